@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# One non-recursive build. Each folder has a fragment, build.mk, whose paths are relative to the
+# top of the tree. Fragments are read in sorted order, so refer to another's outputs by path.
+# V=1 shows the commands.
+#
+# All output goes to $(B), which is build/:
+#
+#   bin/  lib/  examples/NAME  selftests/AREA/NAME  driver/tt_accel.ko
+#   firmware/tt_accel/*.bin	as under /lib/firmware
+#   obj/PATH.o			from PATH.c
+#
+# Macros, used as $(eval $(call NAME,ARGUMENTS)):
+#
+#   program,OUTPUT,SOURCES,CFLAGS,LIBS		a host program
+#   shared_library,OUTPUT,SOURCES,CFLAGS,LIBS	LIBS may hold linker flags, such as a soname
+#   static_library,OUTPUT,SOURCES,CFLAGS
+#   objects,SOURCES,CFLAGS			only compile; $(call obj,SOURCES) names the results
+#   tidy,SOURCES,FLAGS				have clang-tidy read sources that the macros above do
+#						not build; for a tile's, start with $(TIDY_RISCV)
+#   install,FOLDER,FILES			copy files or folders to $(PREFIX)/FOLDER; symbolic
+#						links stay links
+#
+# A source is compiled once, as PIC, and may go into several outputs. Words of LIBS that are under
+# $(B) are prerequisites too, and programs find shared libraries in lib/ relative to themselves.
+# Write a comma inside an argument as $(comma). In a recipe of your own, start with
+# $(call show,TAG), which prints a short line and makes the target's folder, and prefix commands
+# with $(Q).
+#
+# Lists to append to:
+#
+#   ALL		what "make" builds; the first three macros add their output
+#   DEPS	dependency files (-MMD) from rules of your own
+#   TESTS_GUEST	test programs that need a card; selftests/build.mk adds each selftests/AREA/NAME.c
+#   TESTS_HOST	test programs that need no guest: they print TAP and run from the top of the tree
+#
+# A program on kselftest_harness.h is compiled with $(KSELFTEST_CFLAGS).
+
+ifneq ($(words $(CURDIR)),1)
+$(error Linux's build system cannot work in "$(CURDIR)": move the tree to a path without spaces)
+endif
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+
+B := build
+PREFIX ?= /usr/local
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tt_accel
+KDIR ?= $(CACHE)/headers/build
+LINUX_SOURCE := $(CACHE)/source
+
+CFLAGS ?= -O2 -g
+HOST_CFLAGS := -std=gnu11 -D_GNU_SOURCE -fPIC -Wall -Wextra -Werror
+KSELFTEST_CFLAGS := -isystem $(LINUX_SOURCE)/tools/testing/selftests -Wno-unused-parameter
+TIDY_RISCV := --target=riscv32-unknown-elf -march=rv32im -std=gnu11 -ffreestanding
+
+ALL :=
+DEPS :=
+TESTS_GUEST :=
+TESTS_HOST :=
+TIDY_SOURCES :=
+INSTALLS :=
+
+comma := ,
+Q := $(if $(V),,@)
+show = @mkdir -p $(@D)$(if $(V),, && printf '  %-7s %s\n' '$1' '$@')
+obj = $(patsubst %.c,$(B)/obj/%.o,$1)
+rpath = -Wl,-rpath,'$$ORIGIN/$(shell realpath -m --relative-to=$(@D) $(B)/lib)'
+
+define tidy
+TIDY_SOURCES += $1
+$(patsubst %,$(B)/lint/%.tidy,$1): private TIDY_FLAGS = $2
+endef
+
+define objects
+$(call obj,$1): private OBJECT_CFLAGS = $2
+$(call obj,$1): | $(if $(findstring $(LINUX_SOURCE),$2),$(LINUX_SOURCE)/done)
+DEPS += $(patsubst %.o,%.d,$(call obj,$1))
+$(call tidy,$1,$(HOST_CFLAGS) $2)
+endef
+
+define program
+$(call objects,$2,$3)
+ALL += $1
+$1: $(call obj,$2) $(filter $(B)/%,$4)
+	$$(call show,LD)
+	$$(Q)$$(CC) $$(CFLAGS) $$(LDFLAGS) -o $$@ $(call obj,$2) $4 $$(rpath)
+endef
+
+shared_library = $(call program,$1,$2,$3,-shared $4)
+
+define static_library
+$(call objects,$2,$3)
+ALL += $1
+$1: $(call obj,$2)
+	$$(call show,AR)
+	$$(Q)rm -f $$@ && $$(AR) rcsD $$@ $$^
+endef
+
+install = INSTALLS += $(addprefix $1:,$2)
+
+$(B)/obj/%.o: %.c
+	$(call show,CC)
+	$(Q)$(CC) $(HOST_CFLAGS) $(OBJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(CACHE)/headers/done $(CACHE)/stock/done $(CACHE)/source/done:
+	@echo '  FETCH   $(@D)'
+	$(Q)selftests/vm/fetch-linux.sh $(@D)
+
+# Kbuild writes beside its sources, so it gets a tree of links to them.
+DRIVER_SOURCES := Kbuild $(wildcard driver/Kbuild driver/*.[ch] driver/*.sh uapi/*.h firmware/abi/*.h)
+
+# $(call kbuild,TREE,KDIR,ARGUMENTS)
+define kbuild
+	$(Q)mkdir -p $1/driver && find $1 -xtype l -delete
+	$(Q)ln -sfn $(abspath Kbuild uapi firmware) $1
+	$(Q)ln -sf $(abspath $(filter driver/%,$(DRIVER_SOURCES))) $1/driver
+	+$(Q)$(MAKE) $(if $(V),,-s) -C $2 M=$(abspath $1) CONFIG_DEBUG_INFO_BTF_MODULES= $3 modules
+endef
+
+$(B)/driver/tt_accel.ko: $(DRIVER_SOURCES) $(if $(filter $(CACHE)/%,$(KDIR)),$(CACHE)/headers/done)
+	$(call show,KBUILD)
+	$(call kbuild,$(B)/obj/kbuild,$(KDIR))
+	$(Q)objcopy --strip-debug $(B)/obj/kbuild/driver/tt_accel.ko $@
+
+ALL += $(if $(wildcard driver/Kbuild),$(B)/driver/tt_accel.ko)
+
+include $(sort $(shell find $(wildcard driver firmware libtt selftests Documentation) -name build.mk))
+-include $(sort $(DEPS))
+
+.PHONY: all clean install
+
+all: $(ALL)
+
+install: all $(foreach entry,$(INSTALLS),$(lastword $(subst :, ,$(entry))))
+	$(Q)set -e; umask 022; for entry in $(INSTALLS); do \
+		folder="$(DESTDIR)$(PREFIX)/$${entry%%:*}"; \
+		mkdir -p "$$folder"; \
+		cp -dR --remove-destination "$${entry#*:}" "$$folder"; \
+	done
+
+clean:
+	rm -rf $(B)

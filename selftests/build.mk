@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Each selftests/AREA/NAME.c is one program on kselftest_harness.h, linked with libtt and with the
+# helpers in selftests/lib/. It runs in the guest as an ordinary user, or as root if AREA is admin.
+
+NOT_TEST_AREAS := $(addprefix selftests/,bench/% card/% lib/% vm/%)
+TEST_SOURCES := $(filter-out $(NOT_TEST_AREAS),$(wildcard selftests/*/*.c))
+TEST_HELPERS := $(wildcard selftests/lib/*.c)
+TEST_CFLAGS := $(KSELFTEST_CFLAGS) -Iselftests/lib -Ilibtt/include -Iuapi \
+	$(shell pkg-config --cflags libdrm)
+TEST_LIBS := $(B)/lib/libtt.a -luring -ldrm -ldw -lelf -ljson-c -lm -pthread
+
+$(foreach source,$(TEST_SOURCES),$(eval \
+	$(call program,$(B)/$(source:.c=),$(source) $(TEST_HELPERS),$(TEST_CFLAGS),$(TEST_LIBS))))
+TESTS_GUEST += $(TEST_SOURCES:%.c=$(B)/%)
