@@ -1,0 +1,808 @@
+/* SPDX-License-Identifier: GPL-2.0 WITH Linux-syscall-note */
+#ifndef _UAPI_TT_ACCEL_H_
+#define _UAPI_TT_ACCEL_H_
+
+#include "drm.h"
+
+#if defined(__cplusplus)
+extern "C" {
+#endif
+
+/**
+ * DOC: Conventions
+ *
+ * Structs grow only at their end, and zero in a new field means the old
+ * behaviour. Unknown flags and non-zero padding are refused with EINVAL. Arrays
+ * carry their stride. Pointers are __u64. Fields are inputs unless marked
+ * "out", and inputs are never changed, so an interrupted call can be repeated.
+ *
+ * Every call begins with @error: 0, or a pointer to DRM_TT_ERROR_SIZE bytes
+ * that receive a sentence naming the cause if the call fails.
+ *
+ * "Kernel" means a program on a tile. No call returns EAGAIN. These errors mean
+ * the same everywhere:
+ *
+ * - EBUSY: the card serves another user id or is claimed, or a queue is full.
+ * - ENOSPC: card memory, or a limit in &struct drm_tt_limits, is used up.
+ * - ESTALE: a chip reset took this file's memory. Open the card again.
+ * - ENODEV: the card is gone.
+ */
+
+/**
+ * DOC: io_uring
+ *
+ * SUBMIT, WAIT, GET_REPORT and READ_RECORDS can also be sent as
+ * IORING_OP_URING_CMD. Put the ioctl number in sqe->cmd_op and a
+ * &struct drm_tt_uring_cmd in sqe->cmd. The CQE's result is 0 or a negative
+ * errno, and the argument struct must stay valid until the CQE arrives. Commands
+ * take effect in submission order; do not link them.
+ */
+
+#define DRM_TT_ERROR_SIZE	512
+
+enum drm_tt_ioctl_id {
+	DRM_TT_QUERY,
+	DRM_TT_CLAIM,
+	DRM_TT_RESET,
+	DRM_TT_BO_CREATE,
+	DRM_TT_BO_INFO,
+	DRM_TT_PROGRAM_CREATE,
+	DRM_TT_PROGRAM_DESTROY,
+	DRM_TT_RECORDING_CREATE,
+	DRM_TT_RECORDING_DESTROY,
+	DRM_TT_QUEUE_CREATE,
+	DRM_TT_QUEUE_DESTROY,
+	DRM_TT_QUEUE_CANCEL,
+	DRM_TT_SUBMIT,
+	DRM_TT_WAIT,
+	DRM_TT_GET_REPORT,
+	DRM_TT_READ_RECORDS,
+};
+
+#define DRM_IOCTL_TT(id, type) DRM_IOWR(DRM_COMMAND_BASE + DRM_TT_##id, struct drm_tt_##type)
+
+#define DRM_IOCTL_TT_QUERY		DRM_IOCTL_TT(QUERY, query)
+#define DRM_IOCTL_TT_CLAIM		DRM_IOCTL_TT(CLAIM, claim)
+#define DRM_IOCTL_TT_RESET		DRM_IOCTL_TT(RESET, reset)
+#define DRM_IOCTL_TT_BO_CREATE		DRM_IOCTL_TT(BO_CREATE, bo_create)
+#define DRM_IOCTL_TT_BO_INFO		DRM_IOCTL_TT(BO_INFO, bo_info)
+#define DRM_IOCTL_TT_PROGRAM_CREATE	DRM_IOCTL_TT(PROGRAM_CREATE, program_create)
+#define DRM_IOCTL_TT_PROGRAM_DESTROY	DRM_IOCTL_TT(PROGRAM_DESTROY, object)
+#define DRM_IOCTL_TT_RECORDING_CREATE	DRM_IOCTL_TT(RECORDING_CREATE, recording_create)
+#define DRM_IOCTL_TT_RECORDING_DESTROY	DRM_IOCTL_TT(RECORDING_DESTROY, object)
+#define DRM_IOCTL_TT_QUEUE_CREATE	DRM_IOCTL_TT(QUEUE_CREATE, queue_create)
+#define DRM_IOCTL_TT_QUEUE_DESTROY	DRM_IOCTL_TT(QUEUE_DESTROY, object)
+#define DRM_IOCTL_TT_QUEUE_CANCEL	DRM_IOCTL_TT(QUEUE_CANCEL, object)
+#define DRM_IOCTL_TT_SUBMIT		DRM_IOCTL_TT(SUBMIT, submit)
+#define DRM_IOCTL_TT_WAIT		DRM_IOCTL_TT(WAIT, wait)
+#define DRM_IOCTL_TT_GET_REPORT		DRM_IOCTL_TT(GET_REPORT, get_report)
+#define DRM_IOCTL_TT_READ_RECORDS	DRM_IOCTL_TT(READ_RECORDS, read_records)
+
+/**
+ * struct drm_tt_uring_cmd - The payload of an io_uring command
+ * @arg: pointer to the ioctl's argument struct
+ * @pad: zero
+ */
+struct drm_tt_uring_cmd {
+	__u64 arg;
+	__u64 pad;
+};
+
+/**
+ * struct drm_tt_array - An array in user memory
+ * @ptr: its first element
+ * @count: number of elements
+ * @stride: bytes from one element to the next; bytes the driver does not know must be zero
+ */
+struct drm_tt_array {
+	__u64 ptr;
+	__u32 count;
+	__u32 stride;
+};
+
+/**
+ * struct drm_tt_object - Names a program, recording or queue
+ * @error: see Conventions
+ * @handle: the object
+ * @pad: zero
+ *
+ * A destroyed program or recording, like a closed buffer, lasts until all work
+ * that its file submitted earlier has ended. Cancelling or destroying a queue
+ * stops its jobs, which fail with ECANCELED; the call does not wait for that.
+ */
+struct drm_tt_object {
+	__u64 error;
+	__u32 handle;
+	__u32 pad;
+};
+
+enum drm_tt_arch {
+	DRM_TT_ARCH_BLACKHOLE = 1,
+	DRM_TT_ARCH_WORMHOLE,
+};
+
+enum drm_tt_tile_type {
+	DRM_TT_TILE_TENSIX,
+	DRM_TT_TILE_ETHERNET,
+};
+
+/**
+ * struct drm_tt_tiles - A rectangle of worker tiles, numbered row by row
+ * @chip: 0, the chip on the PCIe link; others are refused with EOPNOTSUPP
+ * @type: DRM_TT_TILE_TENSIX; Ethernet is refused with EOPNOTSUPP
+ * @x: first column, counted from 0 with no gaps
+ * @y: first row
+ * @width: columns
+ * @height: rows
+ */
+struct drm_tt_tiles {
+	__u16 chip;
+	__u16 type;
+	__u8 x;
+	__u8 y;
+	__u8 width;
+	__u8 height;
+};
+
+enum drm_tt_query_type {
+	DRM_TT_QUERY_DEVICE,
+	DRM_TT_QUERY_LIMITS,
+	DRM_TT_QUERY_STATUS,
+	DRM_TT_QUERY_CLOCK,
+};
+
+/**
+ * struct drm_tt_query - Ask about the card; anyone who can open it may
+ * @error: see Conventions
+ * @type: &enum drm_tt_query_type
+ * @size: bytes at @data; the answer is cut or padded with zeros to fit
+ * @data: receives &struct drm_tt_device, drm_tt_limits, drm_tt_status or drm_tt_clock
+ */
+struct drm_tt_query {
+	__u64 error;
+	__u32 type;
+	__u32 size;
+	__u64 data;
+};
+
+#define DRM_TT_MAX_GRID		16
+
+/* Why the IOMMU does not confine the card. */
+#define DRM_TT_UNCONFINED_NO_TRANSLATION	(1 << 0)
+#define DRM_TT_UNCONFINED_MSI			(1 << 1)
+#define DRM_TT_UNCONFINED_SHARED_GROUP		(1 << 2)
+
+#define DRM_TT_DEVICE_MSI	(1 << 0)	/* completion raises an interrupt */
+#define DRM_TT_DEVICE_MAY_RUN	(1 << 1)	/* this file may create programs */
+
+/**
+ * struct drm_tt_device - What does not change
+ * @arch: &enum drm_tt_arch
+ * @flags: DRM_TT_DEVICE_*
+ * @board_id: serial number; bits 55:36 are the board type
+ * @pci_address: as in sysfs
+ * @board_firmware: version of the board's own firmware, a byte per part
+ * @firmware_abi: version of the interface between driver and dispatch firmware
+ * @kernel_abi: newest version of compiled kernels that the firmware runs
+ * @unconfined: DRM_TT_UNCONFINED_*, or 0
+ * @grid_width: columns of worker tiles
+ * @grid_height: rows of worker tiles
+ * @dram_banks: working DRAM channels
+ * @dram_align: alignment of pages in DRAM
+ * @noc_x: NoC coordinate of each worker column
+ * @noc_y: NoC coordinate of each worker row
+ * @fused_columns: bit x is set if the die's column x is fused off
+ * @fused_rows: the same for rows
+ * @fused_dram: the same for DRAM channels
+ * @dispatch_tiles: working tiles that run dispatch firmware instead of kernels
+ * @dram_size: bytes that buffers can use, over all banks
+ * @l1_size: bytes on each tile for buffers and circular buffers together
+ * @max_clock_mhz: the tiles' highest clock rate
+ */
+struct drm_tt_device {
+	__u32 arch;
+	__u32 flags;
+	__u64 board_id;
+	char pci_address[16];
+	__u32 board_firmware;
+	__u32 firmware_abi;
+	__u32 kernel_abi;
+	__u32 unconfined;
+	__u8 grid_width;
+	__u8 grid_height;
+	__u8 dram_banks;
+	__u8 dram_align;
+	__u8 noc_x[DRM_TT_MAX_GRID];
+	__u8 noc_y[DRM_TT_MAX_GRID];
+	__u32 fused_columns;
+	__u32 fused_rows;
+	__u32 fused_dram;
+	__u32 dispatch_tiles;
+	__u32 max_clock_mhz;
+	__u64 dram_size;
+	__u64 l1_size;
+};
+
+/**
+ * struct drm_tt_limits - The most that a file can ask for
+ * @queues: per file
+ * @card_queues: over all files
+ * @programs: per file
+ * @recordings: per file
+ * @ops: operations in a submit or a recording
+ * @syncs: syncobjs in a submit
+ * @args: per-tile argument words of a kernel
+ * @common_args: common argument words of a kernel
+ * @program_size: bytes of a program's five kernels in L1
+ * @names_size: bytes of a program's name table
+ * @group: launches in a group
+ * @page_size: bytes in a buffer's page
+ * @queued_size: bytes of commands and arguments that a queue holds unfinished
+ * @min_ring_size: of a queue
+ * @max_ring_size: of a queue
+ * @default_timeout_ms: time limit of a job that names none
+ * @fence_timeout_ms: a job that signals a syncobj fails if it has not ended this long after submit
+ * @spin_ns: longest spin of a wait
+ * @host_buffer_size: bytes in one host buffer
+ */
+struct drm_tt_limits {
+	__u32 queues;
+	__u32 card_queues;
+	__u32 programs;
+	__u32 recordings;
+	__u32 ops;
+	__u32 syncs;
+	__u32 args;
+	__u32 common_args;
+	__u32 program_size;
+	__u32 names_size;
+	__u32 group;
+	__u32 page_size;
+	__u32 queued_size;
+	__u32 min_ring_size;
+	__u32 max_ring_size;
+	__u32 default_timeout_ms;
+	__u32 fence_timeout_ms;
+	__u32 spin_ns;
+	__u64 host_buffer_size;
+};
+
+#define DRM_TT_STATUS_OWNED	(1 << 0)	/* @owner_uid is valid */
+#define DRM_TT_STATUS_CLAIMED	(1 << 1)
+#define DRM_TT_STATUS_WEDGED	(1 << 2)	/* even a chip reset failed */
+#define DRM_TT_STATUS_STALE	(1 << 3)	/* this file's memory was lost */
+
+/**
+ * struct drm_tt_status - What changes
+ * @flags: DRM_TT_STATUS_*
+ * @owner_uid: the user id that the card serves
+ * @clock_mhz: the tiles' clock rate, or 0 if the board does not say
+ * @last_error: errno of the last job that hung or faulted, or 0
+ * @last_error_pid: the process that it belonged to, or 0 if not visible from here
+ * @pad: zero
+ * @last_error_ns: when, in CLOCK_MONOTONIC
+ * @dram_free: bytes, over all banks
+ * @l1_free: bytes on each tile that no buffer or circular buffer holds
+ * @jobs: jobs completed since the driver was bound
+ * @hangs: jobs that timed out, deadlocked or faulted
+ * @resets: restarts of dispatch, of all tiles or of the chip
+ * @interrupts: interrupts taken
+ */
+struct drm_tt_status {
+	__u32 flags;
+	__u32 owner_uid;
+	__u32 clock_mhz;
+	__u32 last_error;
+	__u32 last_error_pid;
+	__u32 pad;
+	__u64 last_error_ns;
+	__u64 dram_free;
+	__u64 l1_free;
+	__u64 jobs;
+	__u64 hangs;
+	__u64 resets;
+	__u64 interrupts;
+};
+
+/**
+ * struct drm_tt_clock - A paired sample of card time and host time
+ * @cycles: the card's cycle counter
+ * @before_ns: CLOCK_MONOTONIC just before it was read
+ * @after_ns: and just after
+ */
+struct drm_tt_clock {
+	__u64 cycles;
+	__u64 before_ns;
+	__u64 after_ns;
+};
+
+#define DRM_TT_CLAIM_RELEASE	(1 << 0)
+
+/**
+ * struct drm_tt_claim - Keep the card for this file alone, until it is closed
+ * @error: see Conventions
+ * @flags: 0, or DRM_TT_CLAIM_RELEASE to share it again
+ * @pad: zero
+ */
+struct drm_tt_claim {
+	__u64 error;
+	__u32 flags;
+	__u32 pad;
+};
+
+enum drm_tt_reset_level {
+	DRM_TT_RESET_DISPATCH,	/* stop every core and start the firmware again */
+	DRM_TT_RESET_TENSIX,	/* reset every tile; L1 is lost */
+	DRM_TT_RESET_CHIP,	/* all card memory is lost */
+};
+
+/**
+ * struct drm_tt_reset - Reset the card; needs CAP_SYS_ADMIN
+ * @error: see Conventions
+ * @level: &enum drm_tt_reset_level; the next is tried if it does not help
+ * @pad: zero
+ *
+ * Every unfinished job fails with EIO.
+ */
+struct drm_tt_reset {
+	__u64 error;
+	__u32 level;
+	__u32 pad;
+};
+
+enum drm_tt_memory {
+	DRM_TT_MEMORY_DRAM,
+	DRM_TT_MEMORY_L1,
+	DRM_TT_MEMORY_HOST,
+};
+
+/**
+ * struct drm_tt_bo_create - Create a buffer, which reads as zero
+ * @error: see Conventions
+ * @size: bytes
+ * @memory: &enum drm_tt_memory
+ * @page_size: bytes per page; pages are padded to 16 bytes in L1 and to dram_align in DRAM
+ * @tiles: L1: the tiles that are its banks. Otherwise zero
+ * @first_bank: DRAM: the first bank. Otherwise zero
+ * @num_banks: DRAM: how many, or 0 for all from @first_bank. Otherwise zero
+ * @row_pages: 0 to interleave: page p is in bank p mod banks. Otherwise the
+ *	buffer is sharded, and is a matrix of pages with this many in a row
+ * @shard_rows: rows of pages in a shard. Shards are numbered row by row, and
+ *	shard s is in bank s mod banks
+ * @shard_columns: columns of pages in a shard
+ * @handle: out: a GEM handle
+ *
+ * A host buffer has no banks or shards, and its @page_size may be 0. Only host
+ * buffers can be mapped, exported or imported.
+ */
+struct drm_tt_bo_create {
+	__u64 error;
+	__u64 size;
+	__u32 memory;
+	__u32 page_size;
+	struct drm_tt_tiles tiles;
+	__u16 first_bank;
+	__u16 num_banks;
+	__u32 row_pages;
+	__u16 shard_rows;
+	__u16 shard_columns;
+	__u32 handle;
+};
+
+#define DRM_TT_ACCESSOR_WORDS	8
+
+#define DRM_TT_BO_READ_ONLY	(1 << 0)	/* imported from a read-only dma-buf */
+
+/**
+ * struct drm_tt_bo_info - Describe a buffer
+ * @error: see Conventions
+ * @handle: the buffer
+ * @memory: out: &enum drm_tt_memory
+ * @size: out: bytes
+ * @mmap_offset: out: for mmap(), or 0 if it cannot be mapped here
+ * @address: out: where it begins in each bank, which never changes; 0 for a host buffer
+ * @flags: out: DRM_TT_BO_*
+ * @accessor: out: arguments from which a kernel's TensorAccessor finds any page
+ */
+struct drm_tt_bo_info {
+	__u64 error;
+	__u32 handle;
+	__u32 memory;
+	__u64 size;
+	__u64 mmap_offset;
+	__u32 address;
+	__u32 flags;
+	__u32 accessor[DRM_TT_ACCESSOR_WORDS];
+};
+
+enum drm_tt_core {
+	DRM_TT_CORE_BRISC,
+	DRM_TT_CORE_NCRISC,
+	DRM_TT_CORE_TRISC0,
+	DRM_TT_CORE_TRISC1,
+	DRM_TT_CORE_TRISC2,
+	DRM_TT_NUM_CORES,
+};
+
+/**
+ * struct drm_tt_segment - One core's kernel: position-independent, entered at its first byte
+ * @data: pointer to its bytes
+ * @size: how many; 0 if this core is not used
+ * @mem_size: bytes that it needs in L1, at least @size
+ */
+struct drm_tt_segment {
+	__u64 data;
+	__u32 size;
+	__u32 mem_size;
+};
+
+#define DRM_TT_MAX_CBS		32
+#define DRM_TT_MAX_SEMAPHORES	16
+
+/**
+ * struct drm_tt_cb - A circular buffer
+ * @index: below DRM_TT_MAX_CBS
+ * @format: the chip's code for the data format, below 256; passed on to kernels
+ * @page_size: bytes
+ * @num_pages: at most 65535
+ * @handle: 0 to have it placed, or an L1 buffer that it lies on
+ * @offset: within each tile's part of that buffer; a multiple of 16
+ *
+ * Programs with the same circular buffers get the same addresses.
+ */
+struct drm_tt_cb {
+	__u32 index;
+	__u32 format;
+	__u32 page_size;
+	__u32 num_pages;
+	__u32 handle;
+	__u32 offset;
+};
+
+#define DRM_TT_PROGRAM_DYNAMIC_NOC	(1 << 0)	/* its kernels share both NoCs */
+
+#define DRM_TT_NAME_SIZE	64
+
+/**
+ * struct drm_tt_program_create - Check a program and upload it
+ * @error: see Conventions
+ * @segments: one for each &enum drm_tt_core
+ * @cbs: &struct drm_tt_cb
+ * @semaphores: pointer to the __u32 value that each has when a launch starts
+ * @num_semaphores: at most DRM_TT_MAX_SEMAPHORES
+ * @kernel_abi: the version that its kernels were compiled for
+ * @arch: &enum drm_tt_arch that they were compiled for
+ * @flags: DRM_TT_PROGRAM_*
+ * @name: for profiles and reports; NUL-terminated
+ * @names: pointer to the table that names its zones and source files
+ * @names_size: bytes at @names
+ * @handle: out
+ *
+ * Fails with EPERM if the IOMMU does not confine the card, unless the file was
+ * opened with CAP_SYS_RAWIO or the module option allow_untranslated is set.
+ */
+struct drm_tt_program_create {
+	__u64 error;
+	struct drm_tt_segment segments[DRM_TT_NUM_CORES];
+	struct drm_tt_array cbs;
+	__u64 semaphores;
+	__u32 num_semaphores;
+	__u32 kernel_abi;
+	__u32 arch;
+	__u32 flags;
+	char name[DRM_TT_NAME_SIZE];
+	__u64 names;
+	__u32 names_size;
+	__u32 handle;
+};
+
+/* The three compute cores share one set of arguments. */
+enum drm_tt_kernel {
+	DRM_TT_KERNEL_BRISC,
+	DRM_TT_KERNEL_NCRISC,
+	DRM_TT_KERNEL_COMPUTE,
+	DRM_TT_NUM_KERNELS,
+};
+
+/**
+ * struct drm_tt_args - The arguments of a launch, in 32-bit words
+ * @common: pointer to each kernel's common words, one kernel after another
+ * @per_tile: pointer to a row for each tile; a row has each kernel's words, likewise
+ * @num_common: for each &enum drm_tt_kernel
+ * @num_per_tile: for each &enum drm_tt_kernel
+ * @pad: zero
+ */
+struct drm_tt_args {
+	__u64 common;
+	__u64 per_tile;
+	__u16 num_common[DRM_TT_NUM_KERNELS];
+	__u16 num_per_tile[DRM_TT_NUM_KERNELS];
+	__u32 pad;
+};
+
+/**
+ * struct drm_tt_op_launch - Run a program
+ * @program: its handle
+ * @pad: zero
+ * @tiles: where
+ * @args: with what
+ */
+struct drm_tt_op_launch {
+	__u32 program;
+	__u32 pad;
+	struct drm_tt_tiles tiles;
+	struct drm_tt_args args;
+};
+
+/**
+ * struct drm_tt_op_copy - Copy bytes; at least one side is in DRAM or L1
+ * @dst: a buffer, or 0 for user memory
+ * @src: a buffer, or 0 for user memory
+ * @dst_offset: byte offset in the buffer, or the user address
+ * @src_offset: likewise
+ * @size: bytes
+ *
+ * Offsets count the buffer's bytes, not the padding of its pages. Ranges in one
+ * buffer must not overlap. User memory belongs to the card until the job ends.
+ * Unless it is a small source, it is pinned and counts against RLIMIT_MEMLOCK
+ * (ENOMEM); memory that cannot be pinned gives EFAULT.
+ */
+struct drm_tt_op_copy {
+	__u32 dst;
+	__u32 src;
+	__u64 dst_offset;
+	__u64 src_offset;
+	__u64 size;
+};
+
+/**
+ * struct drm_tt_op_fill - Fill part of a buffer with a word
+ * @dst: the buffer
+ * @pattern: unless its four bytes are equal, offset, size and page size are multiples of 4
+ * @offset: bytes
+ * @size: bytes
+ */
+struct drm_tt_op_fill {
+	__u32 dst;
+	__u32 pattern;
+	__u64 offset;
+	__u64 size;
+};
+
+/**
+ * struct drm_tt_op_timestamp - Store the card's 64-bit cycle counter
+ * @dst: the buffer
+ * @pad: zero
+ * @offset: bytes
+ */
+struct drm_tt_op_timestamp {
+	__u32 dst;
+	__u32 pad;
+	__u64 offset;
+};
+
+/**
+ * struct drm_tt_op_event - Order two queues of one file on the card, without the host
+ * @queue: WAIT: the queue whose counter to watch. SIGNAL: zero
+ * @value: SIGNAL sets its own queue's counter, which starts at 0, to this. WAIT
+ *	holds its queue until (__s32)(counter - value) >= 0, on the job's time
+ */
+struct drm_tt_op_event {
+	__u32 queue;
+	__u32 value;
+};
+
+/**
+ * struct drm_tt_op_replay - Run a recording
+ * @recording: its handle
+ * @pad: zero
+ */
+struct drm_tt_op_replay {
+	__u32 recording;
+	__u32 pad;
+};
+
+/**
+ * struct drm_tt_op_set_args - Change a recorded launch's arguments for later replays
+ * @recording: its handle
+ * @index: which of its operations
+ * @args: with the counts that were recorded; a zero pointer leaves that part as it is
+ */
+struct drm_tt_op_set_args {
+	__u32 recording;
+	__u32 index;
+	struct drm_tt_args args;
+};
+
+enum drm_tt_op_type {
+	DRM_TT_OP_LAUNCH = 1,
+	DRM_TT_OP_COPY,
+	DRM_TT_OP_FILL,
+	DRM_TT_OP_TIMESTAMP,
+	DRM_TT_OP_WAIT,
+	DRM_TT_OP_SIGNAL,
+	DRM_TT_OP_REPLAY,
+	DRM_TT_OP_SET_ARGS,
+};
+
+/* Launch, copy, fill: need not wait for the job's earlier operations. */
+#define DRM_TT_OP_INDEPENDENT	(1 << 0)
+/* Launch: starts together with the next operation, a launch on other tiles. */
+#define DRM_TT_OP_GROUP		(1 << 1)
+/* Launch: keep its profiler records. */
+#define DRM_TT_OP_PROFILE	(1 << 2)
+
+/**
+ * struct drm_tt_op - One step of a job; it starts when the queue's earlier ones have ended
+ * @type: &enum drm_tt_op_type
+ * @flags: DRM_TT_OP_INDEPENDENT, DRM_TT_OP_GROUP, DRM_TT_OP_PROFILE
+ * @launch: for DRM_TT_OP_LAUNCH
+ * @copy: for DRM_TT_OP_COPY
+ * @fill: for DRM_TT_OP_FILL
+ * @timestamp: for DRM_TT_OP_TIMESTAMP
+ * @event: for DRM_TT_OP_WAIT and DRM_TT_OP_SIGNAL
+ * @replay: for DRM_TT_OP_REPLAY
+ * @set_args: for DRM_TT_OP_SET_ARGS
+ * @words: the whole union; what the type does not use is zero
+ */
+struct drm_tt_op {
+	__u32 type;
+	__u32 flags;
+	union {
+		struct drm_tt_op_launch launch;
+		struct drm_tt_op_copy copy;
+		struct drm_tt_op_fill fill;
+		struct drm_tt_op_timestamp timestamp;
+		struct drm_tt_op_event event;
+		struct drm_tt_op_replay replay;
+		struct drm_tt_op_set_args set_args;
+		__u64 words[6];
+	};
+};
+
+/**
+ * struct drm_tt_recording_create - Check operations once and keep them on the card
+ * @error: see Conventions
+ * @ops: &struct drm_tt_op: launches, fills, timestamps and copies between buffers
+ * @pad: zero
+ * @handle: out
+ *
+ * A recording holds the programs and buffers that its operations name. It
+ * cannot know of a buffer whose address is only an argument.
+ */
+struct drm_tt_recording_create {
+	__u64 error;
+	struct drm_tt_array ops;
+	__u32 pad;
+	__u32 handle;
+};
+
+/**
+ * struct drm_tt_queue_create - Create a queue, whose jobs run in order
+ * @error: see Conventions
+ * @ring_size: bytes, a power of two, or 0 for the default; it limits no job's size
+ * @handle: out
+ */
+struct drm_tt_queue_create {
+	__u64 error;
+	__u32 ring_size;
+	__u32 handle;
+};
+
+#define DRM_TT_SYNC_SIGNAL	(1 << 0)
+
+/**
+ * struct drm_tt_sync - A syncobj that a job waits for or signals
+ * @handle: the syncobj; one that is waited for must already have a fence at @point
+ * @flags: 0 to wait, or DRM_TT_SYNC_SIGNAL
+ * @point: on its timeline, or 0 for a binary syncobj
+ *
+ * A job whose fence carries an error fails with ECANCELED.
+ */
+struct drm_tt_sync {
+	__u32 handle;
+	__u32 flags;
+	__u64 point;
+};
+
+/* Someone will wait for this job, so ask for its interrupt now. */
+#define DRM_TT_SUBMIT_NOTIFY	(1 << 0)
+
+/**
+ * struct drm_tt_submit - Queue a job, whole or not at all
+ * @error: see Conventions
+ * @queue: its handle
+ * @flags: DRM_TT_SUBMIT_*
+ * @ops: &struct drm_tt_op; may be empty
+ * @syncs: &struct drm_tt_sync
+ * @timeout_ms: time limit, or 0 for the default. It runs from the job's start,
+ *	except while other queues hold the tiles that the job needs
+ * @pad: zero
+ * @seq: out: the job's number in its queue, counted from 1
+ *
+ * When a job fails, so do those queued behind it. If no WAIT has returned that
+ * failure yet, the next SUBMIT returns it instead of queueing. After that the
+ * queue works again. So no success hides an earlier failure.
+ */
+struct drm_tt_submit {
+	__u64 error;
+	__u32 queue;
+	__u32 flags;
+	struct drm_tt_array ops;
+	struct drm_tt_array syncs;
+	__u32 timeout_ms;
+	__u32 pad;
+	__u64 seq;
+};
+
+/**
+ * struct drm_tt_wait - Sleep until a job has ended
+ * @error: see Conventions
+ * @queue: its handle
+ * @spin_ns: poll for this long before sleeping
+ * @seq: the job, or 0 for the last one submitted
+ * @deadline_ns: absolute CLOCK_MONOTONIC; 0 only looks, and INT64_MAX never gives up
+ *
+ * Returns 0 if the job succeeded, or:
+ *
+ * - ETIME: the deadline came first. The job runs on.
+ * - ETIMEDOUT: it, or a job that it was queued behind, passed its time limit.
+ * - EREMOTEIO: likewise, a kernel failed an assertion or a check.
+ * - EDEADLK: likewise, a tile deadlocked.
+ * - ECANCELED: it was cancelled, or a fence that it waited for had failed.
+ * - EIO: it was lost when the card was reset.
+ * - ENODATA: it is so many failures ago that its outcome is forgotten.
+ */
+struct drm_tt_wait {
+	__u64 error;
+	__u32 queue;
+	__u32 spin_ns;
+	__u64 seq;
+	__s64 deadline_ns;
+};
+
+/**
+ * struct drm_tt_get_report - Fetch the dump of a queue's last failed job
+ * @error: see Conventions
+ * @queue: its handle
+ * @size: bytes at @data
+ * @data: receives the dump, as devcoredump would give it, cut to fit
+ * @full_size: out: bytes in the whole dump
+ * @pad: zero
+ *
+ * Fails with ENODATA if there is none.
+ */
+struct drm_tt_get_report {
+	__u64 error;
+	__u32 queue;
+	__u32 size;
+	__u64 data;
+	__u32 full_size;
+	__u32 pad;
+};
+
+/**
+ * struct drm_tt_read_records - Collect this file's profiler and print records
+ * @error: see Conventions
+ * @data: receives whole records
+ * @size: bytes at @data
+ * @flags: zero
+ * @deadline_ns: as in &struct drm_tt_wait; at the deadline the call succeeds with none
+ * @filled: out: bytes stored
+ * @pad: zero
+ */
+struct drm_tt_read_records {
+	__u64 error;
+	__u64 data;
+	__u32 size;
+	__u32 flags;
+	__s64 deadline_ns;
+	__u32 filled;
+	__u32 pad;
+};
+
+#if defined(__cplusplus)
+}
+#endif
+
+#endif
