@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+/* A Tensix tile's registers and memory ordering, for firmware and kernels alike. */
+#ifndef TT_HW_TILE_H
+#define TT_HW_TILE_H
+
+#include "blackhole/chip.h"
+
+#define PRIVATE_RAM_BASE	0xffb00000
+
+#define TILE_SOFT_RESET		0xffb121b0	/* a set bit holds the core */
+#define TILE_RESET_BRISC	(1 << 11)
+#define TILE_RESET_TRISC(n)	(1 << (12 + (n)))
+#define TILE_RESET_TRISCS	(7 << 12)
+#define TILE_RESET_NCRISC	(1 << 18)
+#define TILE_RESET_ALL		(TILE_RESET_BRISC | TILE_RESET_TRISCS | TILE_RESET_NCRISC)
+
+#define TILE_CLOCK_LO		0xffb121f0
+#define TILE_CLOCK_HI		0xffb121f4
+
+#define TILE_ICACHE_ALL		0x1f
+
+/* Streams serve as counters that no data cache holds. Circular buffer n has stream n. */
+#define NUM_STREAMS		64
+#define STREAM_REG(n, reg)	(0xffb40000 + 0x1000 * (n) + (reg))
+#define STREAM_COUNT_BITS	17
+#define STREAM_COUNT_MASK	((1 << STREAM_COUNT_BITS) - 1)
+/* What to write to STREAM_ADD. Many senders can add at once. */
+#define STREAM_ADDEND(n)	((n) << 6)
+
+#ifndef __ASSEMBLER__
+
+#define HW_INLINE static inline __attribute__((always_inline))
+
+HW_INLINE uint32_t reg_read(uint32_t addr)
+{
+	return *(volatile uint32_t *)addr;
+}
+
+HW_INLINE void reg_write(uint32_t addr, uint32_t value)
+{
+	*(volatile uint32_t *)addr = value;
+}
+
+/*
+ * Wait until this core's stores to L1 have arrived, given the word that it stored last. Without
+ * this, a store to a register, such as the one that fires a NoC write, can overtake them.
+ */
+HW_INLINE void l1_publish(const volatile void *last_word)
+{
+	uint32_t scratch;
+
+	dcache_invalidate();
+	__asm__ volatile("lw %0, 0(%1)\n\tandi %0, %0, 0"
+			 : "=&r"(scratch) : "r"(last_word) : "memory");
+}
+
+/* The cycle counter. Its latched high word is no use with five readers. */
+static inline uint64_t tile_clock(void)
+{
+	uint32_t high, low;
+
+	do {
+		high = reg_read(TILE_CLOCK_HI);
+		low = reg_read(TILE_CLOCK_LO);
+	} while (high != reg_read(TILE_CLOCK_HI));
+	return (uint64_t)high << 32 | low;
+}
+
+#endif
+
+#endif
