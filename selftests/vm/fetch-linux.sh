@@ -61,7 +61,7 @@ fetch_stock() {
 	/sbin/depmod -b root "$release"
 	mkdir modules
 	/sbin/modprobe -C /dev/null -d root -S "$release" --show-depends -a \
-		virtio_pci virtio_console 9pnet_virtio 9p drm_shmem_helper udmabuf |
+		9pnet_virtio 9p overlay drm_shmem_helper |
 		awk '$1 == "insmod" && !seen[$2]++ { print $2 }' >needed
 	# The names sort in loading order. Without signature and BTF they load much sooner.
 	order=10
