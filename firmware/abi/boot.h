@@ -66,6 +66,8 @@ struct tt_boot_params {
 	u8 num_service;
 	u8 num_dram_banks;
 	u8 pad[6];
+	u32 records_addr;	/* in each bank: the rings of record.h, dealt out over the banks */
+	u32 records_salt;
 };
 
 enum tt_queue_state {

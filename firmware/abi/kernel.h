@@ -28,6 +28,7 @@
 
 #include "boot.h"
 #include "program.h"
+#include "record.h"
 #include "watch.h"
 
 #define TT_KERNEL_ABI		1
@@ -84,6 +85,9 @@ struct tt_kernel_env {
 	u8 noc_x[TT_MAX_GRID];		/* by logical column */
 	u8 noc_y[TT_MAX_GRID];
 	u16 dram_node[2][TT_MAX_DRAM_BANKS];	/* the one endpoint that each NoC may use */
+
+	/* The only part that a kernel changes. */
+	struct tt_recorder recorder;
 };
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef TT_ABI_MAILBOX_H
 #define TT_ABI_MAILBOX_H
 
+#include "record.h"
 #include "watch.h"
 
 #define TT_LAUNCH_SLOTS		8
@@ -27,7 +28,7 @@ struct tt_mailbox {
 	u32 current;
 	u32 pad[15];
 	/* Where the profiler's and the print buffers are. */
-	u32 records[16];
+	struct tt_record_mailbox records;
 };
 
 #endif
