@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the packer's addressing needs from its format conversion. */
+#ifndef CARD_TENSIX_PACK_H
+#define CARD_TENSIX_PACK_H
+
+#include "regs.h"
+
+#define TX_PACK_ROWS 4
+
+/**
+ * struct tx_pack_rows - what one PACR reads
+ * @rows: how many rows
+ * @count: how many data
+ * @row: each row's place in Dst
+ * @columns: each row's edge mask
+ */
+struct tx_pack_rows {
+	unsigned int rows;
+	unsigned int count;
+	unsigned int row[TX_PACK_ROWS];
+	uint32_t columns[TX_PACK_ROWS];
+};
+
+void tx_pack_check_formats(struct tensix *tx);
+void tx_pack_data(struct tensix *tx, const struct tx_pack_rows *in);
+
+#endif

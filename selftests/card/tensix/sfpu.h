@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the vector unit's instructions share: operand fields, lane flags and writing a result. */
+#ifndef CARD_TENSIX_SFPU_H
+#define CARD_TENSIX_SFPU_H
+
+#include "regs.h"
+
+#define SFPU_WRITABLE_REGS 8
+#define SFPU_REG_ZERO 9
+#define SFPU_REG_ONE 10
+
+enum sfpu_opcode {
+	OP_SFPLOAD = 0x70,
+	OP_SFPLOADI = 0x71,
+	OP_SFPSTORE = 0x72,
+	OP_SFPLUT = 0x73,
+	OP_SFPMULI = 0x74,
+	OP_SFPIADD = 0x79,
+	OP_SFPSHFT = 0x7a,
+	OP_SFPAND = 0x7e,
+	OP_SFPOR = 0x7f,
+	OP_SFPADD = 0x85,
+	OP_SFPMUL = 0x86,
+	OP_SFPTRANSP = 0x8c,
+	OP_SFPNOP = 0x8f,
+	OP_SFPCONFIG = 0x91,
+	OP_SFPSWAP = 0x92,
+	OP_SFPSHFT2 = 0x94,
+	OP_SFPLUTFP32 = 0x95,
+	OP_SFPLE = 0x96,
+};
+
+/* Bits of the lane configuration. */
+#define SFPU_SWAP_INDICES TX_BIT(2)
+#define SFPU_SWAP_REVERSED TX_BIT(8)
+
+#define sfpu_for_each_lane(i) for (int i = 0; i < TX_LANES; i++)
+
+/* The first four opcodes have their register and mode in the high bits. */
+TX_INLINE unsigned int sfpu_vd(uint32_t insn)
+{
+	return insn >> 24 <= OP_SFPLUT ? tx_bits(insn, 23, 20) : tx_bits(insn, 7, 4);
+}
+
+TX_INLINE unsigned int sfpu_mode(uint32_t insn)
+{
+	return insn >> 24 <= OP_SFPLUT ? tx_bits(insn, 19, 16) : tx_bits(insn, 3, 0);
+}
+
+TX_INLINE unsigned int sfpu_va(uint32_t insn)
+{
+	return tx_bits(insn, 19, 16);
+}
+
+TX_INLINE unsigned int sfpu_vb(uint32_t insn)
+{
+	return tx_bits(insn, 15, 12);
+}
+
+TX_INLINE unsigned int sfpu_vc(uint32_t insn)
+{
+	return tx_bits(insn, 11, 8);
+}
+
+TX_INLINE int32_t sfpu_immediate(uint32_t insn)
+{
+	return (int32_t)(insn << 8) >> 20;
+}
+
+TX_INLINE void sfpu_require_no_immediate(struct tensix *tx, uint32_t insn)
+{
+	tx_require(tx, !sfpu_immediate(insn), "this mode takes no immediate");
+}
+
+TX_INLINE void sfpu_merge(struct tx_sfpu *sfpu, unsigned int reg, const uint32_t *restrict value)
+{
+	sfpu_for_each_lane(i)
+		sfpu->lreg[reg][i] ^= (sfpu->lreg[reg][i] ^ value[i]) & sfpu->enabled[i];
+}
+
+TX_INLINE void sfpu_require_writable(struct tensix *tx, uint32_t insn)
+{
+	tx_require(tx, sfpu_vd(insn) < SFPU_WRITABLE_REGS, "L%u is a constant", sfpu_vd(insn));
+}
+
+/* Writes the enabled lanes of the instruction's destination. Returns 0, for "done". */
+TX_INLINE uint64_t sfpu_result(struct tensix *tx, uint32_t insn, const uint32_t *restrict value)
+{
+	sfpu_require_writable(tx, insn);
+	sfpu_merge(&tx->sfpu, sfpu_vd(insn), value);
+	return 0;
+}
+
+/* The multiplier delivers a cycle later than the rest. */
+TX_INLINE uint64_t sfpu_late_result(struct tensix *tx, uint32_t insn,
+				    const uint32_t *restrict value)
+{
+	tx->sfpu.late_reg = sfpu_vd(insn);
+	tx->sfpu.late_until = tx->now + 2;
+	return sfpu_result(tx, insn, value);
+}
+
+TX_INLINE void sfpu_flags_changed(struct tx_sfpu *sfpu)
+{
+	uint32_t always = tx_mask_if(!sfpu->flags.used);
+
+	sfpu_for_each_lane(i)
+		sfpu->enabled[i] = sfpu->flags.lane[i] | always;
+}
+
+/* Sets each enabled lane's flag to bit 31 of @value, or to its inverse. */
+TX_INLINE void sfpu_set_flags(struct tx_sfpu *sfpu, const uint32_t *restrict value, bool invert)
+{
+	sfpu_for_each_lane(i) {
+		uint32_t flag = (uint32_t)((int32_t)value[i] >> 31) ^ tx_mask_if(invert);
+
+		sfpu->flags.lane[i] ^= (sfpu->flags.lane[i] ^ flag) & sfpu->enabled[i];
+	}
+	sfpu_flags_changed(sfpu);
+}
+
+/* One step of a lane's linear feedback shift register. */
+TX_INLINE uint32_t sfpu_next_random(uint32_t x)
+{
+	return ~(x >> 31 ^ x >> 21 ^ x >> 1 ^ x) << 31 | x >> 1;
+}
+
+TX_INLINE void sfpu_step_random(struct tx_sfpu *sfpu)
+{
+	sfpu_for_each_lane(i)
+		sfpu->random[i] = tx_pick(sfpu->enabled[i], sfpu_next_random(sfpu->random[i]),
+					  sfpu->random[i]);
+}
+
+#endif
