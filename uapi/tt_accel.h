@@ -474,7 +474,7 @@ struct drm_tt_cb {
  * @arch: &enum drm_tt_arch that they were compiled for
  * @flags: DRM_TT_PROGRAM_*
  * @name: for profiles and reports; NUL-terminated
- * @names: pointer to the table that names its zones and source files
+ * @names: pointer to a &struct drm_tt_names and what follows it
  * @names_size: bytes at @names
  * @handle: out
  *
@@ -781,15 +781,241 @@ struct drm_tt_get_report {
 	__u32 pad;
 };
 
+#define DRM_TT_NAMES_VERSION	1
+
+#define DRM_TT_NAMES_PRINT	(1 << 0)	/* the program prints, so collect its records */
+
+/**
+ * struct drm_tt_names - Begins a program's name table
+ * @version: DRM_TT_NAMES_VERSION
+ * @flags: DRM_TT_NAMES_*
+ * @kernels: for each &enum drm_tt_core
+ * @kernels.offset: of its &struct drm_tt_name entries, a multiple of 4. The
+ *	kernel's records name an entry by its distance from there
+ * @kernels.size: their bytes, at most 1 MiB
+ * @kernels.source: offset of the name of its source file, NUL-terminated, or 0
+ */
+struct drm_tt_names {
+	__u32 version;
+	__u32 flags;
+	struct {
+		__u32 offset;
+		__u32 size;
+		__u32 source;
+	} kernels[DRM_TT_NUM_CORES];
+};
+
+enum drm_tt_name_type {
+	DRM_TT_NAME_PROFILE = 1,
+	DRM_TT_NAME_PRINT,
+};
+
+/**
+ * struct drm_tt_name - A zone's name or a print's format
+ * @size: bytes in the entry, a multiple of 4
+ * @type: &enum drm_tt_name_type
+ * @line: where it stands in its source file
+ * @text: the name or format, then the file's name, each NUL-terminated
+ */
+struct drm_tt_name {
+	__u16 size;
+	__u16 type;
+	__u32 line;
+	char text[];
+};
+
+/**
+ * DOC: Records
+ *
+ * A file's records are one stream, which explains itself: it begins with a
+ * VERSION, and a NAME comes before any record that uses it. One core's records
+ * are in the order written, and a span is written when it ends. Skip types and
+ * trailing bytes that you do not know.
+ *
+ * The driver holds DRM_TT_RECORDS_BUFFER_SIZE bytes for a file. When those are
+ * full it leaves records on the card while the file is being read, where prints
+ * wait and the profiler drops. If no read has come for a second, it drops. Every
+ * loss is counted, and the starts and ends of kernels are the last to go.
+ */
+
+#define DRM_TT_RECORDS_VERSION		1
+#define DRM_TT_RECORDS_BUFFER_SIZE	(16 << 20)
+#define DRM_TT_RECORD_MAX_SIZE		(128 << 10)
+#define DRM_TT_RECORD_NO_NAME		0xffffffff
+
+/**
+ * enum drm_tt_record_type - What a record's value and its further bytes mean
+ * @DRM_TT_RECORD_VERSION: the value is DRM_TT_RECORDS_VERSION
+ * @DRM_TT_RECORD_NAME: defines its name, anew if it was in use; &struct drm_tt_record_name
+ * @DRM_TT_RECORD_CLOCK: the value is CLOCK_MONOTONIC at that cycle. Interpolate
+ *	between samples: the clock's rate varies
+ * @DRM_TT_RECORD_FLUSHED: the value is the last ticket whose records have all come
+ * @DRM_TT_RECORD_DROPPED: the value counts profiler records that were lost
+ * @DRM_TT_RECORD_PRINTS_DROPPED: the value counts prints that were lost
+ * @DRM_TT_RECORD_START: a kernel has started
+ * @DRM_TT_RECORD_KERNEL: a span: a kernel has ended; &struct drm_tt_record_kernel
+ * @DRM_TT_RECORD_DISPATCH: a span, from the dispatcher's taking up a launch to
+ *	its start on its first tile
+ * @DRM_TT_RECORD_ZONE: a span
+ * @DRM_TT_RECORD_WAIT: a span in which a core waited
+ * @DRM_TT_RECORD_SUM: the value is the cycles of many zones; &struct drm_tt_record_sum
+ * @DRM_TT_RECORD_EVENT: the value is the event's number
+ * @DRM_TT_RECORD_DATA: the value is the kernel's own
+ * @DRM_TT_RECORD_NOC: the value is a transfer's bytes; &struct drm_tt_record_noc
+ * @DRM_TT_RECORD_PRINT: its name is the format, and the value counts the bytes of
+ *	&struct drm_tt_print_arg that follow
+ * @DRM_TT_RECORD_USER: the driver never uses this type or a later one
+ *
+ * The value of a span is its length in cycles.
+ */
+enum drm_tt_record_type {
+	DRM_TT_RECORD_VERSION,
+	DRM_TT_RECORD_NAME,
+	DRM_TT_RECORD_CLOCK,
+	DRM_TT_RECORD_FLUSHED,
+	DRM_TT_RECORD_DROPPED,
+	DRM_TT_RECORD_PRINTS_DROPPED,
+	DRM_TT_RECORD_START,
+	DRM_TT_RECORD_KERNEL,
+	DRM_TT_RECORD_DISPATCH,
+	DRM_TT_RECORD_ZONE,
+	DRM_TT_RECORD_WAIT,
+	DRM_TT_RECORD_SUM,
+	DRM_TT_RECORD_EVENT,
+	DRM_TT_RECORD_DATA,
+	DRM_TT_RECORD_NOC,
+	DRM_TT_RECORD_PRINT,
+	DRM_TT_RECORD_USER = 128,
+};
+
+/**
+ * struct drm_tt_record - Begins every record
+ * @size: bytes, with what follows; a multiple of 8
+ * @type: &enum drm_tt_record_type
+ * @core: &enum drm_tt_core
+ * @x: the tile's column
+ * @y: its row
+ * @name: a small number that a NAME has defined, or DRM_TT_RECORD_NO_NAME
+ * @launch: counts the card's launches; 0 in a print
+ * @cycles: the card's counter, at the start of a span
+ * @value: see &enum drm_tt_record_type
+ */
+struct drm_tt_record {
+	__u32 size;
+	__u8 type;
+	__u8 core;
+	__u8 x;
+	__u8 y;
+	__u32 name;
+	__u32 launch;
+	__u64 cycles;
+	__u64 value;
+};
+
+enum drm_tt_wait_reason {
+	DRM_TT_WAITS_NOT,
+	DRM_TT_WAITS_CB_DATA,
+	DRM_TT_WAITS_CB_SPACE,
+	DRM_TT_WAITS_PEER,	/* for a semaphore or a remote circular buffer */
+	DRM_TT_WAITS_NOC,
+	DRM_TT_WAITS_OTHER,
+};
+
+/**
+ * struct drm_tt_record_name - What a name stands for
+ * @program: tells programs apart, card-wide
+ * @line: in the source file, or 0
+ * @waits: &enum drm_tt_wait_reason
+ * @cb: the circular buffer that is waited for
+ * @text: the program's name, the name or format, and the source file, each NUL-terminated
+ */
+struct drm_tt_record_name {
+	__u32 program;
+	__u32 line;
+	__u32 waits;
+	__u32 cb;
+	char text[];
+};
+
+/**
+ * struct drm_tt_record_kernel - The firmware's time around a kernel
+ * @before: cycles
+ * @after: cycles, in which a compute core's queued instructions finish
+ */
+struct drm_tt_record_kernel {
+	__u32 before;
+	__u32 after;
+};
+
+/**
+ * struct drm_tt_record_sum - What a sum is made of
+ * @repeats: zones
+ * @longest: cycles in the longest, or 2^32 - 1 if it had more
+ */
+struct drm_tt_record_sum {
+	__u32 repeats;
+	__u32 longest;
+};
+
+/**
+ * struct drm_tt_record_noc - A NoC request
+ * @noc: 0 or 1
+ * @x: NoC position of the other end, or of a multicast's last receiver
+ * @y: likewise
+ * @first_x: of a multicast's first receiver, or equal to @x
+ * @first_y: likewise
+ * @pad: zero
+ * @remote: low 32 bits of the address there
+ * @local: address in this tile's L1
+ */
+struct drm_tt_record_noc {
+	__u8 noc;
+	__u8 x;
+	__u8 y;
+	__u8 first_x;
+	__u8 first_y;
+	__u8 pad[3];
+	__u32 remote;
+	__u32 local;
+};
+
+enum drm_tt_print_kind {
+	DRM_TT_PRINT_INT32,
+	DRM_TT_PRINT_INT64,
+	DRM_TT_PRINT_FLOAT,
+	DRM_TT_PRINT_DOUBLE,
+	/* For these, low counts bytes that follow, padded to 12. High is 1 if there were more. */
+	DRM_TT_PRINT_STRING,
+	DRM_TT_PRINT_INT32S,
+	DRM_TT_PRINT_FLOATS,
+};
+
+/**
+ * struct drm_tt_print_arg - An argument of a print, as the card wrote it: trust none of it
+ * @kind: &enum drm_tt_print_kind
+ * @low: its low 32 bits
+ * @high: its high 32 bits
+ */
+struct drm_tt_print_arg {
+	__u32 kind;
+	__u32 low;
+	__u32 high;
+};
+
+/* Fetch all that the card has recorded by now, and mark its end with a FLUSHED record. */
+#define DRM_TT_READ_FLUSH	(1 << 0)
+
 /**
  * struct drm_tt_read_records - Collect this file's profiler and print records
  * @error: see Conventions
  * @data: receives whole records
- * @size: bytes at @data
- * @flags: zero
+ * @size: bytes at @data: at least DRM_TT_RECORD_MAX_SIZE, or 0 to read nothing
+ * @flags: DRM_TT_READ_*
  * @deadline_ns: as in &struct drm_tt_wait; at the deadline the call succeeds with none
  * @filled: out: bytes stored
- * @pad: zero
+ * @ticket: out: with DRM_TT_READ_FLUSH, the value that FLUSHED will reach
+ *
+ * The call returns as soon as there is a record.
  */
 struct drm_tt_read_records {
 	__u64 error;
@@ -798,7 +1024,7 @@ struct drm_tt_read_records {
 	__u32 flags;
 	__s64 deadline_ns;
 	__u32 filled;
-	__u32 pad;
+	__u32 ticket;
 };
 
 #if defined(__cplusplus)
