@@ -460,6 +460,7 @@ struct drm_tt_cb {
 };
 
 #define DRM_TT_PROGRAM_DYNAMIC_NOC	(1 << 0)	/* its kernels share both NoCs */
+#define DRM_TT_PROGRAM_SWAPPED_NOCS	(1 << 1)	/* else BRISC has NoC 1 and NCRISC NoC 0 */
 
 #define DRM_TT_NAME_SIZE	64
 
@@ -849,7 +850,8 @@ struct drm_tt_name {
  * @DRM_TT_RECORD_NAME: defines its name, anew if it was in use; &struct drm_tt_record_name
  * @DRM_TT_RECORD_CLOCK: the value is CLOCK_MONOTONIC at that cycle. Interpolate
  *	between samples: the clock's rate varies
- * @DRM_TT_RECORD_FLUSHED: the value is the last ticket whose records have all come
+ * @DRM_TT_RECORD_FLUSHED: the value is the last ticket whose records have all
+ *	come. The launch is 1 if a job that records was still unfinished, or else 0
  * @DRM_TT_RECORD_DROPPED: the value counts profiler records that were lost
  * @DRM_TT_RECORD_PRINTS_DROPPED: the value counts prints that were lost
  * @DRM_TT_RECORD_START: a kernel has started
@@ -1004,6 +1006,8 @@ struct drm_tt_print_arg {
 
 /* Fetch all that the card has recorded by now, and mark its end with a FLUSHED record. */
 #define DRM_TT_READ_FLUSH	(1 << 0)
+/* Add a CLOCK record, so that no earlier cycle maps to a time after this call. */
+#define DRM_TT_READ_CLOCK	(1 << 1)
 
 /**
  * struct drm_tt_read_records - Collect this file's profiler and print records

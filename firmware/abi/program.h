@@ -19,6 +19,8 @@ struct tt_cb_config {
 };
 
 #define TT_PROGRAM_DYNAMIC_NOC	(1 << 0)
+/* NoC 1 is BRISC's and NoC 0 NCRISC's. Records go out on a core's own NoC. */
+#define TT_PROGRAM_SWAPPED_NOCS	(1 << 1)
 
 /* The kernels follow, each 64-aligned and with room for its mem_size. */
 struct tt_program_image {
