@@ -10,3 +10,8 @@ TENSIX_GCC_FLAGS := -fvect-cost-model=dynamic -funswitch-loops -fpeel-loops
 
 $(eval $(call objects,$(TENSIX_SOURCES),$(TENSIX_CFLAGS)))
 $(call obj,$(TENSIX_SOURCES)): private OBJECT_CFLAGS += $(TENSIX_GCC_FLAGS)
+
+TENSIX_TEST := $(B)/selftests/card/tensix_test
+$(eval $(call program,$(TENSIX_TEST),$(wildcard selftests/card/tensix/tests/*.c),$(KSELFTEST_CFLAGS),\
+	$(call obj,$(TENSIX_SOURCES))))
+TESTS_HOST += $(TENSIX_TEST)

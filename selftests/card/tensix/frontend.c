@@ -11,12 +11,13 @@ enum { OP_MOP = 1, OP_NOP, OP_MOP_CFG, OP_REPLAY };
 enum { MASKED_FLAGS = 1, MASKED_B, MASKED_A0, MASKED_A1, MASKED_A2, MASKED_A3, SKIP_A, SKIP_B };
 enum { OUTER, INNER, START, END0, END1, LOOP0, LOOP1, LAST_OF_ALL, LAST_OF_PASS };
 
-#define MAX_GAP 8191
+#define MAX_GAP UINT16_MAX
 
 struct expansion {
 	struct tensix *tx;
 	struct tx_thread *th;
-	struct tx_op op;
+	enum tensix_core core;
+	uint32_t pc;
 	uint64_t tail;
 	uint64_t last_word;
 };
@@ -32,10 +33,18 @@ static void idle_cycle(struct tx_frontend *front)
 	front->gap += front->gap < MAX_GAP;
 }
 
-static void enqueue(struct expansion *ex, uint32_t insn)
+static struct tx_op make_op(struct tx_frontend *front, enum tensix_core core, uint32_t pc,
+			    uint32_t insn)
+{
+	struct tx_op op = { insn, pc, ++front->clock, front->gap, core };
+
+	front->gap = 0;
+	return op;
+}
+
+TX_INLINE void enqueue(struct expansion *ex, uint32_t insn)
 {
 	struct tx_frontend *front = &ex->th->front;
-	struct tx_op op = ex->op;
 
 	if (insn == OP_NOP << 24) {
 		idle_cycle(front);
@@ -43,11 +52,7 @@ static void enqueue(struct expansion *ex, uint32_t insn)
 	}
 	tx_require(ex->tx, ex->tail - ex->th->tail < TX_MAX_EXPANSION,
 		   "a MOP of more than %d instructions is not supported", TX_MAX_EXPANSION);
-	op.insn = insn;
-	op.arrival = ++front->clock;
-	op.gap = front->gap;
-	front->gap = 0;
-	*tx_op_at(ex->th, ex->tail++) = op;
+	*tx_op_at(ex->th, ex->tail++) = make_op(front, ex->core, ex->pc, insn);
 }
 
 static void start_replay(struct expansion *ex, uint32_t insn)
@@ -132,27 +137,55 @@ static void expand_loops(struct expansion *ex, uint32_t insn)
 /* The position that the head must have reached before another push fits. */
 uint64_t tx_room_position(const struct tx_thread *th)
 {
-	uint64_t oldest = th->front.push_start[th->front.pushes % TX_FIFO_DEPTH];
+	uint64_t oldest = th->front.push_start[th->front.fifo_slot];
 	uint64_t slots = TX_QUEUE_SLOTS - TX_MAX_EXPANSION;
 
 	return tx_later(oldest, th->tail > slots ? th->tail - slots : 0);
 }
 
+static void accept(struct tx_thread *th, uint64_t cycle)
+{
+	struct tx_frontend *front = &th->front;
+
+	/* Reuse the slots that are in the host's cache. */
+	if (th->head == th->tail)
+		th->origin = th->tail;
+	front->clock = tx_later(front->clock, cycle);
+	front->push_start[front->fifo_slot] = th->tail;
+	if (++front->fifo_slot == TX_FIFO_DEPTH)
+		front->fifo_slot = 0;
+}
+
+/*
+ * Most pushes concern neither expander and find room. Those are queued without first catching up
+ * with the core, so that they issue in batches. Returns false for any other.
+ */
+bool tx_pass_through(struct tensix *tx, struct tx_thread *th, enum tensix_core core, uint32_t pc,
+		     uint32_t insn, uint64_t cycle)
+{
+	bool was_empty = th->head == th->tail;
+
+	if (insn >> 24 <= OP_REPLAY || th->front.record_left || th->head < tx_room_position(th))
+		return false;
+	accept(th, tx_later(cycle, tx->now));
+	*tx_op_at(th, th->tail++) = make_op(&th->front, core, pc, insn);
+	if (was_empty)
+		tx_schedule_head(tx, th);
+	if (was_empty || tx_is_visible(tx, insn))
+		tx_plan_next_event(tx);
+	return true;
+}
+
 void tx_expand(struct tensix *tx, struct tx_thread *th, enum tensix_core core, uint32_t pc,
 	       uint32_t insn)
 {
-	struct expansion ex = { tx, th, { .pc = pc, .core = core }, th->tail, 0 };
+	struct expansion ex = { tx, th, core, pc, th->tail, 0 };
 	/* BRISC's pushes enter behind the MOP expander. */
 	unsigned int opcode = core == TENSIX_CORE_B ? 0 : insn >> 24;
 	struct tx_frontend *front = &th->front;
 	bool was_empty = th->head == th->tail;
 
-	/* Reuse the slots that are in the host's cache. */
-	if (was_empty)
-		th->origin = th->tail;
-	front->clock = tx_later(front->clock, tx->now);
-	front->push_start[front->pushes++ % TX_FIFO_DEPTH] = th->tail;
-
+	accept(th, tx->now);
 	if (opcode == OP_MOP) {
 		if (tx_bit(insn, 23))
 			expand_loops(&ex, insn);

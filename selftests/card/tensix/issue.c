@@ -58,7 +58,7 @@ static void __attribute__((constructor)) index_instructions(void)
 			by_opcode[kind->opcode] = *kind;
 }
 
-const char *tx_insn_name(uint32_t insn)
+static const char *insn_name(uint32_t insn)
 {
 	const char *name = by_opcode[insn >> 24].name;
 
@@ -199,7 +199,7 @@ static void report_refusal(struct tensix *tx)
 	struct tx_op op = *tx_op_at(th, th->head);
 	char message[sizeof(tx->why) + 48];
 
-	snprintf(message, sizeof(message), "%s (0x%08x): %s", tx_insn_name(op.insn), op.insn,
+	snprintf(message, sizeof(message), "%s (0x%08x): %s", insn_name(op.insn), op.insn,
 		 tx->why);
 	tx->waiting &= ~TX_BIT(op.core);
 	tx_drop_queue(tx, th);
@@ -242,16 +242,22 @@ void tx_advance(struct tensix *tx, uint64_t cycle)
 	}
 }
 
-/* How many instructions the thread issues before one that the tile can notice, up to a batch. */
-static uint64_t quiet_run(struct tensix *tx, struct tx_thread *th)
+bool tx_is_visible(const struct tensix *tx, uint32_t insn)
 {
-	unsigned int visible = TX_SIGNALS | (tx->watched ? TX_POLLED : 0);
+	return by_opcode[insn >> 24].flags & (TX_SIGNALS | (tx->watched ? TX_POLLED : 0));
+}
+
+/* The earliest that the tile can notice a thread which goes on at @start, or a batch from then. */
+static uint64_t noticed_at(struct tensix *tx, struct tx_thread *th, uint64_t start)
+{
 	uint64_t at = tx_later(th->scanned, th->head);
 
-	while (at < th->tail && !(by_opcode[tx_op_at(th, at)->insn >> 24].flags & visible))
+	while (at < th->tail && !tx_is_visible(tx, tx_op_at(th, at)->insn))
 		at++;
 	th->scanned = at;
-	return at < th->tail ? at - th->head : BATCH_CYCLES;
+	if (at == th->tail)
+		return start + BATCH_CYCLES;
+	return tx_later(start + (at - th->head), tx_op_at(th, at)->arrival);
 }
 
 /*
@@ -268,7 +274,7 @@ void tx_plan_next_event(struct tensix *tx)
 
 		start[i] = th->next == TENSIX_IDLE ? first + 1 : th->next;
 		if (th->head != th->tail)
-			event = tx_sooner(event, start[i] + quiet_run(tx, th));
+			event = tx_sooner(event, noticed_at(tx, th, start[i]));
 	}
 	for (unsigned int cores = tx->waiting; cores; cores &= cores - 1) {
 		const struct tx_waiter *waiter = &tx->waiters[__builtin_ctz(cores)];

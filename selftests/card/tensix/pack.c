@@ -193,8 +193,8 @@ static uint64_t pacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	exponents = tx_bit(TX_BLOCK_FLOATS, packer->field[PCK_OUT_FORMAT]);
 	tx_require(tx, bits > 8 || in.count >= TX_COLUMNS, "half a row of %u-bit data", bits);
 	require_in_l1(tx, packer->data_addr, in.count * bits / 8);
-	if (exponents)
-		require_in_l1(tx, packer->exponent_addr, in.rows);
+	tx_require(tx, !exponents || packer->exponent_addr + in.rows <= packer->data_addr,
+		   "the exponents run into the data");
 	mask_edges(tx, &in);
 	apply_modifier(tx, th, tx_bits(insn, 16, 15));
 

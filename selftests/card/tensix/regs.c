@@ -34,9 +34,9 @@ void tx_src_release(struct tensix *tx, enum tx_source source)
 {
 	tx_require(tx, tx_src_valid_at(tx, source) <= tx->now,
 		   "it releases Src%c before the unpacker has handed it over", 'A' + source);
+	tx_conditions_changed(tx);
 	tx_fpu_bank(tx, source)->valid = false;
 	tx->src[source].fpu_bank ^= 1;
-	tx_retry_blocked(tx);
 }
 
 /* Moves on to the other bank of each source that bits 23:22 of a matrix instruction name. */
@@ -46,8 +46,8 @@ void tx_src_finish(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 		if (!tx_bit(insn, 22 + source))
 			continue;
 		if (tx_thread_get(tx, th, THR_KEEP_VALID_A + source)) {
+			tx_conditions_changed(tx);
 			tx->src[source].fpu_bank ^= 1;
-			tx_retry_blocked(tx);
 		} else {
 			tx_src_release(tx, source);
 		}

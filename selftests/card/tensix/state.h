@@ -62,9 +62,9 @@ struct tx_counter {
 struct tx_op {
 	uint32_t insn;
 	uint32_t pc;
-	uint64_t arrival : 48;
-	uint64_t gap : 13;
-	uint64_t core : 3;
+	uint64_t arrival;
+	uint16_t gap;
+	uint8_t core;
 };
 
 /* The STALLWAIT or SEMWAIT that a wait gate holds. None if it blocks nothing. */
@@ -93,7 +93,7 @@ struct tx_frontend {
 	unsigned int gap;
 	uint64_t clock;
 	uint64_t mop_end; /* queue position of the last word of the last MOP */
-	uint64_t pushes;
+	unsigned int fifo_slot; /* the oldest of @push_start */
 	uint64_t push_start[TX_FIFO_DEPTH]; /* queue position of each recent push */
 };
 
@@ -303,10 +303,12 @@ void tx_notify_pollers(struct tensix *tx);
 /* frontend.c */
 void tx_expand(struct tensix *tx, struct tx_thread *th, enum tensix_core core, uint32_t pc,
 	       uint32_t insn);
+bool tx_pass_through(struct tensix *tx, struct tx_thread *th, enum tensix_core core, uint32_t pc,
+		     uint32_t insn, uint64_t cycle);
 uint64_t tx_room_position(const struct tx_thread *th);
 
 /* issue.c */
-const char *tx_insn_name(uint32_t insn);
+bool tx_is_visible(const struct tensix *tx, uint32_t insn);
 void tx_advance(struct tensix *tx, uint64_t cycle);
 void tx_plan_next_event(struct tensix *tx);
 void tx_schedule_head(struct tensix *tx, struct tx_thread *th);

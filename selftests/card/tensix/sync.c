@@ -49,11 +49,11 @@ static void forget_if_met(struct tensix *tx, struct tx_thread *th)
 	*latch = (struct tx_latch){ latch->blocks, 0, -1, tx->now + 2 };
 }
 
+/* Called after a semaphore changes, and before a bank stops being valid. */
 void tx_conditions_changed(struct tensix *tx)
 {
 	for (int i = 0; i < TX_THREADS; i++)
-		if (tx->threads[i].latch.semaphore >= 0)
-			forget_if_met(tx, &tx->threads[i]);
+		forget_if_met(tx, &tx->threads[i]);
 	tx_retry_blocked(tx);
 }
 

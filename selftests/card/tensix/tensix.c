@@ -293,6 +293,14 @@ enum tensix_access tensix_store(struct tensix *tx, enum tensix_core core, uint32
 				uint32_t addr, uint32_t value, uint64_t cycle)
 {
 	struct access access = { core, pc, addr, value };
+	unsigned int thread = core - TENSIX_CORE_T0;
 
+	if (addr == PUSH_BASE && thread < TX_THREADS && tx->powered && cycle < tx->next_event &&
+	    tx_pass_through(tx, &tx->threads[thread], core, pc, value, cycle)) {
+		tx->waiting &= ~TX_BIT(core);
+		if (tx->next_event <= cycle)
+			tensix_run(tx, cycle);
+		return TENSIX_DONE;
+	}
 	return serve(tx, &access, true, cycle);
 }
