@@ -33,6 +33,9 @@ void libttsim_clock(uint32_t cycles);
  * @name: the option
  * @value: its value, as text
  *
+ * Documentation/model.rst lists the options. "fault" can also be set while the card runs; call
+ * card_run() afterwards.
+ *
  * Return: NULL, or a sentence that says what is wrong.
  */
 const char *card_set_option(const char *name, const char *value);
@@ -44,5 +47,13 @@ const char *card_set_option(const char *name, const char *value);
  * Return: false if the card is idle: nothing happens until the host's next access.
  */
 bool card_run(uint64_t wall_ns);
+
+/**
+ * card_statistic() - Read one of the model's counts, such as "cycles" or "crossed-multicasts"
+ * @name: the count
+ *
+ * Return: its value since libttsim_init(), or UINT64_MAX if there is no such count.
+ */
+uint64_t card_statistic(const char *name);
 
 #endif

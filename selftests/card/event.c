@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A timing wheel with one slot per cycle. Events of one cycle run in the order of scheduling. */
+#include "event.h"
+
+#define SLOTS 4096
+#define WORDS (SLOTS / 64)
+
+/* A lone busy tile returns this often, so that the host gets its turn. */
+#define LONGEST_TURN 2048
+
+struct timeline timeline;
+
+static struct event slots[SLOTS];
+static uint64_t used_slots[WORDS];
+static uint64_t used_words;
+
+void events_init(void)
+{
+	for (unsigned int i = 0; i < SLOTS; i++)
+		event_list_init(&slots[i]);
+	memset(used_slots, 0, sizeof(used_slots));
+	used_words = 0;
+	timeline = (struct timeline){};
+}
+
+/* An event beyond the wheel's reach waits in the farthest slot, and is placed again from there. */
+void event_schedule(struct event *event, uint64_t time)
+{
+	unsigned int slot;
+
+	time = max64(time, timeline.now);
+	slot = min64(time, timeline.now + SLOTS - 1) % SLOTS;
+	event->time = time;
+	event_link_after(event, slots[slot].prev);
+	used_slots[slot / 64] |= 1ULL << slot % 64;
+	used_words |= 1ULL << slot / 64;
+	timeline.horizon = min64(timeline.horizon, time + LOOKAHEAD);
+	timeline.limit = min64(timeline.limit, timeline.horizon);
+}
+
+void event_cancel(struct event *event)
+{
+	if (!event->next)
+		return;
+	if (event->next == event->prev) {
+		unsigned int slot = event->next - slots;
+
+		used_slots[slot / 64] &= ~(1ULL << slot % 64);
+		if (!used_slots[slot / 64])
+			used_words &= ~(1ULL << slot / 64);
+	}
+	event_unlink(event);
+}
+
+bool events_pending(void)
+{
+	return used_words;
+}
+
+/* The cycle of the first slot in use, of which there must be one. */
+static uint64_t first_due(void)
+{
+	unsigned int slot = timeline.now % SLOTS, word = slot / 64;
+	uint64_t ahead = used_slots[word] >> slot % 64;
+
+	if (ahead)
+		return timeline.now + __builtin_ctzll(ahead);
+	ahead = used_words & (~1ULL << word);
+	word = __builtin_ctzll(ahead ?: used_words);
+	return timeline.now + (word * 64 + __builtin_ctzll(used_slots[word]) - slot) % SLOTS;
+}
+
+/* Returns false if nothing is due up to and including @until. */
+bool event_run_next(uint64_t until)
+{
+	struct event *event;
+	uint64_t due;
+
+	if (!used_words)
+		return false;
+	due = first_due();
+	if (due > until)
+		return false;
+
+	timeline.now = due;
+	event = slots[due % SLOTS].next;
+	event_cancel(event);
+	if (unlikely(event->time > due)) {
+		event_schedule(event, event->time);
+		return true;
+	}
+
+	timeline.horizon = min64(until, due + LONGEST_TURN);
+	if (used_words)
+		timeline.horizon = min64(timeline.horizon, first_due() + LOOKAHEAD);
+	event->run(event);
+	return true;
+}
+
+void events_run_until(uint64_t time)
+{
+	while (event_run_next(time))
+		;
+	timeline.now = max64(timeline.now, time);
+}

@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The two NoCs: the NIUs that send requests, the links, and the packets on their way. */
+#ifndef CARD_NOC_H
+#define CARD_NOC_H
+
+#include "card.h"
+
+#define NIU_BUFFERS 4
+#define NIU_IDS 16
+#define NIU_VCS 8
+
+#define NIU_BUFFER_STRIDE 0x800
+#define NIU_REG_CMD_CTRL 0x40
+#define NIU_REG_COUNTERS 0x200
+
+/* In the order of their addresses. */
+enum niu_field {
+	NIU_TARG_LO,
+	NIU_TARG_MID,
+	NIU_TARG_HI,
+	NIU_RET_LO,
+	NIU_RET_MID,
+	NIU_RET_HI,
+	NIU_PACKET_TAG,
+	NIU_CTRL,
+	NIU_AT_LEN_BE,
+	NIU_AT_LEN_BE_HIGH,
+	NIU_AT_DATA,
+	NIU_FIELDS
+};
+
+enum niu_counter {
+	NIU_ATOMIC_RESPONSES = 0,
+	NIU_WRITE_ACKS = 1,
+	NIU_READ_RESPONSES = 2,
+	NIU_POSTED_ATOMICS_SENT = 7,
+	NIU_NONPOSTED_WRITES_SENT = 10,
+	NIU_POSTED_WRITES_SENT = 11,
+	NIU_OUTSTANDING = 16,
+	NIU_OUTGOING = NIU_OUTSTANDING + NIU_IDS,
+	NIU_COUNTERS = NIU_OUTGOING + NIU_IDS
+};
+
+/**
+ * struct niu - a Tensix tile's interface to one NoC
+ * @fields: the command buffers
+ * @busy: their CMD_CTRL registers
+ * @tile: its tile
+ * @noc: its NoC
+ * @queued: how many requests wait in @queue
+ * @queue: requests in the order in which they were fired
+ * @send_free: when the next request can start
+ * @receive_free: when the next register write, atomic or acknowledgement is taken
+ * @counters: the status counters
+ * @vc_order: by VC, the departure of the latest request; later ones must not pass it
+ * @vc_memory_order: the same, with the lag of writes to memory, which a register write may pass
+ * @chain: the route and VC of the open chain of linked requests, or 0
+ * @node_id: a register
+ * @logical_id: a register
+ * @config: NIU_CFG_0 and ROUTER_CFG_0 to 3
+ */
+struct niu {
+	uint32_t fields[NIU_BUFFERS][NIU_FIELDS];
+	uint32_t busy[NIU_BUFFERS];
+	struct tile *tile;
+	unsigned int noc;
+	unsigned int queued;
+	struct packet *queue[NIU_BUFFERS];
+	uint64_t send_free;
+	uint64_t receive_free;
+	uint32_t counters[NIU_COUNTERS];
+	uint64_t vc_order[NIU_VCS];
+	uint64_t vc_memory_order[NIU_VCS];
+	uint64_t chain;
+	uint32_t node_id;
+	uint32_t logical_id;
+	uint32_t config[5];
+};
+
+enum packet_kind {
+	PACKET_READ,
+	PACKET_ATOMIC,
+	PACKET_WRITE,
+	PACKET_INLINE,
+};
+
+/* A packet's data, which the copies of a multicast share. */
+struct payload {
+	struct payload *next_free;
+	uint32_t users;
+	uint32_t size_class;
+	uint8_t bytes[];
+};
+
+/**
+ * struct packet - a request, which later turns into its own response
+ * @event: its next step is due
+ * @step: that step
+ * @niu: the sender, or NULL for the host
+ * @target: where it goes; for a multicast, the end corner
+ * @start: a multicast's start corner, or NULL
+ * @payload: the data, once it has been read
+ * @origin: who is to blame for it
+ * @addr: the address at the target
+ * @sent: when it began to leave
+ * @departure: when it is on its way in full, delays included
+ * @local: the address in the sender's L1
+ * @size: bytes of data
+ * @value: an inline write's data, or an atomic's operand and then its result
+ * @resets: card.resets when it was made
+ * @early: how many bytes at its end land ahead of the rest
+ * @kind: what it asks for
+ * @buffer: the command buffer that it came from
+ * @id: its transaction id
+ * @vc: its virtual channel, if @static_vc
+ * @static_vc: it keeps its order on @vc
+ * @acknowledged: it is not posted
+ * @reserves_path: it is a multicast, and no later part of a chain
+ * @includes_sender: for a multicast
+ */
+struct packet {
+	struct event event;
+	void (*step)(struct packet *packet, uint64_t time);
+	struct niu *niu;
+	struct node *target;
+	struct node *start;
+	struct payload *payload;
+	struct origin origin;
+	uint64_t addr;
+	uint64_t sent;
+	uint64_t departure;
+	uint32_t local;
+	uint32_t size;
+	uint32_t value;
+	uint32_t resets;
+	uint32_t early;
+	uint8_t kind;
+	uint8_t buffer;
+	uint8_t id;
+	uint8_t vc;
+	bool static_vc;
+	bool acknowledged;
+	bool reserves_path;
+	bool includes_sender;
+};
+
+/* For how long a packet with @size bytes holds a link: a header, and 4% lost to flow control. */
+static inline uint32_t noc_link_cycles(uint32_t size)
+{
+	uint32_t flits = (size + card.chip.flit_size - 1) >> __builtin_ctz(card.chip.flit_size);
+
+	return 1 + flits + (flits + 12) / 24;
+}
+
+/* Returns the field of a command buffer that is at @offset, or NULL. */
+static inline uint32_t *niu_field(struct niu *niu, uint32_t offset)
+{
+	uint32_t buffer = offset / NIU_BUFFER_STRIDE, field = offset % NIU_BUFFER_STRIDE / 4;
+
+	if (buffer >= NIU_BUFFERS || field >= NIU_FIELDS || field == NIU_AT_LEN_BE_HIGH)
+		return NULL;
+	return &niu->fields[buffer][field];
+}
+
+/* niu.c */
+void niu_reset(struct niu *niu, struct tile *tile, unsigned int noc);
+const uint32_t *niu_register(struct niu *niu, uint32_t offset);
+bool niu_write(struct niu *niu, struct origin origin, uint32_t offset, uint32_t value,
+	       uint64_t time);
+
+/* route.c */
+void route_reset(void);
+unsigned int route_hops(unsigned int noc, const struct node *from, const struct node *to);
+uint64_t route_round_trip(const struct node *from, const struct node *to);
+uint64_t route_unicast(unsigned int noc, const struct node *from, const struct node *to,
+		       uint32_t cycles, uint64_t time);
+uint64_t route_multicast(unsigned int noc, const struct node *from, const struct node *start,
+			 const struct node *end, uint32_t cycles, uint64_t time, uint64_t setup);
+
+/* target.c */
+bool noc_target_is_register(const struct node *node, uint64_t addr);
+bool noc_check_target(struct origin origin, const struct node *node, uint64_t addr, uint32_t size);
+bool noc_read_target(struct origin origin, struct node *node, uint64_t addr, void *buf,
+		     uint32_t size, uint64_t time);
+bool noc_write_target(struct origin origin, struct node *node, uint64_t addr, const void *buf,
+		      uint32_t size, uint64_t time);
+
+/* packet.c */
+void noc_reset(void);
+void noc_exit(void);
+uint32_t noc_jitter(void);
+void noc_send(const struct packet *request, uint64_t time);
+void noc_host_write(struct node *target, uint64_t addr, const void *buf, uint32_t size,
+		    uint64_t time);
+void noc_release_stalled(void);
+
+#endif

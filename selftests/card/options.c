@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Options, injected faults and statistics: all that is reached by name. */
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "noc.h"
+
+static const char *const fault_names[FAULTS] = {
+	[FAULT_LOSE_IRQ] = "lose-irq",	   [FAULT_REPEAT_IRQ] = "repeat-irq",
+	[FAULT_ALL_ONES] = "all-ones",	   [FAULT_HANG_NOC] = "hang-noc",
+	[FAULT_SILENT_ARC] = "silent-arc", [FAULT_STALL_DMA] = "stall-dma",
+	[FAULT_DISAPPEAR] = "disappear",   [FAULT_GARBAGE] = "garbage",
+};
+
+static const char *const statistic_names[STATS] = {
+	[STAT_TURNS] = "turns",
+	[STAT_SLEEPS] = "sleeps",
+	[STAT_PACKETS] = "packets",
+	[STAT_MULTICASTS] = "multicasts",
+	[STAT_CROSSED_MULTICASTS] = "crossed-multicasts",
+	[STAT_REFUSALS] = "refusals",
+};
+
+static bool parse(const char *text, uint64_t max, uint64_t *value)
+{
+	char *end;
+
+	errno = 0;
+	*value = strtoull(text, &end, strncmp(text, "0x", 2) ? 10 : 16);
+	return isdigit((unsigned char)*text) && !*end && !errno && *value <= max;
+}
+
+/* For the faults that can be limited to a number of occasions: uses one up. */
+bool fault_strikes(enum fault fault)
+{
+	if (likely(!card.faults[fault]))
+		return false;
+	card.faults[fault]--;
+	return true;
+}
+
+static const char *inject(const char *text)
+{
+	size_t length = strcspn(text, ":");
+	uint64_t count = UINT64_MAX;
+
+	if (!strcmp(text, "none")) {
+		memset(card.faults, 0, sizeof(card.faults));
+		if (card.pcie) {
+			card_catch_up();
+			noc_release_stalled();
+		}
+		return NULL;
+	}
+	for (unsigned int i = 0; i < FAULTS; i++) {
+		bool counted = i == FAULT_LOSE_IRQ || i == FAULT_REPEAT_IRQ || i == FAULT_GARBAGE;
+
+		if (strncmp(text, fault_names[i], length) || fault_names[i][length])
+			continue;
+		if (text[length] && (!counted || !parse(text + length + 1, UINT64_MAX, &count)))
+			return "only lose-irq, repeat-irq and garbage take a count, as in garbage:3";
+		card.faults[i] = count;
+		return NULL;
+	}
+	return "fault must be lose-irq, repeat-irq, all-ones, hang-noc, silent-arc, stall-dma, "
+	       "disappear, garbage or none";
+}
+
+static const char *set_flag(bool *flag, const char *text)
+{
+	uint64_t value;
+
+	if (!parse(text, 1, &value))
+		return "the value must be 0 or 1";
+	*flag = value;
+	return NULL;
+}
+
+const char *card_set_option(const char *name, const char *value)
+{
+	struct options *options = &card.options;
+	const struct chip *chip = options->chip ?: chip_find("blackhole");
+	uint64_t number;
+
+	if (!strcmp(name, "fault"))
+		return inject(value);
+	if (card.pcie)
+		return "only the option fault can be set on a running card";
+
+	if (!strcmp(name, "chip")) {
+		if (!chip_find(value))
+			return "the model has only the chip blackhole";
+		options->chip = chip_find(value);
+	} else if (!strcmp(name, "seed")) {
+		if (!parse(value, UINT64_MAX, &number))
+			return "seed must be a number of at most 64 bits";
+		options->seed = number;
+	} else if (!strcmp(name, "fused-columns")) {
+		if (!parse(value, BIT(chip->columns) - 2, &number))
+			return "fused-columns must be a mask of Tensix columns that leaves one working";
+		options->fused_columns = number;
+	} else if (!strcmp(name, "fused-dram")) {
+		if (!parse(value, chip->dram_channels - 1, &number))
+			return "fused-dram must be the number of a DRAM channel, counted from 0";
+		options->fused_dram = (int)number;
+	} else if (!strcmp(name, "reorder")) {
+		if (!parse(value, 100, &number))
+			return "reorder must be a percentage";
+		options->reorder_percent = number;
+	} else if (!strcmp(name, "powered")) {
+		return set_flag(&options->powered, value);
+	} else if (!strcmp(name, "pc-snapshots")) {
+		return set_flag(&options->pc_snapshots, value);
+	} else if (!strcmp(name, "statistics")) {
+		return set_flag(&options->statistics, value);
+	} else {
+		return "the options are chip, seed, fused-columns, fused-dram, reorder, powered, "
+		       "pc-snapshots, statistics and fault";
+	}
+	return NULL;
+}
+
+uint64_t card_statistic(const char *name)
+{
+	if (!strcmp(name, "cycles"))
+		return timeline.now;
+	for (unsigned int i = 0; i < STATS; i++)
+		if (!strcmp(name, statistic_names[i]))
+			return card.stats[i];
+	return UINT64_MAX;
+}
+
+void statistics_print(void)
+{
+	fprintf(stderr, "card: cycles %" PRIu64, timeline.now);
+	for (unsigned int i = 0; i < STATS; i++)
+		fprintf(stderr, ", %s %" PRIu64, statistic_names[i], card.stats[i]);
+	fputc('\n', stderr);
+}
