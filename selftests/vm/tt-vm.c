@@ -178,12 +178,23 @@ static void relay_messages(void)
 		show_message(bytes, size);
 }
 
-static void report_card_death(uint32_t index, int status)
+static void report_death(const char *who, int status)
 {
 	if (WIFSIGNALED(status))
-		fail(text("card %u died: %s", index, strsignal(WTERMSIG(status))));
+		fail(text("%s died: %s", who, strsignal(WTERMSIG(status))));
 	else
-		fail(text("card %u died with status %d", index, WEXITSTATUS(status)));
+		fail(text("%s died with status %d", who, WEXITSTATUS(status)));
+}
+
+static void report_qemu_end(void)
+{
+	int status = 0;
+
+	waitpid(qemu, &status, 0);
+	qemu = 0;
+	if (status)
+		report_death("QEMU", status);
+	fail("the guest stopped before the command had ended");
 }
 
 static void check_card(uint32_t index)
@@ -201,7 +212,7 @@ static void check_card(uint32_t index)
 		exit_status = WEXITSTATUS(status) == EXIT_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 		return;
 	}
-	report_card_death(index, status);
+	report_death(text("card %u", index), status);
 	card_pids[index] = fork_child();
 	if (!card_pids[index])
 		card_serve_absent(&cards[index]);
@@ -237,7 +248,7 @@ static void take_frame(void)
 	static struct frame frame;
 
 	if (!frame_receive(watches[WATCH_PORT].fd, &frame)) {
-		fail("the guest stopped before the command had ended");
+		report_qemu_end();
 		exit_status = EXIT_FAILURE;
 		return;
 	}
@@ -304,7 +315,7 @@ static void stop_machine(void)
 
 		if (card_pids[i] && waitpid(card_pids[i], &status, 0) > 0 && status &&
 		    state->config.bytes[0])
-			report_card_death(i, status);
+			report_death(text("card %u", i), status);
 		card_pids[i] = 0;
 		if (state->dma_faults && !options.allow_dma_faults)
 			fail(text("card %u caused %u DMA fault%s", i, state->dma_faults,
