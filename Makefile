@@ -33,6 +33,7 @@
 #   DEPS	dependency files (-MMD) from rules of your own
 #   TESTS_GUEST	test programs that need a card; selftests/build.mk adds each selftests/AREA/NAME.c
 #   TESTS_HOST	test programs that need no guest: they print TAP and run from the top of the tree
+#   TEST_NEEDS	what only "make check" needs built
 #
 # A program on kselftest_harness.h is compiled with $(KSELFTEST_CFLAGS).
 
@@ -59,6 +60,7 @@ ALL :=
 DEPS :=
 TESTS_GUEST :=
 TESTS_HOST :=
+TEST_NEEDS :=
 TIDY_SOURCES :=
 INSTALLS :=
 
@@ -78,6 +80,7 @@ $(call obj,$1): private OBJECT_CFLAGS = $2
 $(call obj,$1): | $(if $(findstring $(LINUX_SOURCE),$2),$(LINUX_SOURCE)/done)
 DEPS += $(patsubst %.o,%.d,$(call obj,$1))
 $(call tidy,$1,$(HOST_CFLAGS) $2)
+$(patsubst %,$(B)/lint/%.tidy,$1): $(B)/lint/%.c.tidy: $(B)/obj/%.o
 endef
 
 define program
@@ -104,7 +107,7 @@ $(B)/obj/%.o: %.c
 	$(call show,CC)
 	$(Q)$(CC) $(HOST_CFLAGS) $(OBJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(CACHE)/headers/done $(CACHE)/stock/done $(CACHE)/source/done:
+$(addprefix $(CACHE)/,headers/done stock/done source/done debug/done):
 	@echo '  FETCH   $(@D)'
 	$(Q)selftests/vm/fetch-linux.sh $(@D)
 
@@ -126,10 +129,23 @@ $(B)/driver/tt_accel.ko: $(DRIVER_SOURCES) $(if $(filter $(CACHE)/%,$(KDIR)),$(C
 
 ALL += $(if $(wildcard driver/Kbuild),$(B)/driver/tt_accel.ko)
 
-include $(sort $(shell find $(wildcard driver firmware libtt selftests Documentation) -name build.mk))
--include $(sort $(DEPS))
+# These install packages first, so only their second make, of run-GOAL, can read the fragments.
+SETUP_GOALS := bench check check-debug debug-kernel demo lint
 
-.PHONY: all clean install
+ifneq ($(filter-out $(SETUP_GOALS) clean,$(or $(MAKECMDGOALS),all)),)
+include $(sort $(shell find $(wildcard driver firmware libtt selftests Documentation) -name build.mk))
+include selftests/run.mk .ci/lint.mk
+-include $(sort $(DEPS))
+endif
+
+.PHONY: all clean install $(SETUP_GOALS)
+
+lint: PURPOSE := lint
+check-debug debug-kernel: PURPOSE := debug
+
+$(SETUP_GOALS):
+	$(Q).ci/install-packages $(if $(wildcard $(CACHE)/release),,--update) $(PURPOSE)
+	$(Q)$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc)) $(if $(filter lint,$@),-k) run-$@
 
 all: $(ALL)
 

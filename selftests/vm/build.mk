@@ -28,5 +28,12 @@ $(VM_LIB)/stock/tt_accel.ko: $(B)/driver/tt_accel.ko
 	$(call show,LN)
 	$(Q)ln -sfr $< $@
 
+$(CACHE)/debug/done: selftests/vm/debug.config | $(LINUX_SOURCE)/done
+
+$(VM_LIB)/debug/tt_accel.ko: $(DRIVER_SOURCES) $(CACHE)/debug/done
+	$(call show,KBUILD)
+	$(call kbuild,$(B)/obj/kbuild-debug,$(CACHE)/debug/build,KCOV_INSTRUMENT=y GCOV_PROFILE=y)
+	$(Q)cp $(B)/obj/kbuild-debug/driver/tt_accel.ko $@
+
 ALL += $(VM_LIB)/stock/vmlinux $(VM_LIB)/stock/initramfs
 ALL += $(if $(wildcard driver/Kbuild),$(VM_LIB)/stock/tt_accel.ko)

@@ -8,6 +8,7 @@
 #   headers	build/, to build modules against
 #   stock	vmlinux and the modules that a guest needs, uncompressed
 #   source	linux.tar.xz, with the kselftest framework and checkpatch taken out of it
+#   debug	vmlinux and build/, compiled from the source with debug.config; needs "source"
 #
 # Nothing is installed, since that would add a kernel to the machine's boot menu.
 set -eu
@@ -15,6 +16,7 @@ set -eu
 series=6.12
 cache=$(dirname "$1")
 part=$(basename "$1")
+debug_config=$(realpath "$(dirname "$0")/debug.config")
 
 unpack() {
 	# As root, apt would hand the download to a user who cannot write here.
@@ -86,10 +88,33 @@ fetch_source() {
 		'*/LICENSES' '*/Documentation/sphinx'
 }
 
+fetch_debug() {
+	cp "$debug_config" wanted
+	mkdir linux modules
+	tar -xf "$cache/source/linux.tar.xz" -I 'xz -T0' --strip-components=1 -C linux
+	unset MAKEFLAGS MAKELEVEL
+	make -s -C linux tinyconfig
+	cat wanted >>linux/.config
+	make -s -C linux olddefconfig 2>/dev/null
+	if grep '^CONFIG.*=[^n]' wanted | grep -vxFf linux/.config >&2; then
+		echo "These options of $debug_config did not take effect." >&2
+		exit 1
+	fi
+	make -s -C linux -j"${KERNEL_JOBS:-$(nproc)}" vmlinux modules
+	cp linux/vmlinux linux/.config .
+	(cd linux && srctree=. SRCARCH=x86 CC=gcc HOSTCC=gcc KCONFIG_CONFIG=.config \
+		scripts/package/install-extmod-build "$PWD/../build")
+	cp .config build
+	rm -r linux
+}
+
 mkdir -p "$cache"
 exec 9>"$cache/$part.lock"
 flock 9
-[ -e "$cache/$part/done" ] && exit
+if [ -e "$cache/$part/done" ] && { [ "$part" != debug ] || cmp -s "$debug_config" "$1/wanted"; }; then
+	[ "$part" != debug ] || touch "$1/done"
+	exit
+fi
 
 rm -rf "$cache/$part.new" "${cache:?}/$part"
 mkdir "$cache/$part.new"

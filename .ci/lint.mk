@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# "make lint [FILES=...]". Each check of each file leaves a stamp, so only changes are read again.
+
+FILES ?= $(shell find $(wildcard .ci debian driver firmware libtt selftests uapi Documentation) \
+	-type f \( -name '*.[ch]' -o -name '*.sh' -o -path '.ci/*' -perm -u+x \))
+LINT_FILES := $(patsubst $(CURDIR)/%,%,$(abspath $(FILES)))
+
+CHECKPATCH := $(LINUX_SOURCE)/scripts/checkpatch.pl --no-tree --strict --terse --no-summary \
+	--show-types --max-line-length=100
+
+# Advice to use what only Linux has, and names that others chose (libelf's, tt-metal's).
+NOT_IN_LINUX := ARRAY_SIZE AVOID_EXTERNS BIT_MACRO CAMELCASE CONST_STRUCT PREFER_ALIGNED \
+	PREFER_DEFINED_ATTRIBUTE_MACRO PREFER_FALLTHROUGH PREFER_KERNEL_TYPES SSCANF_TO_KSTRTO \
+	STRCPY STRNCPY VOLATILE
+
+$(B)/lint/%.checkpatch: % | $(LINUX_SOURCE)/done
+	@mkdir -p $(@D)
+	$(Q)$(CHECKPATCH) $(if $(filter driver/%,$<),,$(addprefix --ignore ,$(NOT_IN_LINUX))) -f $<
+	@touch $@
+
+$(B)/lint/%.shellcheck: %
+	@mkdir -p $(@D)
+	$(Q)shellcheck -f gcc $<
+	@touch $@
+
+$(B)/lint/%.tidy: % .clang-tidy
+	@mkdir -p $(@D)
+	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) -Wno-error -Wno-unknown-warning-option \
+		>$@ 2>&1 || { grep -v 'warnings* generated' $@; false; }
+
+$(B)/lint/driver.sparse: $(DRIVER_SOURCES) $(CACHE)/headers/done
+	$(call show,SPARSE)
+	$(call kbuild,$(B)/lint/kbuild,$(KDIR),W=1 C=1 KCFLAGS=-Werror CF=-Wsparse-error)
+	@touch $@
+
+.PHONY: run-lint
+run-lint: $(patsubst %,$(B)/lint/%.checkpatch,$(filter %.c %.h,$(LINT_FILES))) \
+	$(patsubst %,$(B)/lint/%.shellcheck,$(filter %.sh .ci/%,$(LINT_FILES))) \
+	$(patsubst %,$(B)/lint/%.tidy,$(filter $(TIDY_SOURCES),$(LINT_FILES))) \
+	$(if $(filter driver/%,$(LINT_FILES)),$(B)/lint/driver.sparse)
+	@echo 'lint: $(words $(LINT_FILES)) files are clean'

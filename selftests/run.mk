@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The goals that run things. Read after every build.mk, so that the lists are complete.
+
+CHIPS ?= blackhole
+JOBS ?= $(shell nproc)
+export CHIPS JOBS
+
+VM := $(B)/bin/tt-vm $(if $(SIM),--sim '$(SIM)')
+CHECK := selftests/check.sh $(B)
+KSELFTEST_TREE := $(B)/selftests
+
+.PHONY: run-bench run-check run-check-debug run-debug-kernel run-demo kselftest-tree
+
+run-demo: $(filter-out $(B)/selftests/%,$(ALL))
+	$(Q)$(VM) --deadline 600 --owner 1000 -- sh -ec ' \
+		TT_PROFILE=1 setpriv --reuid 1000 --regid 1000 --clear-groups $(B)/examples/batchnorm; \
+		cat /sys/kernel/debug/accel/*/profiler' </dev/null
+
+run-check: all $(TESTS_HOST) $(TESTS_GUEST) $(TEST_NEEDS)
+	$(Q)$(CHECK) $(TESTS_HOST) -- $(TESTS_GUEST)
+
+run-debug-kernel: all $(addprefix $(VM_LIB)/debug/,vmlinux initramfs tt_accel.ko)
+
+run-check-debug: run-debug-kernel $(TESTS_GUEST) $(TEST_NEEDS)
+	$(Q)VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(CHECK) -- $(TESTS_GUEST)
+
+run-bench: all
+	$(Q)$(VM) --uid 1000 --icount -- tt-bench </dev/null
+
+# Makes build/selftests/ what Linux's "make install" leaves: a tree with run_kselftest.sh.
+kselftest-tree: all $(TEST_NEEDS) $(LINUX_SOURCE)/done
+	$(Q)mkdir -p $(KSELFTEST_TREE)
+	$(Q)cp -R $(addprefix $(LINUX_SOURCE)/tools/testing/selftests/,kselftest run_kselftest.sh) \
+		$(KSELFTEST_TREE)
+	$(Q)printf '%s\n' $(subst /,:,$(TESTS_GUEST:$(KSELFTEST_TREE)/%=%)) \
+		>$(KSELFTEST_TREE)/kselftest-list.txt
+	$(Q)for area in $(sort $(dir $(TESTS_GUEST))); do echo timeout=900 >$$area/settings; done
