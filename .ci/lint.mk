@@ -9,10 +9,11 @@ LINT_FILES := $(patsubst $(CURDIR)/%,%,$(abspath $(FILES)))
 CHECKPATCH := $(LINUX_SOURCE)/scripts/checkpatch.pl --no-tree --strict --terse --no-summary \
 	--show-types --max-line-length=100
 
-# Advice to use what only Linux has, and names that others chose (libelf's, tt-metal's).
-NOT_IN_LINUX := ARRAY_SIZE AVOID_EXTERNS BIT_MACRO CAMELCASE CONST_STRUCT PREFER_ALIGNED \
-	PREFER_DEFINED_ATTRIBUTE_MACRO PREFER_FALLTHROUGH PREFER_KERNEL_TYPES SSCANF_TO_KSTRTO \
-	STRCPY STRNCPY VOLATILE
+# Outside the driver, ignore advice to use what only Linux has, names that others chose (libelf's,
+# tt-metal's), and complaints about macros that must stay constant expressions or are tables.
+NOT_IN_LINUX := ARRAY_SIZE AVOID_EXTERNS BIT_MACRO CAMELCASE COMPLEX_MACRO CONST_STRUCT \
+	MACRO_ARG_REUSE PREFER_ALIGNED PREFER_DEFINED_ATTRIBUTE_MACRO PREFER_FALLTHROUGH \
+	PREFER_KERNEL_TYPES SSCANF_TO_KSTRTO STRCPY STRNCPY VOLATILE
 
 $(B)/lint/%.checkpatch: % | $(LINUX_SOURCE)/done
 	@mkdir -p $(@D)

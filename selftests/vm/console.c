@@ -11,8 +11,7 @@
 
 static const char *const complaints[] = {
 	"WARNING:", "BUG:", "kernel BUG", "Oops:", "UBSAN:", "Kernel panic", "INFO: task",
-	"INFO: trying to register non-static key", "new suspected memory leak",
-	"unreferenced object", "nobody cared",
+	"INFO: trying to register non-static key", "nobody cared",
 };
 
 static char lines[KEPT_LINES][LINE_BYTES];

@@ -246,7 +246,7 @@ static void apply_option(struct options *options, int letter, const char *name)
 
 void options_parse(struct options *options, int argc, char **argv)
 {
-	static char *shell[] = { "bash", NULL };
+	static const char *const shell[] = { "bash", NULL };
 	char *chips = NULL;
 	int letter, index = 0;
 
@@ -270,7 +270,7 @@ void options_parse(struct options *options, int argc, char **argv)
 	}
 
 	assign_chips(options, chips);
-	options->command = optind < argc ? &argv[optind] : shell;
+	options->command = optind < argc ? (const char *const *)&argv[optind] : shell;
 	if (options->owner == UINT32_MAX)
 		options->owner = options->uid;
 	if (!options->card_library)

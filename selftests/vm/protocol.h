@@ -40,7 +40,7 @@ enum frame_type {
 	FRAME_STDOUT,
 	FRAME_STDERR,
 	FRAME_EXIT,		/* uint32_t: the exit status */
-	FRAME_FAILURE,		/* a string: why the command could not be started */
+	FRAME_FAILURE,		/* a string: what went wrong in the guest */
 };
 
 struct start {

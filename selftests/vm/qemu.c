@@ -25,6 +25,11 @@ static int inherited(int fd)
 	return fd;
 }
 
+static const char *descriptor_path(int fd)
+{
+	return text("/proc/self/fd/%d", inherited(fd));
+}
+
 static void add_socket(const char *id, int fd)
 {
 	add("-chardev", text("socket,id=%s,fd=%d", id, inherited(fd)));
@@ -89,8 +94,8 @@ static void add_machine(const struct options *options, int memory)
 	add("-machine", text("q35,memory-backend=ram,max-ram-below-4g=%llu,%s", LOW_MEMORY,
 			     "sata=off,smbus=off,smm=off,i8042=off,vmport=off"));
 	add("-m", text("%juM", options->memory >> 20));
-	add("-object", text("memory-backend-file,id=ram,share=on,size=%ju,mem-path=/proc/self/fd/%d",
-			    options->memory, inherited(memory)));
+	add("-object", text("memory-backend-file,id=ram,share=on,size=%ju,mem-path=%s",
+			    options->memory, descriptor_path(memory)));
 	/* Unlike SeaBIOS, it leaves the BARs to Linux, which finds room for several cards. */
 	add("-bios", "qboot.rom");
 	add("-display", "none");
@@ -115,7 +120,7 @@ static void preload_owner(const struct options *options)
 
 	if (fd < 0)
 		err(EXIT_FAILURE, "%s", path);
-	setenv("LD_PRELOAD", text("/proc/self/fd/%d", fd), 1);
+	setenv("LD_PRELOAD", descriptor_path(fd), 1);
 	setenv("TT_VM_OWNER", text("%u", options->owner), 1);
 }
 

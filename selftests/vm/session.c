@@ -39,7 +39,7 @@ void session_send_request(int port, const struct options *options)
 		.terminal_stderr = interactive() && isatty(STDERR_FILENO),
 	};
 
-	for (char **arg = options->command; *arg; arg++)
+	for (const char *const *arg = options->command; *arg; arg++)
 		frame_send_string(port, FRAME_ARGUMENT, *arg);
 	send_environment(port, options);
 	frame_send_string(port, FRAME_CWD, options->cwd);

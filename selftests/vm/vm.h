@@ -43,7 +43,7 @@ struct options {
 	unsigned int deadline;
 	bool allow_dma_faults;
 	bool verbose;
-	char **command;
+	const char *const *command;
 
 	const char *prefix;	/* the folder above the one that holds tt-vm */
 	const char *cwd;

@@ -63,7 +63,7 @@ static __attribute__((format(printf, 1, 2))) uint64_t qtest(const char *format, 
 	size = write_all(card->qtest, line, size) ? read(card->qtest, line, sizeof(line) - 1) : 0;
 	pthread_mutex_unlock(&card->shared->qtest_lock);
 
-	/* QEMU writes each answer, "OK" or "OK VALUE", in one piece. None comes once it has gone. */
+	/* QEMU writes each answer, "OK" or "OK VALUE", in one piece, until it has gone. */
 	if (size < 3)
 		return 0;
 	line[size] = '\0';
@@ -134,7 +134,7 @@ static const char *translate(uint64_t *address, bool write)
 	return NULL;
 }
 
-static void fault(const char *access, uint64_t address, const char *reason)
+static void report_fault(const char *access, uint64_t address, const char *reason)
 {
 	if (state->dma_faults++ < REPORTED_FAULTS)
 		warnx("card %u: DMA fault: %s 0x%" PRIx64 ": %s", card->index, access, address,
@@ -151,7 +151,8 @@ static uint8_t *resolve(uint64_t address, bool write)
 		reason = translate(&physical, write);
 	host = reason ? NULL : guest_memory(physical);
 	if (!host)
-		fault(write ? "write to" : "read from", address, reason ?: "no memory is there");
+		report_fault(write ? "write to" : "read from", address,
+			     reason ?: "no memory is there");
 	return host;
 }
 
@@ -179,7 +180,7 @@ static const char *remap_interrupt(uint64_t *address, uint32_t *data)
 	return NULL;
 }
 
-static void interrupt(uint64_t address, const void *buf, uint32_t size)
+static void send_interrupt(uint64_t address, const void *buf, uint32_t size)
 {
 	const char *reason = NULL;
 	uint32_t data = 0;
@@ -191,7 +192,7 @@ static void interrupt(uint64_t address, const void *buf, uint32_t size)
 	if (!reason && (iommu.status & VTD_STATUS_REMAPPING))
 		reason = remap_interrupt(&address, &data);
 	if (reason)
-		fault("write to", address, reason);
+		report_fault("write to", address, reason);
 	else
 		qtest("writel 0x%" PRIx64 " 0x%x\n", address, data);
 }
@@ -241,7 +242,7 @@ void dma_write(uint64_t address, const void *buf, uint32_t size)
 		return;
 	read_iommu_registers();
 	if (address >> 20 == MSI_BASE >> 20) {
-		interrupt(address, buf, size);
+		send_interrupt(address, buf, size);
 		return;
 	}
 	for (uint32_t done = 0, part; done < size; done += part) {

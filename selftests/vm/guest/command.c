@@ -17,7 +17,7 @@
 #include "guest.h"
 
 /* The first three are our ends of the command's streams, by their descriptor numbers. */
-enum { WATCH_STDIN, WATCH_STDOUT, WATCH_STDERR, WATCH_PORT, WATCH_CHILDREN, WATCH_UEVENTS, WATCHES };
+enum { WATCH_STDIN, WATCH_STDOUT, WATCH_STDERR, WATCH_PORT, WATCH_CHILD, WATCH_UEVENTS, WATCHES };
 
 static struct pollfd watches[WATCHES];
 
@@ -157,7 +157,7 @@ static bool reap(pid_t command, int *status)
 {
 	pid_t pid;
 
-	discard_event(WATCH_CHILDREN);
+	discard_event(WATCH_CHILD);
 	do
 		pid = waitpid(-1, status, WNOHANG);
 	while (pid > 0 && pid != command);
@@ -170,7 +170,7 @@ uint32_t run_command(const struct request *request)
 	pid_t command;
 
 	watches[WATCH_PORT] = (struct pollfd){ .fd = port, .events = POLLIN };
-	watches[WATCH_CHILDREN] = (struct pollfd){ .fd = watch_children(), .events = POLLIN };
+	watches[WATCH_CHILD] = (struct pollfd){ .fd = watch_children(), .events = POLLIN };
 	watches[WATCH_UEVENTS] = (struct pollfd){ .fd = watch_uevents(), .events = POLLIN };
 	open_streams(&request->start, streams);
 
@@ -196,7 +196,7 @@ uint32_t run_command(const struct request *request)
 			discard_event(WATCH_UEVENTS);
 			open_cards_to_all();
 		}
-	} while (!watches[WATCH_CHILDREN].revents || !reap(command, &status));
+	} while (!watches[WATCH_CHILD].revents || !reap(command, &status));
 
 	kill(-1, SIGKILL);
 	for (int i = WATCH_STDOUT; i <= WATCH_STDERR; i++)

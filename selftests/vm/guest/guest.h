@@ -24,6 +24,7 @@ void enter_host_files(const char *cwd);
 void raise_loopback(void);
 void load_driver(const struct request *request);
 void open_cards_to_all(void);
+void check_for_leaks(void);
 void remove_card(unsigned int index);
 
 /* command.c */

@@ -21,7 +21,7 @@ static __attribute__((noreturn)) void wait_for_power_off(void)
 
 void fail(const char *format, ...)
 {
-	char message[1024];
+	char message[8192];
 	va_list args;
 
 	va_start(args, format);
@@ -107,6 +107,7 @@ int main(void)
 
 	status = run_command(&request);
 	sync();
+	check_for_leaks();
 	frame_send(port, FRAME_EXIT, &status, sizeof(status));
 	wait_for_power_off();
 }

@@ -16,6 +16,8 @@
 
 #define SHARE_OPTIONS	"trans=virtio,version=9p2000.L,msize=512000,access=any,noxattr"
 
+#define KMEMLEAK_MIN_AGE_S	5
+
 static void mount_at(const char *path, const char *type, const char *source, const char *options)
 {
 	mkdir(path, 0755);
@@ -140,6 +142,22 @@ void load_driver(const struct request *request)
 			fail("the driver did not take the card: there is no %s", node);
 	}
 	open_cards_to_all();
+}
+
+/* Only the debug kernel has kmemleak. It passes over young objects, and those first seen. */
+void check_for_leaks(void)
+{
+	int fd = open("/sys/kernel/debug/kmemleak", O_RDWR);
+	char report[4096] = "";
+
+	if (fd < 0)
+		return;
+	write_all(fd, "scan", 4);
+	sleep(KMEMLEAK_MIN_AGE_S);
+	write_all(fd, "scan", 4);
+	if (pread(fd, report, sizeof(report) - 1, 0) > 0)
+		fail("Linux has leaked memory:\n%s", report);
+	close(fd);
 }
 
 /* Removal waits for the driver, and the command's streams must flow meanwhile. */

@@ -171,7 +171,7 @@ echo "TAP version 13"
 echo "1..${#tests[@]}"
 status=0
 for index in "${!tests[@]}"; do
-	: >out >err
+	truncate -s 0 out err
 	if ! "${tests[index]}"; then
 		tail -n 20 out err | cut -c -200 | cat -v | sed 's/^/# /'
 		printf 'not '
