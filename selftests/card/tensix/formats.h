@@ -43,46 +43,46 @@ enum tx_format {
 
 const char *tx_format_name(unsigned int format);
 
-TX_INLINE unsigned int tx_format_bits(unsigned int format)
+static __always_inline unsigned int tx_format_bits(unsigned int format)
 {
 	if (format % 4 < 3)
 		return 32 >> format % 4;
 	return format < 8 ? 4 : 2;
 }
 
-TX_INLINE uint32_t tx_mask_if(bool condition)
+static __always_inline uint32_t tx_mask_if(bool condition)
 {
 	return -(uint32_t)condition;
 }
 
 /* Unlike ?:, this never becomes a branch that stops a loop from being vectorised. */
-TX_INLINE uint32_t tx_pick(bool condition, uint32_t yes, uint32_t no)
+static __always_inline uint32_t tx_pick(bool condition, uint32_t yes, uint32_t no)
 {
 	return (yes & tx_mask_if(condition)) | (no & ~tx_mask_if(condition));
 }
 
-TX_INLINE int32_t tx_min(int32_t a, int32_t b)
+static __always_inline int32_t tx_min(int32_t a, int32_t b)
 {
 	return a < b ? a : b;
 }
 
-TX_INLINE int32_t tx_max(int32_t a, int32_t b)
+static __always_inline int32_t tx_max(int32_t a, int32_t b)
 {
 	return a > b ? a : b;
 }
 
-TX_INLINE int32_t tx_exponent(uint32_t x)
+static __always_inline int32_t tx_exponent(uint32_t x)
 {
 	return (int32_t)tx_bits(x, 30, 23);
 }
 
-TX_INLINE int32_t tx_magnitude(uint32_t x)
+static __always_inline int32_t tx_magnitude(uint32_t x)
 {
 	return (int32_t)(x & ~TX_SIGN);
 }
 
 /* @magnitude, negated if bit 31 of @sign is set. */
-TX_INLINE int32_t tx_signed(uint32_t sign, uint32_t magnitude)
+static __always_inline int32_t tx_signed(uint32_t sign, uint32_t magnitude)
 {
 	uint32_t negative = (int32_t)sign >> 31;
 
@@ -90,12 +90,12 @@ TX_INLINE int32_t tx_signed(uint32_t sign, uint32_t magnitude)
 }
 
 /* Orders sign-magnitude numbers, and so floats, with -0 below +0. */
-TX_INLINE int32_t tx_rank(uint32_t x)
+static __always_inline int32_t tx_rank(uint32_t x)
 {
 	return (int32_t)(x ^ (uint32_t)((int32_t)x >> 31) >> 1);
 }
 
-TX_INLINE uint32_t tx_float_bits(float value)
+static __always_inline uint32_t tx_float_bits(float value)
 {
 	uint32_t bits;
 
@@ -103,7 +103,7 @@ TX_INLINE uint32_t tx_float_bits(float value)
 	return bits;
 }
 
-TX_INLINE float tx_float(uint32_t bits)
+static __always_inline float tx_float(uint32_t bits)
 {
 	float value;
 
@@ -115,23 +115,29 @@ TX_INLINE float tx_float(uint32_t bits)
  * The highest set bit of 0 < @x < 2^31, by a conversion that every host can vectorise. Clearing the
  * bit below it keeps the conversion from rounding up to the next power of two.
  */
-TX_INLINE int32_t tx_top_bit(uint32_t x)
+static __always_inline int32_t tx_top_bit(uint32_t x)
 {
 	return tx_exponent(tx_float_bits((float)(int32_t)(x & ~(x >> 1)))) - 127;
 }
 
-TX_INLINE uint32_t tx_flush_to_zero(uint32_t x)
+static __always_inline uint32_t tx_flush_to_zero(uint32_t x)
 {
 	return x & tx_mask_if(x & TX_EXPONENT);
 }
 
-TX_INLINE uint32_t tx_flush_keeping_sign(uint32_t x)
+/* The mantissa with its hidden bit; zero for a denormal. */
+static __always_inline uint32_t tx_digits(uint32_t x)
+{
+	return tx_pick(x & TX_EXPONENT, (x & TX_MANTISSA) | TX_HIDDEN_BIT, 0);
+}
+
+static __always_inline uint32_t tx_flush_keeping_sign(uint32_t x)
 {
 	return x & (tx_mask_if(x & TX_EXPONENT) | TX_SIGN);
 }
 
 /* Truncates, and saturates: this fp16 has no infinity. */
-TX_INLINE uint32_t tx_fp32_to_fp16(uint32_t x)
+static __always_inline uint32_t tx_fp32_to_fp16(uint32_t x)
 {
 	int32_t rebiased = tx_magnitude(x) - (TX_REBIAS << 23);
 
@@ -139,31 +145,31 @@ TX_INLINE uint32_t tx_fp32_to_fp16(uint32_t x)
 }
 
 /* Src holds fp16 with its exponent widened but not rebiased. */
-TX_INLINE uint32_t tx_fp16_to_src(uint32_t x)
+static __always_inline uint32_t tx_fp16_to_src(uint32_t x)
 {
 	return (x & TX_SIGN) | (x & 0x7fff0000) >> 3;
 }
 
-TX_INLINE uint32_t tx_src_to_fp16(uint32_t x)
+static __always_inline uint32_t tx_src_to_fp16(uint32_t x)
 {
 	return (x & TX_SIGN) | (x << 3 & 0x7fff0000);
 }
 
 /* A denormal stays a denormal. */
-TX_INLINE uint32_t tx_fp16_to_fp32(uint32_t x)
+static __always_inline uint32_t tx_fp16_to_fp32(uint32_t x)
 {
 	return tx_fp16_to_src(x) + (TX_REBIAS << 23 & tx_mask_if(x & TX_FP16_EXPONENT));
 }
 
 /* Dst keeps the mantissa of its upper 16 bits above their exponent, which has @width bits. */
-TX_INLINE uint32_t tx_to_dst_order(uint32_t x, unsigned int width)
+static __always_inline uint32_t tx_to_dst_order(uint32_t x, unsigned int width)
 {
 	uint32_t field = x & 0x7fff0000;
 
 	return (x & 0x8000ffff) | ((field << width | field >> (15 - width)) & 0x7fff0000);
 }
 
-TX_INLINE uint32_t tx_from_dst_order(uint32_t x, unsigned int width)
+static __always_inline uint32_t tx_from_dst_order(uint32_t x, unsigned int width)
 {
 	return tx_to_dst_order(x, 15 - width);
 }

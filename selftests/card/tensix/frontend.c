@@ -42,7 +42,7 @@ static struct tx_op make_op(struct tx_frontend *front, enum tensix_core core, ui
 	return op;
 }
 
-TX_INLINE void enqueue(struct expansion *ex, uint32_t insn)
+static __always_inline void enqueue(struct expansion *ex, uint32_t insn)
 {
 	struct tx_frontend *front = &ex->th->front;
 

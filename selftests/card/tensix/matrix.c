@@ -111,16 +111,17 @@ static uint64_t finish(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	return 0;
 }
 
-TX_INLINE const uint32_t *current_rows(struct tensix *tx, const struct tx_thread *th,
-				       enum tx_source source)
+static __always_inline const uint32_t *current_rows(struct tensix *tx, const struct tx_thread *th,
+						    enum tx_source source)
 {
 	return (const uint32_t *)&tx_fpu_bank(tx, source)->rows +
 	       (size_t)th->src_row[source].value * TX_COLUMNS;
 }
 
 /* Cuts operands to their format, and makes zero of those without an exponent. */
-TX_INLINE void read_operands(struct tensix *tx, const struct job *job, enum tx_source source,
-			     const uint32_t *in, int count, uint32_t *restrict out)
+static __always_inline void read_operands(struct tensix *tx, const struct job *job,
+					  enum tx_source source, const uint32_t *in, int count,
+					  uint32_t *restrict out)
 {
 	bool short_exponent = job->narrow || job->integer;
 	uint32_t kept = short_exponent || job->format[source] == TX_TF32 ? ~0U : TX_BF16_BITS;
@@ -137,8 +138,8 @@ TX_INLINE void read_operands(struct tensix *tx, const struct job *job, enum tx_s
 }
 
 /* A phase takes the high 5 or next 5 significant bits of SrcA, and the high 7 or last 4 of SrcB. */
-TX_INLINE void split(const struct job *job, enum tx_source source, const uint32_t *in, int count,
-		     struct factors *restrict out)
+static __always_inline void split(const struct job *job, enum tx_source source, const uint32_t *in,
+				  int count, struct factors *restrict out)
 {
 	bool low = tx_bit(job->phase, source), never_zero = source == TX_B && job->keep_denormals;
 	unsigned int shift = source == TX_A ? (low ? 14 : 19) : (low ? 10 : 17);
@@ -154,7 +155,7 @@ TX_INLINE void split(const struct job *job, enum tx_source source, const uint32_
 }
 
 /* What turns the sum of two operands' exponents into their product's. */
-TX_INLINE int32_t product_bias(const struct job *job)
+static __always_inline int32_t product_bias(const struct job *job)
 {
 	int32_t bias = !job->narrow ? -127 : job->view.wide ? TX_REBIAS - 15 : -15;
 
@@ -162,15 +163,15 @@ TX_INLINE int32_t product_bias(const struct job *job)
 }
 
 /* Shifts right, rounding halves towards plus infinity. */
-TX_INLINE int32_t align(int32_t value, int32_t places)
+static __always_inline int32_t align(int32_t value, int32_t places)
 {
 	places = tx_min(places, 30);
 	return ((value * 2 >> places) + 1) >> 1;
 }
 
 /* Adds the terms to @data, which is fp32 or fp16 as Src holds it, rounding to @digits bits. */
-TX_INLINE void sum_terms(const struct terms *first, const struct terms *second, int count,
-			 unsigned int digits, uint32_t *restrict data)
+static __always_inline void sum_terms(const struct terms *first, const struct terms *second,
+				      int count, unsigned int digits, uint32_t *restrict data)
 {
 	/* For a 16-bit Dst the adder is narrower too. */
 	int32_t half = digits == 24 ? 0 : 1 << (TERM_SHIFT - 1), kept = half ? -2 * half : -1;
@@ -178,27 +179,28 @@ TX_INLINE void sum_terms(const struct terms *first, const struct terms *second, 
 	uint32_t saturated = digits == 11 ? tx_fp16_to_src(~TX_SIGN) : TX_EXPONENT;
 
 	for (int i = 0; i < count; i++) {
-		int32_t old_exponent = tx_exponent(data[i]);
-		int32_t old = (int32_t)tx_pick(old_exponent, (data[i] & TX_MANTISSA) | TX_HIDDEN_BIT,
-					       0);
-		int32_t common = tx_max(tx_max(first->exponent[i], second->exponent[i]),
-					old_exponent);
-		int32_t sum = tx_signed(data[i], (align(old, common - old_exponent) + half) & kept) +
-			      ((align(first->value[i], common - first->exponent[i]) + half) & kept) +
-			      ((align(second->value[i], common - second->exponent[i]) + half) & kept);
+		int32_t was = tx_exponent(data[i]);
+		int32_t common = tx_max(tx_max(first->exponent[i], second->exponent[i]), was);
+		int32_t old = align((int32_t)tx_digits(data[i]), common - was);
+		int32_t a = align(first->value[i], common - first->exponent[i]);
+		int32_t b = align(second->value[i], common - second->exponent[i]);
+		int32_t sum = tx_signed(data[i], (old + half) & kept) + ((a + half) & kept) +
+			      ((b + half) & kept);
 		uint32_t size = tx_signed(sum, sum);
 		int32_t top = tx_top_bit(size | 1);
 		uint32_t rounded = ((size << (30 - top) >> (30 - digits)) + 1) >> 1;
 		int32_t exponent = common + top - 23 + (int32_t)(rounded >> digits);
-		uint32_t result = (uint32_t)exponent << 23 | (rounded << (24 - digits) & TX_MANTISSA);
+		uint32_t mantissa = rounded << (24 - digits) & TX_MANTISSA;
+		uint32_t result = (uint32_t)exponent << 23 | mantissa;
 
 		result = tx_pick(exponent >= overflow, saturated, result) | (sum & TX_SIGN);
 		data[i] = tx_pick((sum != 0) & (common > 0) & (exponent > 0), result, 0);
 	}
 }
 
-TX_INLINE void accumulate(struct tensix *tx, const struct job *job, const struct terms *first,
-			  const struct terms *second, int rows, bool onto_dst)
+static __always_inline void accumulate(struct tensix *tx, const struct job *job,
+				       const struct terms *first, const struct terms *second,
+				       int rows, bool onto_dst)
 {
 	bool fp16 = job->view.exponent_bits == 5;
 	int count = rows * TX_COLUMNS;
@@ -239,8 +241,8 @@ static void accumulate_integers(struct tensix *tx, const struct job *job, const 
 	tx_dst_write(tx, job->view, job->dst_row, rows, data);
 }
 
-TX_INLINE void add_pairs(const struct job *job, const uint32_t *a, const uint32_t *b,
-			 struct terms *restrict out)
+static __always_inline void add_pairs(const struct job *job, const uint32_t *a, const uint32_t *b,
+				      struct terms *restrict out)
 {
 	bool rebias = job->narrow && job->view.wide;
 
@@ -258,8 +260,8 @@ TX_INLINE void add_pairs(const struct job *job, const uint32_t *a, const uint32_
 	}
 }
 
-TX_INLINE void multiply_pairs(const struct job *job, const uint32_t *in_a, const uint32_t *in_b,
-			      struct terms *restrict out)
+static __always_inline void multiply_pairs(const struct job *job, const uint32_t *in_a,
+					   const uint32_t *in_b, struct terms *restrict out)
 {
 	int32_t bias = product_bias(job);
 	struct factors a, b;
@@ -295,7 +297,7 @@ TX_VECTORISED static uint64_t elementwise(struct tensix *tx, struct tx_thread *t
 	uint32_t a[BLOCK], b[BLOCK], spread[BLOCK];
 	const uint32_t *rows_b;
 	struct terms terms;
-	struct job job;
+	struct job job = {};
 	uint64_t wait;
 
 	wait = begin(tx, th, insn, onto_dst, &job);
@@ -307,9 +309,10 @@ TX_VECTORISED static uint64_t elementwise(struct tensix *tx, struct tx_thread *t
 	rows_b = current_rows(tx, th, TX_B);
 	for (size_t row = 0; row < TX_BLOCK_ROWS; row++) {
 		const uint32_t *from = rows_b + (one_row ? 0 : row * TX_COLUMNS);
+		uint32_t *to = spread + row * TX_COLUMNS;
 
 		for (int i = 0; i < TX_COLUMNS; i++)
-			spread[row * TX_COLUMNS + i] = tx_pick(one_column, from[0], from[i]) ^ negate;
+			to[i] = tx_pick(one_column, from[0], from[i]) ^ negate;
 	}
 	read_operands(tx, &job, TX_A, current_rows(tx, th, TX_A), BLOCK, a);
 	read_operands(tx, &job, TX_B, spread, BLOCK, b);
@@ -328,8 +331,8 @@ TX_VECTORISED static uint64_t elementwise(struct tensix *tx, struct tx_thread *t
 }
 
 /* For one row of SrcB and each column of SrcA, the sum of eight products from @first on. */
-TX_INLINE void sum_group(const struct factors *a, const struct factors *b, int32_t bias, int row,
-			 int first, struct terms *restrict out)
+static __always_inline void sum_group(const struct factors *a, const struct factors *b,
+				      int32_t bias, int row, int first, struct terms *restrict out)
 {
 	int32_t floor = tx_max(bias, 0) - bias;
 	int at_b = row * TX_COLUMNS + first;
@@ -377,7 +380,7 @@ TX_VECTORISED static uint64_t matrix_product(struct tensix *tx, struct tx_thread
 	uint32_t in_a[FACE], in_b[BLOCK];
 	struct terms groups[2];
 	struct factors a, b;
-	struct job job;
+	struct job job = {};
 	uint64_t wait;
 
 	wait = begin(tx, th, insn, true, &job);
@@ -404,7 +407,7 @@ TX_VECTORISED static uint64_t matrix_product(struct tensix *tx, struct tx_thread
 TX_VECTORISED static uint64_t gmpool(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
 	uint32_t a[FACE], best[4 * TX_COLUMNS] = {};
-	struct job job;
+	struct job job = {};
 	uint64_t wait;
 	bool cleared;
 

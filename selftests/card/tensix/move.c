@@ -92,8 +92,9 @@ TX_VECTORISED static uint64_t move_from_dst(struct tensix *tx, struct tx_thread 
 }
 
 /* Copies data out of Src, where a zero exponent means zero unless that is turned off. */
-TX_INLINE void read_src(struct tensix *tx, const uint32_t *config, enum tx_source source,
-			unsigned int row, unsigned int rows, uint32_t *restrict out)
+static __always_inline void read_src(struct tensix *tx, const uint32_t *config,
+				     enum tx_source source, unsigned int row, unsigned int rows,
+				     uint32_t *restrict out)
 {
 	const uint32_t *in = (uint32_t *)&tx_fpu_bank(tx, source)->rows + (size_t)row * TX_COLUMNS;
 	bool keep = fpu_get(tx, config, FPU_KEEP_DENORMALS);
@@ -103,8 +104,8 @@ TX_INLINE void read_src(struct tensix *tx, const uint32_t *config, enum tx_sourc
 }
 
 /* The format alone decides between 16 and 32 bits here, whatever the width of Dst is set to. */
-TX_INLINE uint64_t move_to_dst(struct tensix *tx, struct tx_thread *th, uint32_t insn,
-			       unsigned int format, unsigned int rows, uint32_t *data)
+static __always_inline uint64_t move_to_dst(struct tensix *tx, struct tx_thread *th, uint32_t insn,
+					    unsigned int format, unsigned int rows, uint32_t *data)
 {
 	bool narrow = tx_bit(TX_NARROW_FLOATS, format), low_half = tx_bit(insn, 23);
 	struct tx_view view = { low_half || format == TX_TF32, narrow ? 5 : 8 };

@@ -48,8 +48,8 @@ static void select_rows(struct tensix *tx, const struct tx_thread *th, uint32_t 
 	const struct tx_counter *adc = th->adc[TX_PACK][0];
 	const uint32_t *field = tx->packer.field;
 	uint32_t width = th->adc[TX_PACK][1][TX_X].value + 1, ports = tx_bits(insn, 11, 8);
-	uint32_t at = adc[TX_Y].value * field[PCK_Y_STRIDE] + adc[TX_Z].value * field[PCK_Z_STRIDE] +
-		      adc[TX_W].value * field[PCK_W_STRIDE];
+	uint32_t at = adc[TX_Y].value * field[PCK_Y_STRIDE] +
+		      adc[TX_Z].value * field[PCK_Z_STRIDE] + adc[TX_W].value * field[PCK_W_STRIDE];
 	bool strided = tx_bit(insn, 17);
 	unsigned int first;
 
@@ -74,10 +74,10 @@ static void select_rows(struct tensix *tx, const struct tx_thread *th, uint32_t 
 		   "it reads past the end of Dst");
 }
 
-static uint32_t edge_mask(struct tensix *tx)
+static uint32_t edge_mask(struct tensix *tx, uint32_t row)
 {
 	const uint32_t *field = tx->packer.field;
-	uint32_t choice = field[PCK_EDGE_ROWS0 + field[PCK_EDGE_SET]] >> tx->packer.row % 16 * 2 & 3;
+	uint32_t choice = field[PCK_EDGE_ROWS0 + field[PCK_EDGE_SET]] >> row % 16 * 2 & 3;
 	uint32_t mask;
 
 	tx_require(tx, choice <= 1, "only two edge masks are supported");
@@ -86,19 +86,22 @@ static uint32_t edge_mask(struct tensix *tx)
 	return mask;
 }
 
-/* The edge mask follows the position in the output face, which moves on by half rows. */
+/* The edge mask follows the position in the output face, which half a row can put out of step. */
 static void mask_edges(struct tensix *tx, struct tx_pack_rows *in)
 {
 	struct tx_packer *packer = &tx->packer;
+	unsigned int width = tx_sooner(in->count, TX_COLUMNS), end = packer->column + width;
+	uint32_t row = packer->row;
 
-	for (unsigned int at = 0; at < in->count; at += 8) {
-		if (at % TX_COLUMNS == 0)
-			in->columns[at / TX_COLUMNS] = 0;
-		in->columns[at / TX_COLUMNS] |= edge_mask(tx) & 0xff << at % TX_COLUMNS;
-		packer->column ^= 8;
-		if (!packer->column && ++packer->row == packer->field[PCK_FACE_ROWS])
-			packer->row = 0;
+	for (unsigned int i = 0; i < in->rows; i++) {
+		in->columns[i] = edge_mask(tx, row);
+		if (end >= TX_COLUMNS && ++row == packer->field[PCK_FACE_ROWS])
+			row = 0;
+		if (end > TX_COLUMNS)
+			in->columns[i] = (in->columns[i] & 0xff) | (edge_mask(tx, row) & 0xff00);
 	}
+	packer->row = row;
+	packer->column = end % TX_COLUMNS;
 }
 
 static void open_output(struct tensix *tx, const struct tx_thread *th)
@@ -106,7 +109,8 @@ static void open_output(struct tensix *tx, const struct tx_thread *th)
 	const struct tx_counter *adc = th->adc[TX_PACK][1];
 	struct tx_packer *packer = &tx->packer;
 	const uint32_t *field = packer->field;
-	uint32_t at = field[PCK_L1_ADDRESS] + 1 + adc[TX_Y].value * field[PCK_L1_Y_STRIDE] / L1_UNIT;
+	uint32_t offset = adc[TX_Y].value * field[PCK_L1_Y_STRIDE];
+	uint32_t at = field[PCK_L1_ADDRESS] + 1 + offset / L1_UNIT;
 
 	tx_require(tx, !adc[TX_Z].value && !adc[TX_W].value && !field[PCK_L1_BASE],
 		   "an output base, or Z or W counter, is not supported");
@@ -150,18 +154,22 @@ static void apply_modifier(struct tensix *tx, struct tx_thread *th, unsigned int
 	}
 }
 
-static void take_time(struct tensix *tx, struct tx_thread *th, const struct tx_pack_rows *in,
-		      uint32_t bytes)
+static struct tx_dst_block *block_of(struct tensix *tx, const struct tx_pack_rows *in,
+				     unsigned int index)
+{
+	return tx_dst_block(tx, tx->packer.field[PCK_READ_32], in->row[index]);
+}
+
+/* Returns when the data has been written. */
+static uint64_t take_time(struct tensix *tx, struct tx_thread *th, uint32_t bytes)
 {
 	struct tx_unit_state *unit = &tx->units[TX_PACK];
-	bool wide = tx->packer.field[PCK_READ_32];
 	uint64_t start = tx_later(tx->now + 1, unit->idle_at);
 	uint64_t end = start + (bytes + BYTES_PER_CYCLE - 1) / BYTES_PER_CYCLE;
 
 	unit->accepts_at = start;
 	tx_occupy(tx, th, TX_PACK, end);
-	for (unsigned int i = 0; i < in->rows; i++)
-		tx_dst_claim(tx, th, tx_dst_block(tx, wide, in->row[i]), TX_PACK, end);
+	return end;
 }
 
 static uint64_t pacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
@@ -169,19 +177,17 @@ static uint64_t pacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	const uint32_t *config = tx_config_for(tx, th, TX_PACK);
 	struct tx_packer *packer = &tx->packer;
 	bool last = tx_bit(insn, 0), exponents;
-	uint64_t readable = 0;
+	uint64_t readable = 0, written;
 	struct tx_pack_rows in;
-	unsigned int bits;
+	unsigned int bits, blocks;
 
 	tx_refuse_features(tx, insn, refused_operands);
 	if (packer->decoded_from != config)
 		decode_config(tx, config);
 	select_rows(tx, th, insn, &in);
-	for (unsigned int i = 0; i < in.rows; i++) {
-		struct tx_dst_block *block = tx_dst_block(tx, packer->field[PCK_READ_32], in.row[i]);
-
-		readable = tx_later(readable, tx_dst_readable_at(tx, block));
-	}
+	blocks = tx_bit(insn, 17) ? in.rows : 1;
+	for (unsigned int i = 0; i < blocks; i++)
+		readable = tx_later(readable, tx_dst_readable_at(tx, block_of(tx, &in, i)));
 	if (readable > tx->now)
 		return readable;
 
@@ -198,7 +204,9 @@ static uint64_t pacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	mask_edges(tx, &in);
 	apply_modifier(tx, th, tx_bits(insn, 16, 15));
 
-	take_time(tx, th, &in, in.count * bits / 8);
+	written = take_time(tx, th, in.count * bits / 8);
+	for (unsigned int i = 0; i < blocks; i++)
+		tx_dst_claim(tx, th, block_of(tx, &in, i), TX_PACK, written);
 	tx_pack_data(tx, &in);
 	advance_output(tx, &packer->data_addr, in.count * bits / 8, last);
 	if (exponents)

@@ -60,20 +60,20 @@ void tx_pack_check_formats(struct tensix *tx)
 }
 
 /* Rounds halves away from zero, to the bits in @kept. NaN becomes infinity. */
-TX_INLINE uint32_t round_float(uint32_t x, uint32_t kept)
+static __always_inline uint32_t round_float(uint32_t x, uint32_t kept)
 {
 	uint32_t size = tx_min(tx_magnitude(x), TX_EXPONENT);
 
 	return (x & TX_SIGN) | ((size + (~kept + 1) / 2) & kept);
 }
 
-TX_INLINE uint32_t to_int8(uint32_t x, bool is_unsigned)
+static __always_inline uint32_t to_int8(uint32_t x, bool is_unsigned)
 {
 	return tx_pick(is_unsigned, (uint32_t)tx_min(tx_max((int32_t)x, 0), 255) << 24,
 		       (x & TX_SIGN) | tx_min(tx_magnitude(x), 127) << 24);
 }
 
-TX_INLINE void convert_early(const uint32_t *field, uint32_t *restrict data)
+static __always_inline void convert_early(const uint32_t *field, uint32_t *restrict data)
 {
 	unsigned int middle = field[PCK_IN_FORMAT];
 	uint32_t kept = middle == TX_BFP8 ? TX_BF16_BITS << 1 : TX_BF16_BITS;
@@ -105,7 +105,7 @@ TX_INLINE void convert_early(const uint32_t *field, uint32_t *restrict data)
 	}
 }
 
-TX_INLINE void apply_relu(const uint32_t *field, uint32_t *restrict data)
+static __always_inline void apply_relu(const uint32_t *field, uint32_t *restrict data)
 {
 	int32_t threshold = (int32_t)(field[PCK_RELU_THRESHOLD] << 16);
 	int32_t floor = field[PCK_RELU] == RELU_MIN_THRESHOLD ? threshold : 0;
@@ -119,14 +119,14 @@ TX_INLINE void apply_relu(const uint32_t *field, uint32_t *restrict data)
 	}
 }
 
-TX_INLINE uint32_t fp16_to_e4m3(uint32_t x)
+static __always_inline uint32_t fp16_to_e4m3(uint32_t x)
 {
 	int32_t rebiased = tx_magnitude(x) - (8 << 26);
 
 	return (x & TX_SIGN) | tx_pick(rebiased >= 1 << 26, tx_min(rebiased, 0x3fffffff) << 1, 0);
 }
 
-TX_INLINE void convert_late(const uint32_t *field, uint32_t *restrict data)
+static __always_inline void convert_late(const uint32_t *field, uint32_t *restrict data)
 {
 	unsigned int middle = field[PCK_IN_FORMAT], out = field[PCK_OUT_FORMAT];
 	bool narrow = middle == TX_FP16 || middle == TX_BFP8A;
@@ -142,14 +142,13 @@ TX_INLINE void convert_late(const uint32_t *field, uint32_t *restrict data)
 		for (int i = 0; i < COUNT; i++)
 			data[i] = tx_fp16_to_fp32(data[i]);
 
-	if (out != TX_FP32 && tx_bit(TX_WIDE_FLOATS | TX_BLOCK_FLOATS, out) &&
-	    (narrow || middle == TX_FP32))
+	if (tx_bit(TX_FORMAT(BF16) | TX_BLOCK_FLOATS, out) && (narrow || middle == TX_FP32))
 		for (int i = 0; i < COUNT; i++)
 			data[i] = tx_flush_to_zero(data[i]);
 }
 
 /* Returns the row's exponent, and leaves a sign and @bits - 1 digits for each datum. */
-TX_INLINE uint8_t share_exponent(uint32_t *restrict row, unsigned int bits)
+static __always_inline uint8_t share_exponent(uint32_t *restrict row, unsigned int bits)
 {
 	int32_t shared = 0;
 
@@ -167,7 +166,7 @@ TX_INLINE uint8_t share_exponent(uint32_t *restrict row, unsigned int bits)
 	return shared;
 }
 
-TX_INLINE uint32_t add_fp32(uint32_t old, uint32_t x)
+static __always_inline uint32_t add_fp32(uint32_t old, uint32_t x)
 {
 	uint32_t sum = tx_float_bits(tx_float(tx_flush_keeping_sign(old)) +
 				     tx_float(tx_flush_keeping_sign(x)));
@@ -177,7 +176,7 @@ TX_INLINE uint32_t add_fp32(uint32_t old, uint32_t x)
 }
 
 /* Rounds to nearest, ties to even, dropping @places bits. */
-TX_INLINE uint32_t round_even(uint32_t x, unsigned int places)
+static __always_inline uint32_t round_even(uint32_t x, unsigned int places)
 {
 	return (x + (TX_BIT(places - 1) - 1) + tx_bit(x, places)) >> places << places;
 }
@@ -186,7 +185,7 @@ TX_INLINE uint32_t round_even(uint32_t x, unsigned int places)
  * Only opposite infinities give NaN here. A NaN in L1 counts as larger than any number, and one
  * from the packer cannot occur, since the early conversion has made it infinite.
  */
-TX_INLINE uint32_t add_bf16(uint32_t old, uint32_t x)
+static __always_inline uint32_t add_bf16(uint32_t old, uint32_t x)
 {
 	bool old_nan = tx_magnitude(old) > (int32_t)TX_EXPONENT;
 	bool x_infinite = tx_magnitude(x) == (int32_t)TX_EXPONENT;
@@ -196,7 +195,7 @@ TX_INLINE uint32_t add_bf16(uint32_t old, uint32_t x)
 }
 
 /* This adder saturates on overflow, on underflow, and when two large values cancel. */
-TX_INLINE uint32_t add_fp16(uint32_t old, uint32_t x)
+static __always_inline uint32_t add_fp16(uint32_t old, uint32_t x)
 {
 	uint32_t sum = add_fp32(tx_fp16_to_fp32(old), tx_fp16_to_fp32(x));
 	int32_t exponent = tx_exponent(sum) - TX_REBIAS;
@@ -206,7 +205,8 @@ TX_INLINE uint32_t add_fp16(uint32_t old, uint32_t x)
 		       (sum & TX_SIGN) | tx_pick(saturates, ~TX_SIGN, 0));
 }
 
-TX_INLINE void write_words(uint8_t *out, uint32_t *restrict data, size_t count, bool accumulate)
+static __always_inline void write_words(uint8_t *out, uint32_t *restrict data, size_t count,
+					bool accumulate)
 {
 	uint32_t old[COUNT];
 
@@ -218,8 +218,8 @@ TX_INLINE void write_words(uint8_t *out, uint32_t *restrict data, size_t count, 
 	memcpy(out, data, count * sizeof(*data));
 }
 
-TX_INLINE void write_halves(uint8_t *out, uint32_t *restrict data, size_t count, bool accumulate,
-			    unsigned int format)
+static __always_inline void write_halves(uint8_t *out, uint32_t *restrict data, size_t count,
+					 bool accumulate, unsigned int format)
 {
 	uint16_t halves[COUNT];
 
@@ -235,8 +235,8 @@ TX_INLINE void write_halves(uint8_t *out, uint32_t *restrict data, size_t count,
 	memcpy(out, halves, count * sizeof(*halves));
 }
 
-TX_INLINE void write_bytes(uint8_t *restrict out, const uint32_t *data, size_t count,
-			   unsigned int bits)
+static __always_inline void write_bytes(uint8_t *restrict out, const uint32_t *data, size_t count,
+					unsigned int bits)
 {
 	if (bits == 8) {
 		for (size_t i = 0; i < count; i++)

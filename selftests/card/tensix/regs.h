@@ -17,19 +17,20 @@ struct tx_view {
 
 #define TX_LOW_HALF_ROWS 8
 
-TX_INLINE unsigned int tx_dst_storage_row(bool wide, unsigned int row)
+static __always_inline unsigned int tx_dst_storage_row(bool wide, unsigned int row)
 {
 	return wide ? (row & 0x1f8) << 1 | (row & 0x207) : row;
 }
 
-TX_INLINE struct tx_dst_block *tx_dst_block(struct tensix *tx, bool wide, unsigned int row)
+static __always_inline struct tx_dst_block *tx_dst_block(struct tensix *tx, bool wide,
+							 unsigned int row)
 {
 	return &tx->dst.blocks[tx_dst_storage_row(wide, row) / TX_BLOCK_ROWS];
 }
 
 /* What is stored for @rows rows of one block, whether or not they are marked as cleared. */
-TX_INLINE void tx_dst_peek(const struct tensix *tx, struct tx_view view, unsigned int row,
-			   unsigned int rows, uint32_t *restrict out)
+static __always_inline void tx_dst_peek(const struct tensix *tx, struct tx_view view,
+					unsigned int row, unsigned int rows, uint32_t *restrict out)
 {
 	const uint16_t *high = (const uint16_t *)&tx->dst.rows +
 			       (size_t)tx_dst_storage_row(view.wide, row) * TX_COLUMNS;
@@ -41,8 +42,8 @@ TX_INLINE void tx_dst_peek(const struct tensix *tx, struct tx_view view, unsigne
 					   view.exponent_bits);
 }
 
-TX_INLINE void tx_dst_read(const struct tensix *tx, struct tx_view view, unsigned int row,
-			   unsigned int rows, uint32_t *restrict out)
+static __always_inline void tx_dst_read(const struct tensix *tx, struct tx_view view,
+					unsigned int row, unsigned int rows, uint32_t *restrict out)
 {
 	const bool *cleared = &tx->dst.cleared[tx_dst_storage_row(view.wide, row)];
 
@@ -53,8 +54,8 @@ TX_INLINE void tx_dst_read(const struct tensix *tx, struct tx_view view, unsigne
 }
 
 /* Changes what is stored, but not which rows are marked as cleared. */
-TX_INLINE void tx_dst_poke(struct tensix *tx, struct tx_view view, unsigned int row,
-			   unsigned int rows, const uint32_t *restrict in)
+static __always_inline void tx_dst_poke(struct tensix *tx, struct tx_view view, unsigned int row,
+					unsigned int rows, const uint32_t *restrict in)
 {
 	uint16_t *high = (uint16_t *)&tx->dst.rows +
 			 (size_t)tx_dst_storage_row(view.wide, row) * TX_COLUMNS;
@@ -66,26 +67,26 @@ TX_INLINE void tx_dst_poke(struct tensix *tx, struct tx_view view, unsigned int 
 			high[TX_LOW_HALF_ROWS * TX_COLUMNS + i] = in[i];
 }
 
-TX_INLINE void tx_dst_write(struct tensix *tx, struct tx_view view, unsigned int row,
-			    unsigned int rows, const uint32_t *restrict in)
+static __always_inline void tx_dst_write(struct tensix *tx, struct tx_view view, unsigned int row,
+					 unsigned int rows, const uint32_t *restrict in)
 {
 	tx_dst_poke(tx, view, row, rows, in);
 	memset(&tx->dst.cleared[tx_dst_storage_row(view.wide, row)], false, rows);
 }
 
 /* The row of Dst that a math instruction's offset stands for. */
-TX_INLINE unsigned int tx_dst_row(const struct tensix *tx, const struct tx_thread *th,
-				  uint32_t offset)
+static __always_inline unsigned int tx_dst_row(const struct tensix *tx, const struct tx_thread *th,
+					       uint32_t offset)
 {
 	return offset + th->dst_row.value + tx_thread_get(tx, th, THR_DST_OFFSET);
 }
 
-TX_INLINE struct tx_bank *tx_fpu_bank(struct tensix *tx, enum tx_source source)
+static __always_inline struct tx_bank *tx_fpu_bank(struct tensix *tx, enum tx_source source)
 {
 	return &tx->src[source].banks[tx->src[source].fpu_bank];
 }
 
-TX_INLINE uint64_t tx_src_valid_at(struct tensix *tx, enum tx_source source)
+static __always_inline uint64_t tx_src_valid_at(struct tensix *tx, enum tx_source source)
 {
 	const struct tx_bank *bank = tx_fpu_bank(tx, source);
 

@@ -39,7 +39,9 @@ static void fill(uint32_t *lanes, uint32_t value)
 
 void tx_sfpu_init(struct tx_sfpu *sfpu)
 {
-	static const float constants[] = { 0.8373F, 0, 1, -1, 1.0F / 512, -0.67487759F, -0.34484843F };
+	static const float constants[] = {
+		0.8373F, 0, 1, -1, 1.0F / 512, -0.67487759F, -0.34484843F,
+	};
 
 	for (int i = 0; i < 7; i++)
 		fill(sfpu->lreg[SFPU_WRITABLE_REGS + i], tx_float_bits(constants[i]));
@@ -137,7 +139,7 @@ uint64_t tx_sfpu_issue(struct tensix *tx, struct tx_thread *th, const struct tx_
 		if (tx_bit(seen_reads(kind, insn), sfpu->late_reg))
 			return sfpu->late_until;
 		tx_require(tx, !tx_bit(unseen_reads(insn), sfpu->late_reg),
-			   "it reads L%u before the multiplier has written it: an SFPNOP is missing",
+			   "it reads L%u before its product is ready: an SFPNOP is missing",
 			   sfpu->late_reg);
 	}
 	if (sfpu->lane_config & SFPU_SWAP_INDICES)
@@ -149,7 +151,8 @@ uint64_t tx_sfpu_issue(struct tensix *tx, struct tx_thread *th, const struct tx_
 
 static enum access_mode resolve_mode(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
-	uint32_t accepted = (TX_WIDE_FLOATS & ~TX_FORMAT(TF32)) | TX_FORMAT(INT16) | TX_FORMAT(FP16);
+	uint32_t accepted = (TX_WIDE_FLOATS & ~TX_FORMAT(TF32)) | TX_FORMAT(INT16) |
+			    TX_FORMAT(FP16);
 	const uint32_t *config;
 	unsigned int format;
 
@@ -199,7 +202,8 @@ TX_VECTORISED static uint64_t sfpload(struct tensix *tx, struct tx_thread *th, u
 	return 0;
 }
 
-TX_INLINE void convert_for_store(enum access_mode mode, const uint32_t *in, uint32_t *restrict out)
+static __always_inline void convert_for_store(enum access_mode mode, const uint32_t *in,
+					      uint32_t *restrict out)
 {
 	if (mode == AS_BF16 || mode == AS_FP32) {
 		sfpu_for_each_lane(i)
@@ -295,7 +299,8 @@ static uint64_t sfptransp(struct tensix *tx, struct tx_thread *th, uint32_t insn
 	return 0;
 }
 
-TX_INLINE void exchange(struct tx_sfpu *sfpu, unsigned int c, unsigned int d, const uint32_t *swap)
+static __always_inline void exchange(struct tx_sfpu *sfpu, unsigned int c, unsigned int d,
+				     const uint32_t *swap)
 {
 	uint32_t new_c[TX_LANES], new_d[TX_LANES];
 
@@ -356,9 +361,9 @@ static uint64_t sfpconfig(struct tensix *tx, struct tx_thread *th, uint32_t insn
 		fill(sfpu->lreg[target], immediate ? MINUS_ONE : value);
 	} else {
 		/* The rest only matters to SFPLOADMACRO, which is refused. */
-		tx_require(tx,
-			   target < SEQUENCES ? !immediate :
-			   target < MACRO_MISC || (target == MACRO_MISC && immediate && value < 4096),
+		bool misc = target == MACRO_MISC && immediate && value < 4096;
+
+		tx_require(tx, target < SEQUENCES ? !immediate : target < MACRO_MISC || misc,
 			   "this way to set target %u is not supported", target);
 	}
 	return 0;

@@ -37,54 +37,56 @@ enum sfpu_opcode {
 #define sfpu_for_each_lane(i) for (int i = 0; i < TX_LANES; i++)
 
 /* The first four opcodes have their register and mode in the high bits. */
-TX_INLINE unsigned int sfpu_vd(uint32_t insn)
+static __always_inline unsigned int sfpu_vd(uint32_t insn)
 {
 	return insn >> 24 <= OP_SFPLUT ? tx_bits(insn, 23, 20) : tx_bits(insn, 7, 4);
 }
 
-TX_INLINE unsigned int sfpu_mode(uint32_t insn)
+static __always_inline unsigned int sfpu_mode(uint32_t insn)
 {
 	return insn >> 24 <= OP_SFPLUT ? tx_bits(insn, 19, 16) : tx_bits(insn, 3, 0);
 }
 
-TX_INLINE unsigned int sfpu_va(uint32_t insn)
+static __always_inline unsigned int sfpu_va(uint32_t insn)
 {
 	return tx_bits(insn, 19, 16);
 }
 
-TX_INLINE unsigned int sfpu_vb(uint32_t insn)
+static __always_inline unsigned int sfpu_vb(uint32_t insn)
 {
 	return tx_bits(insn, 15, 12);
 }
 
-TX_INLINE unsigned int sfpu_vc(uint32_t insn)
+static __always_inline unsigned int sfpu_vc(uint32_t insn)
 {
 	return tx_bits(insn, 11, 8);
 }
 
-TX_INLINE int32_t sfpu_immediate(uint32_t insn)
+static __always_inline int32_t sfpu_immediate(uint32_t insn)
 {
 	return (int32_t)(insn << 8) >> 20;
 }
 
-TX_INLINE void sfpu_require_no_immediate(struct tensix *tx, uint32_t insn)
+static __always_inline void sfpu_require_no_immediate(struct tensix *tx, uint32_t insn)
 {
 	tx_require(tx, !sfpu_immediate(insn), "this mode takes no immediate");
 }
 
-TX_INLINE void sfpu_merge(struct tx_sfpu *sfpu, unsigned int reg, const uint32_t *restrict value)
+static __always_inline void sfpu_merge(struct tx_sfpu *sfpu, unsigned int reg,
+				       const uint32_t *restrict value)
 {
 	sfpu_for_each_lane(i)
 		sfpu->lreg[reg][i] ^= (sfpu->lreg[reg][i] ^ value[i]) & sfpu->enabled[i];
 }
 
-TX_INLINE void sfpu_require_writable(struct tensix *tx, uint32_t insn)
+static __always_inline void sfpu_require_writable(struct tensix *tx, uint32_t insn)
 {
 	tx_require(tx, sfpu_vd(insn) < SFPU_WRITABLE_REGS, "L%u is a constant", sfpu_vd(insn));
 }
 
 /* Writes the enabled lanes of the instruction's destination. Returns 0, for "done". */
-TX_INLINE uint64_t sfpu_result(struct tensix *tx, uint32_t insn, const uint32_t *restrict value)
+static __always_inline uint64_t sfpu_result(struct tensix *tx, uint32_t insn,
+					    const uint32_t *restrict value)
 {
 	sfpu_require_writable(tx, insn);
 	sfpu_merge(&tx->sfpu, sfpu_vd(insn), value);
@@ -92,15 +94,15 @@ TX_INLINE uint64_t sfpu_result(struct tensix *tx, uint32_t insn, const uint32_t 
 }
 
 /* The multiplier delivers a cycle later than the rest. */
-TX_INLINE uint64_t sfpu_late_result(struct tensix *tx, uint32_t insn,
-				    const uint32_t *restrict value)
+static __always_inline uint64_t sfpu_late_result(struct tensix *tx, uint32_t insn,
+						 const uint32_t *restrict value)
 {
 	tx->sfpu.late_reg = sfpu_vd(insn);
 	tx->sfpu.late_until = tx->now + 2;
 	return sfpu_result(tx, insn, value);
 }
 
-TX_INLINE void sfpu_flags_changed(struct tx_sfpu *sfpu)
+static __always_inline void sfpu_flags_changed(struct tx_sfpu *sfpu)
 {
 	uint32_t always = tx_mask_if(!sfpu->flags.used);
 
@@ -109,7 +111,8 @@ TX_INLINE void sfpu_flags_changed(struct tx_sfpu *sfpu)
 }
 
 /* Sets each enabled lane's flag to bit 31 of @value, or to its inverse. */
-TX_INLINE void sfpu_set_flags(struct tx_sfpu *sfpu, const uint32_t *restrict value, bool invert)
+static __always_inline void sfpu_set_flags(struct tx_sfpu *sfpu, const uint32_t *restrict value,
+					   bool invert)
 {
 	sfpu_for_each_lane(i) {
 		uint32_t flag = (uint32_t)((int32_t)value[i] >> 31) ^ tx_mask_if(invert);
@@ -120,12 +123,12 @@ TX_INLINE void sfpu_set_flags(struct tx_sfpu *sfpu, const uint32_t *restrict val
 }
 
 /* One step of a lane's linear feedback shift register. */
-TX_INLINE uint32_t sfpu_next_random(uint32_t x)
+static __always_inline uint32_t sfpu_next_random(uint32_t x)
 {
 	return ~(x >> 31 ^ x >> 21 ^ x >> 1 ^ x) << 31 | x >> 1;
 }
 
-TX_INLINE void sfpu_step_random(struct tx_sfpu *sfpu)
+static __always_inline void sfpu_step_random(struct tx_sfpu *sfpu)
 {
 	sfpu_for_each_lane(i)
 		sfpu->random[i] = tx_pick(sfpu->enabled[i], sfpu_next_random(sfpu->random[i]),

@@ -5,13 +5,8 @@
 /* Guard, round and sticky bits below the last place. */
 #define EXTRA_BITS 3
 
-TX_INLINE uint32_t digits_of(uint32_t x)
-{
-	return tx_pick(x & TX_EXPONENT, (x & TX_MANTISSA) | TX_HIDDEN_BIT, 0);
-}
-
 /* Lost bits stick to the last place, unless all are lost. */
-TX_INLINE uint32_t shift_sticky(uint32_t x, int32_t places)
+static __always_inline uint32_t shift_sticky(uint32_t x, int32_t places)
 {
 	uint32_t rest;
 
@@ -21,7 +16,7 @@ TX_INLINE uint32_t shift_sticky(uint32_t x, int32_t places)
 }
 
 /* The sign is left to the caller. A result below the least normal number is zero. */
-TX_INLINE uint32_t normalise(uint32_t sum, int32_t exponent)
+static __always_inline uint32_t normalise(uint32_t sum, int32_t exponent)
 {
 	int32_t excess = tx_top_bit(sum | 1) - (23 + EXTRA_BITS), right, left;
 	uint32_t digits, result;
@@ -40,16 +35,16 @@ TX_INLINE uint32_t normalise(uint32_t sum, int32_t exponent)
  * a x b + c as Blackhole rounds it: the product keeps only three extra bits, and overflows or
  * underflows on its own before the addition.
  */
-TX_INLINE uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c)
+static __always_inline uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c)
 {
 	const int32_t infinity = TX_EXPONENT;
-	uint32_t sign = (a ^ b) & TX_SIGN, digits_a = digits_of(a), digits_b = digits_of(b);
+	uint32_t sign = (a ^ b) & TX_SIGN, digits_a = tx_digits(a), digits_b = tx_digits(b);
 	uint32_t product = (uint32_t)((uint64_t)digits_a * digits_b >> (23 - EXTRA_BITS)) |
 			   (digits_a * digits_b << (9 + EXTRA_BITS) != 0);
 	int32_t exponent = tx_exponent(a) + tx_exponent(b) - 127;
 	int32_t common = tx_max(exponent, tx_exponent(c));
 	int32_t sum = tx_signed(sign, shift_sticky(product, common - exponent)) +
-		      tx_signed(c, shift_sticky(digits_of(c) << EXTRA_BITS,
+		      tx_signed(c, shift_sticky(tx_digits(c) << EXTRA_BITS,
 						common - tx_exponent(c)));
 	int32_t greater_factor = tx_max(tx_magnitude(a), tx_magnitude(b));
 	bool no_product = (product == 0) | (exponent < 0);
@@ -104,8 +99,8 @@ TX_VECTORISED static uint64_t with_immediate(struct tensix *tx, struct tx_thread
 }
 
 /* Of three registers, the one for a size below 1, below 2, or above. */
-TX_INLINE uint32_t table_entry(const struct tx_sfpu *sfpu, unsigned int first, int lane,
-			       uint32_t size)
+static __always_inline uint32_t table_entry(const struct tx_sfpu *sfpu, unsigned int first,
+					    int lane, uint32_t size)
 {
 	return tx_pick(size < TX_ONE, sfpu->lreg[first][lane],
 		       tx_pick(size < tx_float_bits(2), sfpu->lreg[first + 1][lane],
@@ -113,14 +108,14 @@ TX_INLINE uint32_t table_entry(const struct tx_sfpu *sfpu, unsigned int first, i
 }
 
 /* A sign, three bits of negated exponent and four of mantissa; all ones is zero. */
-TX_INLINE uint32_t byte_coefficient(uint32_t x)
+static __always_inline uint32_t byte_coefficient(uint32_t x)
 {
 	return tx_pick(x == 0xff, 0,
 		       x >> 7 << 31 | (127 - tx_bits(x, 6, 4)) << 23 | tx_bits(x, 3, 0) << 19);
 }
 
 /* Like fp16, but it is the greatest exponent that stands for zero. */
-TX_INLINE uint32_t half_coefficient(uint32_t x)
+static __always_inline uint32_t half_coefficient(uint32_t x)
 {
 	uint32_t wide = tx_fp16_to_src(x);
 
@@ -179,7 +174,7 @@ TX_VECTORISED static uint64_t sfparecip(struct tensix *tx, struct tx_thread *th,
 	return sfpu_result(tx, insn, out);
 }
 
-TX_INLINE uint32_t with_exponent(uint32_t x, uint32_t exponent)
+static __always_inline uint32_t with_exponent(uint32_t x, uint32_t exponent)
 {
 	return (x & ~TX_EXPONENT) | (exponent << 23 & TX_EXPONENT);
 }
@@ -237,21 +232,22 @@ TX_VECTORISED static uint64_t set_field(struct tensix *tx, struct tx_thread *th,
 	if (mode != 1)
 		sfpu_require_no_immediate(tx, insn);
 	sfpu_for_each_lane(i)
-		out[i] = (in[i] & ~field) | (tx_pick(mode == 1, immediate, old[i] << shift) & field);
+		out[i] = (in[i] & ~field) |
+			 (tx_pick(mode == 1, immediate, old[i] << shift) & field);
 	return sfpu_result(tx, insn, out);
 }
 
 /* Halves round away from zero. */
-TX_INLINE uint32_t round_to_bf16(uint32_t x)
+static __always_inline uint32_t round_to_bf16(uint32_t x)
 {
 	return tx_pick(tx_exponent(x) == 255, x & ~TX_MANTISSA,
 		       (tx_flush_to_zero(x) + 0x8000) & TX_BF16_BITS);
 }
 
-TX_INLINE uint32_t round_to_integer(uint32_t x, int32_t limit, uint32_t sign)
+static __always_inline uint32_t round_to_integer(uint32_t x, int32_t limit, uint32_t sign)
 {
 	int32_t places = tx_min(tx_max(127 + 22 - tx_exponent(x), 0), 31);
-	uint32_t size = tx_min((int32_t)((digits_of(x) >> places) + 1) >> 1, limit);
+	uint32_t size = tx_min((int32_t)((tx_digits(x) >> places) + 1) >> 1, limit);
 
 	return size | (x & sign & tx_mask_if(size));
 }

@@ -20,7 +20,7 @@ TX_VECTORISED static uint64_t sfpiadd(struct tensix *tx, struct tx_thread *th, u
 }
 
 /* Left, or right for a negative amount. */
-TX_INLINE uint32_t shift(uint32_t x, uint32_t amount, bool arithmetic)
+static __always_inline uint32_t shift(uint32_t x, uint32_t amount, bool arithmetic)
 {
 	unsigned int places = tx_signed(amount, amount) & 31;
 

@@ -13,6 +13,7 @@
 
 #include <setjmp.h>
 #include <stddef.h>
+#include <sys/cdefs.h>
 
 #include "chip.h"
 #include "tensix.h"
@@ -40,7 +41,6 @@
 #else
 #define TX_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #endif
-#define TX_INLINE static inline __attribute__((always_inline))
 
 enum tx_source { TX_A, TX_B };
 enum tx_axis { TX_X, TX_Y, TX_Z, TX_W, TX_AXES };
@@ -262,33 +262,33 @@ extern const struct tx_insn tx_sync_insns[], tx_config_insns[], tx_scalar_insns[
 	tx_counter_insns[], tx_unpack_insns[], tx_pack_insns[], tx_matrix_insns[], tx_move_insns[],
 	tx_sfpu_insns[], tx_sfpu_float_insns[], tx_sfpu_integer_insns[];
 
-TX_INLINE uint32_t tx_bits(uint32_t word, unsigned int high, unsigned int low)
+static __always_inline uint32_t tx_bits(uint32_t word, unsigned int high, unsigned int low)
 {
 	return word >> low & ((2U << (high - low)) - 1);
 }
 
-TX_INLINE uint32_t tx_bit(uint32_t word, unsigned int n)
+static __always_inline uint32_t tx_bit(uint32_t word, unsigned int n)
 {
 	return word >> n & 1;
 }
 
-TX_INLINE uint64_t tx_later(uint64_t a, uint64_t b)
+static __always_inline uint64_t tx_later(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
 }
 
-TX_INLINE uint64_t tx_sooner(uint64_t a, uint64_t b)
+static __always_inline uint64_t tx_sooner(uint64_t a, uint64_t b)
 {
 	return a < b ? a : b;
 }
 
-TX_INLINE struct tx_op *tx_op_at(struct tx_thread *th, uint64_t position)
+static __always_inline struct tx_op *tx_op_at(struct tx_thread *th, uint64_t position)
 {
 	return &th->queue[(position - th->origin) % TX_QUEUE_SLOTS];
 }
 
-TX_INLINE uint32_t tx_thread_get(const struct tensix *tx, const struct tx_thread *th,
-				 enum tx_thread_field field)
+static __always_inline uint32_t tx_thread_get(const struct tensix *tx, const struct tx_thread *th,
+					      enum tx_thread_field field)
 {
 	return tx_get(th->words, tx->chip->thread[field]);
 }

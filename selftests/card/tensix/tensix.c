@@ -179,7 +179,7 @@ static enum tensix_access push(struct tensix *tx, const struct access *access)
 	struct tx_thread *th = &tx->threads[port];
 
 	if (access->core != TENSIX_CORE_B) {
-		tx_require(tx, !port, "a compute core hangs on a push to 0x%08x", access->addr);
+		tx_require(tx, !port, "a compute core hangs on a store to 0x%08x", access->addr);
 		th = own_thread(tx, access);
 	}
 	if (await(tx, access->core, th, tx_room_position(th), false) == TENSIX_BLOCKED)

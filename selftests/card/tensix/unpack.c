@@ -37,7 +37,7 @@ static const struct tx_feature refused_operands[] = {
 	{}
 };
 
-TX_INLINE uint32_t get(const struct transfer *t, enum tx_unpack_field field)
+static __always_inline uint32_t get(const struct transfer *t, enum tx_unpack_field field)
 {
 	return tx_get(t->config, t->fields[field]);
 }
@@ -83,13 +83,19 @@ static void choose_modes(struct tensix *tx, const struct tx_thread *th, struct t
 		   "the thread must take SrcA's row from the address for Src, and not for Dst");
 }
 
+static uint64_t datum_address(const struct transfer *t, uint32_t index)
+{
+	return t->data + 8ULL * t->run_stride * (index / t->run) + index % t->run * t->bits;
+}
+
 static void locate_input(struct tensix *tx, const struct tx_thread *th, struct transfer *t)
 {
 	const struct tx_counter *in = th->adc[t->source][0];
 	uint32_t last_x = th->adc[t->source][1][TX_X].value;
 	uint32_t x_dim = get(t, UNP_X_DIM0 + t->context), y_dim = get(t, UNP_Y_DIM);
 	uint32_t z_dim = tx_later(get(t, UNP_Z_DIM), 1);
-	uint32_t base = (get(t, UNP_BASE0 + t->context) + get(t, UNP_OFFSET0 + t->context) + 1) * 16;
+	uint32_t offset = get(t, UNP_OFFSET0 + t->context);
+	uint32_t base = (get(t, UNP_BASE0 + t->context) + offset + 1) * 16;
 	uint64_t data = base, last;
 
 	tx_require(tx, in[TX_X].value <= last_x, "X runs backwards, from %u to %u", in[TX_X].value,
@@ -107,11 +113,10 @@ static void locate_input(struct tensix *tx, const struct tx_thread *th, struct t
 	tx_require(tx, !(t->transpose || t->tilize) || t->data % 128 == 0,
 		   "the input of a transpose or tilize is not aligned to 16 bytes");
 
-	last = t->data + (uint64_t)((t->count - 1) / t->run) * t->run_stride * 8 +
-	       (uint64_t)((t->count - 1) % t->run) * t->bits;
+	/* Runs may overlap, and then the last whole one can reach furthest. */
+	last = datum_address(t, t->count - 1);
 	if (t->count > t->run)
-		last = tx_later(last, t->data + (uint64_t)((t->count - 1) / t->run - 1) *
-						  t->run_stride * 8 + (uint64_t)(t->run - 1) * t->bits);
+		last = tx_later(last, datum_address(t, t->count - t->count % t->run - 1));
 	tx_require(tx, last + t->bits <= (uint64_t)tx->params.l1_size * 8,
 		   "it reads up to 0x%llx, past the end of L1", (unsigned long long)last / 8);
 }
@@ -161,8 +166,8 @@ static void locate_output(struct tensix *tx, const struct tx_thread *th, struct 
 }
 
 /* Reads data that lie together, from bit address @at on, and left-aligns them. */
-TX_INLINE void fetch_run(const uint8_t *l1, uint64_t at, unsigned int bits, size_t count,
-			 uint32_t *restrict out)
+static __always_inline void fetch_run(const uint8_t *l1, uint64_t at, unsigned int bits,
+				      size_t count, uint32_t *restrict out)
 {
 	const uint8_t *in = l1 + at / 8;
 
@@ -184,7 +189,7 @@ TX_INLINE void fetch_run(const uint8_t *l1, uint64_t at, unsigned int bits, size
 	}
 }
 
-TX_INLINE uint32_t from_block_float(uint32_t x, uint32_t shared_exponent)
+static __always_inline uint32_t from_block_float(uint32_t x, uint32_t shared_exponent)
 {
 	uint32_t digits = tx_bits(x, 30, 24), normal = tx_float_bits((float)(int32_t)digits);
 	/* The exponent wraps when it would go below zero. */
@@ -194,8 +199,9 @@ TX_INLINE uint32_t from_block_float(uint32_t x, uint32_t shared_exponent)
 		       tx_pick(x, TX_SIGN | TX_EXPONENT, 0));
 }
 
-TX_INLINE void expand_block_floats(const struct tensix *tx, const struct transfer *t, uint32_t done,
-				   unsigned int count, uint32_t *restrict data)
+static __always_inline void expand_block_floats(const struct tensix *tx, const struct transfer *t,
+						uint32_t done, unsigned int count,
+						uint32_t *restrict data)
 {
 	uint64_t first = (uint64_t)t->first + done;
 	unsigned int skew = first % TX_COLUMNS;
@@ -214,7 +220,7 @@ TX_INLINE void expand_block_floats(const struct tensix *tx, const struct transfe
 }
 
 /* The greatest value of fp8 becomes the greatest of its binade. */
-TX_INLINE uint32_t fp8_to_fp16(uint32_t x, bool e4m3)
+static __always_inline uint32_t fp8_to_fp16(uint32_t x, bool e4m3)
 {
 	uint32_t size = tx_magnitude(x), fill = tx_mask_if(size == 0x7f000000) & 0x00ff0000;
 	uint32_t rebiased = (size >> 1) + (tx_mask_if(size >> 27) & 8 << 26);
@@ -223,15 +229,16 @@ TX_INLINE uint32_t fp8_to_fp16(uint32_t x, bool e4m3)
 }
 
 /* Small integers look like fp16 with a fixed exponent. */
-TX_INLINE uint32_t int8_to_fp16(uint32_t x, bool is_unsigned)
+static __always_inline uint32_t int8_to_fp16(uint32_t x, bool is_unsigned)
 {
 	uint32_t sign = tx_pick(is_unsigned, 0, x & TX_SIGN), size = (x ^ sign) >> 8;
 
 	return sign | size | (tx_mask_if(size) & 16 << 26);
 }
 
-TX_INLINE void convert_for_src(const struct tensix *tx, const struct transfer *t, uint32_t done,
-			       unsigned int count, uint32_t *restrict data)
+static __always_inline void convert_for_src(const struct tensix *tx, const struct transfer *t,
+					    uint32_t done, unsigned int count,
+					    uint32_t *restrict data)
 {
 	bool e4m3 = get(t, UNP_FP8_E4M3), is_unsigned = get(t, UNP_UNSIGNED);
 
@@ -267,8 +274,8 @@ TX_INLINE void convert_for_src(const struct tensix *tx, const struct transfer *t
 	}
 }
 
-TX_INLINE void store_row(struct tensix *tx, const struct transfer *t, unsigned int row,
-			 const uint32_t *data, unsigned int count)
+static __always_inline void store_row(struct tensix *tx, const struct transfer *t, unsigned int row,
+				      const uint32_t *data, unsigned int count)
 {
 	struct tx_src *src = &tx->src[t->source];
 	struct tx_bank *bank = &src->banks[src->unpacker_bank];

@@ -89,6 +89,7 @@ static uint64_t cycles_since(struct rig *rig, enum tensix_core core, uint64_t st
 TEST_F(tensix, three_threads_add_two_tiles)
 {
 	struct rig *rig = self->rig;
+	int wrong = 0;
 
 	for (int i = 0; i < RIG_TILE_VALUES; i++) {
 		rig->l1[RIG_TILE_A / 2 + i] = bf16(i % 101);
@@ -103,7 +104,8 @@ TEST_F(tensix, three_threads_add_two_tiles)
 
 	ASSERT_TRUE(outcome_is(rig, ""));
 	for (int i = 0; i < RIG_TILE_VALUES; i++)
-		ASSERT_EQ(bf16(i % 101 - i % 37), rig->l1[RIG_TILE_OUT / 2 + i]);
+		wrong += rig->l1[RIG_TILE_OUT / 2 + i] != bf16(i % 101 - i % 37);
+	EXPECT_EQ(0, wrong);
 	EXPECT_EQ(0U, rig_load(rig, PACKER, RIG_SEMAPHORE(0)));
 }
 
@@ -189,8 +191,8 @@ TEST_F(tensix, a_wait_and_a_full_fifo_survive_core_reset)
 
 	rig_store(rig, MATH, RIG_GPR(0), 0);
 	rig_push(rig, MATH, WAIT_FOR_POST(BLOCK_ALL));
-	while (accepted < 99 && rig_store(rig, MATH, RIG_PUSH, SET_GPR0(accepted + 1)) == TENSIX_DONE)
-		accepted++;
+	for (unsigned int i = 1; i <= 40; i++)
+		accepted += rig_store(rig, MATH, RIG_PUSH, SET_GPR0(i)) == TENSIX_DONE;
 	/* One stands at the gate. */
 	EXPECT_EQ(28U + 1, accepted);
 
