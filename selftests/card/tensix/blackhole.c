@@ -32,29 +32,6 @@ static const struct tx_feature refused_packing[] = {
 	{}
 };
 
-/* The two unpackers have the same block of words, at @w. */
-#define UNPACKER_BLOCK(w)                              \
-	[UNP_IN_FORMAT] = { (w), 0, 4 },               \
-	[UNP_NO_EXPONENTS] = { (w), 5, 1 },            \
-	[UNP_Y_DIM] = { (w) + 1, 0, 8 },               \
-	[UNP_Z_DIM] = { (w) + 1, 16, 8 },              \
-	[UNP_FP8_E4M3] = { (w) + 7, 22, 1 },           \
-	[UNP_OUT_FORMAT] = { (w) + 8, 0, 4 },          \
-	[UNP_THROTTLE] = { (w) + 8, 4, 2 },            \
-	[UNP_TRANSPOSE] = { (w) + 8, 8, 1 },           \
-	[UNP_TILIZE] = { (w) + 8, 9, 1 },              \
-	[UNP_ADVANCE_ROW] = { (w) + 8, 10, 1 },        \
-	[UNP_UPSAMPLE] = { (w) + 8, 12, 2 },           \
-	[UNP_FORMAT_OVERRIDE] = { (w) + 8, 14, 1 },    \
-	[UNP_INTERLEAVE] = { (w) + 8, 15, 1 },         \
-	[UNP_UNCOMPRESSED0] = { (w) + 9, 0, 1 },       \
-	[UNP_UNCOMPRESSED1] = { (w) + 9, 1, 1 },       \
-	[UNP_FORCE_EXPONENT] = { (w) + 9, 8, 1 },      \
-	[UNP_BASE0] = { (w) + 12, 0, 32 },             \
-	[UNP_BASE1] = { (w) + 13, 0, 32 },             \
-	[UNP_OFFSET0] = { (w) + 28, 0, 16 },           \
-	[UNP_OFFSET1] = { (w) + 29, 0, 16 }
-
 const struct tx_chip tx_blackhole = {
 	.words = {
 		[0] = { 0x7fff, .readable = true },
@@ -97,33 +74,71 @@ const struct tx_chip tx_blackhole = {
 	.refused_writes = refused_writes,
 	.refused_packing = refused_packing,
 	.unpack[0] = {
-		UNPACKER_BLOCK(64),
 		[UNP_UNSIGNED] = { 1, 15, 1 },
 		[UNP_FORCED_EXPONENT] = { 50, 0, 8 },
 		[UNP_DEST_ADDS_COUNTERS] = { 50, 8, 1 },
 		[UNP_Y_STRIDE] = { 56, 16, 16 },
 		[UNP_Z_STRIDE] = { 57, 0, 16 },
 		[UNP_W_STRIDE] = { 57, 16, 16 },
+		[UNP_IN_FORMAT] = { 64, 0, 4 },
+		[UNP_NO_EXPONENTS] = { 64, 5, 1 },
+		[UNP_Y_DIM] = { 65, 0, 8 },
+		[UNP_Z_DIM] = { 65, 16, 8 },
 		[UNP_OWN_THROTTLE] = { 70, 3, 1 },
+		[UNP_FP8_E4M3] = { 71, 22, 1 },
+		[UNP_OUT_FORMAT] = { 72, 0, 4 },
+		[UNP_THROTTLE] = { 72, 4, 2 },
+		[UNP_TRANSPOSE] = { 72, 8, 1 },
+		[UNP_TILIZE] = { 72, 9, 1 },
+		[UNP_ADVANCE_ROW] = { 72, 10, 1 },
+		[UNP_UPSAMPLE] = { 72, 12, 2 },
+		[UNP_FORMAT_OVERRIDE] = { 72, 14, 1 },
+		[UNP_INTERLEAVE] = { 72, 15, 1 },
 		[UNP_SHIFT0] = { 72, 16, 4 },
-		[UNP_SHIFT1] = { 72, 20, 4 },
 		[UNP_ROW_STRIDE] = { 72, 16, 12 },
+		[UNP_SHIFT1] = { 72, 20, 4 },
+		[UNP_UNCOMPRESSED0] = { 73, 0, 1 },
+		[UNP_UNCOMPRESSED1] = { 73, 1, 1 },
 		[UNP_TO_DST0] = { 73, 4, 1 },
 		[UNP_TO_DST1] = { 73, 5, 1 },
+		[UNP_FORCE_EXPONENT] = { 73, 8, 1 },
+		[UNP_BASE0] = { 76, 0, 32 },
+		[UNP_BASE1] = { 77, 0, 32 },
 		[UNP_DEST0] = { 84, 0, 16 },
 		[UNP_DEST1] = { 84, 16, 16 },
 		[UNP_X_DIM0] = { 86, 0, 16 },
 		[UNP_X_DIM1] = { 86, 16, 16 },
+		[UNP_OFFSET0] = { 92, 0, 16 },
+		[UNP_OFFSET1] = { 93, 0, 16 },
 	},
 	.unpack[1] = {
-		UNPACKER_BLOCK(112),
 		[UNP_UNSIGNED] = { 1, 16, 1 },
 		[UNP_Y_STRIDE] = { 58, 16, 16 },
 		[UNP_Z_STRIDE] = { 59, 0, 16 },
 		[UNP_W_STRIDE] = { 59, 16, 16 },
 		[UNP_FORCED_EXPONENT] = { 62, 0, 8 },
+		[UNP_IN_FORMAT] = { 112, 0, 4 },
+		[UNP_NO_EXPONENTS] = { 112, 5, 1 },
 		[UNP_X_DIM0] = { 112, 16, 16 },
 		[UNP_X_DIM1] = { 112, 16, 16 },
+		[UNP_Y_DIM] = { 113, 0, 8 },
+		[UNP_Z_DIM] = { 113, 16, 8 },
+		[UNP_FP8_E4M3] = { 119, 22, 1 },
+		[UNP_OUT_FORMAT] = { 120, 0, 4 },
+		[UNP_THROTTLE] = { 120, 4, 2 },
+		[UNP_TRANSPOSE] = { 120, 8, 1 },
+		[UNP_TILIZE] = { 120, 9, 1 },
+		[UNP_ADVANCE_ROW] = { 120, 10, 1 },
+		[UNP_UPSAMPLE] = { 120, 12, 2 },
+		[UNP_FORMAT_OVERRIDE] = { 120, 14, 1 },
+		[UNP_INTERLEAVE] = { 120, 15, 1 },
+		[UNP_UNCOMPRESSED0] = { 121, 0, 1 },
+		[UNP_UNCOMPRESSED1] = { 121, 1, 1 },
+		[UNP_FORCE_EXPONENT] = { 121, 8, 1 },
+		[UNP_BASE0] = { 124, 0, 32 },
+		[UNP_BASE1] = { 125, 0, 32 },
+		[UNP_OFFSET0] = { 140, 0, 16 },
+		[UNP_OFFSET1] = { 141, 0, 16 },
 	},
 	.pack = {
 		[PCK_EARLY_FORMAT] = { 1, 25, 4 },

@@ -33,7 +33,7 @@ static const struct tx_view views[16] = {
 
 static void fill(uint32_t *lanes, uint32_t value)
 {
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		lanes[i] = value;
 }
 
@@ -45,7 +45,7 @@ void tx_sfpu_init(struct tx_sfpu *sfpu)
 
 	for (int i = 0; i < 7; i++)
 		fill(sfpu->lreg[SFPU_WRITABLE_REGS + i], tx_float_bits(constants[i]));
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		sfpu->lreg[15][i] = 2 * i;
 	fill(sfpu->flags.lane, ~0U);
 	sfpu->flags.used = true;
@@ -115,7 +115,7 @@ static void require_all_lanes(struct tensix *tx)
 {
 	uint32_t all = ~0U;
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		all &= tx->sfpu.enabled[i];
 	tx_require(tx, all, "configuring only some lanes is not supported");
 }
@@ -190,11 +190,11 @@ TX_VECTORISED static uint64_t sfpload(struct tensix *tx, struct tx_thread *th, u
 	tx_require(tx, block->loadable <= tx->now,
 		   "the FPU is still writing Dst row %u: three instructions must lie between", row);
 	tx_dst_read(tx, views[mode], row, ACCESS_ROWS, rows);
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = tx_pick(odd, rows[2 * i + 1], rows[2 * i]) >> shift |
 			 (tx->sfpu.lreg[vd][i] & kept);
 	if (mode == AS_FP16)
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			out[i] = tx_fp16_to_fp32(out[i]);
 	if (vd < SFPU_WRITABLE_REGS)
 		sfpu_merge(&tx->sfpu, vd, out);
@@ -206,14 +206,14 @@ static __always_inline void convert_for_store(enum access_mode mode, const uint3
 					      uint32_t *restrict out)
 {
 	if (mode == AS_BF16 || mode == AS_FP32) {
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			out[i] = tx_flush_keeping_sign(in[i]);
 	} else if (mode == AS_FP16) {
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			out[i] = tx_pick(tx_exponent(in[i]) > TX_REBIAS, tx_fp32_to_fp16(in[i]),
 					 in[i] & TX_SIGN);
 	} else if (mode == AS_UINT16 || mode == AS_LOW_HALF || mode == AS_RAW32_SWAPPED) {
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			out[i] = in[i] << 16 | in[i] >> 16;
 	} else {
 		memcpy(out, in, TX_LANES * sizeof(*out));
@@ -234,7 +234,7 @@ TX_VECTORISED static uint64_t sfpstore(struct tensix *tx, struct tx_thread *th, 
 	tx_dst_claim(tx, th, tx_dst_block(tx, view.wide, row), TX_SFPU, tx->now + 1);
 	convert_for_store(mode, tx->sfpu.lreg[sfpu_vd(insn)], value);
 	tx_dst_peek(tx, view, row, ACCESS_ROWS, rows);
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		rows[2 * i] ^= (rows[2 * i] ^ value[i]) & enabled[i] & ~odd;
 		rows[2 * i + 1] ^= (rows[2 * i + 1] ^ value[i]) & enabled[i] & odd;
 	}
@@ -258,7 +258,7 @@ TX_VECTORISED static uint64_t sfploadi(struct tensix *tx, struct tx_thread *th, 
 		value = (int32_t)value >> 16;
 	else if (mode == UNSIGNED || mode == LOWER)
 		value >>= 16;
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = (tx->sfpu.lreg[sfpu_vd(insn)][i] & kept) | value;
 	return sfpu_result(tx, insn, out);
 }
@@ -271,7 +271,7 @@ TX_VECTORISED static uint64_t sfpmov(struct tensix *tx, struct tx_thread *th, ui
 	const uint32_t *in = mode == SPECIAL ? sfpu->random : sfpu->lreg[sfpu_vc(insn)];
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = in[i] ^ (mode == NEGATED ? TX_SIGN : 0);
 	if (mode == SPECIAL) {
 		tx_require(tx, sfpu_vc(insn) == 9, "only the random number source is supported");
@@ -304,7 +304,7 @@ static __always_inline void exchange(struct tx_sfpu *sfpu, unsigned int c, unsig
 {
 	uint32_t new_c[TX_LANES], new_d[TX_LANES];
 
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		new_c[i] = tx_pick(swap[i], sfpu->lreg[d][i], sfpu->lreg[c][i]);
 		new_d[i] = tx_pick(swap[i], sfpu->lreg[c][i], sfpu->lreg[d][i]);
 	}
@@ -323,7 +323,7 @@ TX_VECTORISED static uint64_t sfpswap(struct tensix *tx, struct tx_thread *th, u
 	uint32_t lesser = lesser_in_vd[mode] ^ tx_mask_if(sfpu->lane_config & SFPU_SWAP_REVERSED);
 	uint32_t swap[TX_LANES];
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		swap[i] = !mode | ((tx_rank(sfpu->lreg[c][i]) < tx_rank(sfpu->lreg[d][i])) ==
 				   tx_bit(lesser, i));
 	if (sfpu->lane_config & SFPU_SWAP_INDICES) {
@@ -347,7 +347,7 @@ static uint64_t sfpconfig(struct tensix *tx, struct tx_thread *th, uint32_t insn
 	if (!immediate) {
 		tx_require(tx, !value, "this mode takes no immediate");
 		value = sfpu->lreg[0][0];
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			tx_require(tx, sfpu->lreg[0][i] == value, "the lanes of L0 differ");
 	}
 
@@ -381,7 +381,7 @@ TX_VECTORISED static uint64_t sfpsetcc(struct tensix *tx, struct tx_thread *th, 
 
 	tx_require(tx, !sfpu_vd(insn), "it takes no destination");
 	require_flags_used(tx, &tx->sfpu.flags);
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		test[i] = tx_pick(tx_bit(insn, 1), tx_mask_if(in[i]), in[i]);
 	sfpu_set_flags(&tx->sfpu, test, tx_bit(insn, 2));
 	return 0;
@@ -408,17 +408,17 @@ TX_VECTORISED static uint64_t change_flags(struct tensix *tx, struct tx_thread *
 			flags->used = tx_bit(insn, 12);
 		else
 			sfpu_require_no_immediate(tx, insn);
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			flags->lane[i] = tx_mask_if(!sfpu_mode(insn) || tx_bit(insn, 13));
 		break;
 	case COMPLEMENT:
 		require_flags_used(tx, flags);
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			flags->lane[i] = ~flags->lane[i];
 		if (!sfpu->depth)
 			break;
 		require_flags_used(tx, &sfpu->stack[sfpu->depth - 1]);
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			flags->lane[i] &= sfpu->stack[sfpu->depth - 1].lane[i];
 		break;
 	}

@@ -34,8 +34,6 @@ enum sfpu_opcode {
 #define SFPU_SWAP_INDICES TX_BIT(2)
 #define SFPU_SWAP_REVERSED TX_BIT(8)
 
-#define sfpu_for_each_lane(i) for (int i = 0; i < TX_LANES; i++)
-
 /* The first four opcodes have their register and mode in the high bits. */
 static __always_inline unsigned int sfpu_vd(uint32_t insn)
 {
@@ -75,7 +73,7 @@ static __always_inline void sfpu_require_no_immediate(struct tensix *tx, uint32_
 static __always_inline void sfpu_merge(struct tx_sfpu *sfpu, unsigned int reg,
 				       const uint32_t *restrict value)
 {
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		sfpu->lreg[reg][i] ^= (sfpu->lreg[reg][i] ^ value[i]) & sfpu->enabled[i];
 }
 
@@ -106,7 +104,7 @@ static __always_inline void sfpu_flags_changed(struct tx_sfpu *sfpu)
 {
 	uint32_t always = tx_mask_if(!sfpu->flags.used);
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		sfpu->enabled[i] = sfpu->flags.lane[i] | always;
 }
 
@@ -114,7 +112,7 @@ static __always_inline void sfpu_flags_changed(struct tx_sfpu *sfpu)
 static __always_inline void sfpu_set_flags(struct tx_sfpu *sfpu, const uint32_t *restrict value,
 					   bool invert)
 {
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		uint32_t flag = (uint32_t)((int32_t)value[i] >> 31) ^ tx_mask_if(invert);
 
 		sfpu->flags.lane[i] ^= (sfpu->flags.lane[i] ^ flag) & sfpu->enabled[i];
@@ -130,7 +128,7 @@ static __always_inline uint32_t sfpu_next_random(uint32_t x)
 
 static __always_inline void sfpu_step_random(struct tx_sfpu *sfpu)
 {
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		sfpu->random[i] = tx_pick(sfpu->enabled[i], sfpu_next_random(sfpu->random[i]),
 					  sfpu->random[i]);
 }

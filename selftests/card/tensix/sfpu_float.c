@@ -68,7 +68,7 @@ TX_VECTORISED static uint64_t run_multiplier(struct tensix *tx, uint32_t insn, c
 {
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = multiply_add(a[i] ^ negate << 31, b[i], c[i] ^ negate >> 1 << 31);
 	return sfpu_late_result(tx, insn, out);
 }
@@ -91,7 +91,7 @@ TX_VECTORISED static uint64_t with_immediate(struct tensix *tx, struct tx_thread
 	bool multiply = insn >> 24 == OP_SFPMULI;
 	uint32_t immediate[TX_LANES];
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		immediate[i] = tx_bits(insn, 23, 8) << 16;
 	return run_multiplier(tx, insn, immediate,
 			      sfpu->lreg[multiply ? sfpu_vd(insn) : SFPU_REG_ONE],
@@ -128,7 +128,7 @@ TX_VECTORISED static uint64_t sfplut(struct tensix *tx, struct tx_thread *th, ui
 	const uint32_t *x = tx->sfpu.lreg[3];
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		uint32_t size = tx_magnitude(x[i]), entry = table_entry(&tx->sfpu, 0, i, size);
 		uint32_t y = multiply_add(byte_coefficient(tx_bits(entry, 15, 8)), size,
 					  byte_coefficient(tx_bits(entry, 7, 0)));
@@ -143,7 +143,7 @@ TX_VECTORISED static uint64_t sfplutfp32(struct tensix *tx, struct tx_thread *th
 {
 	uint32_t size[TX_LANES], slope[TX_LANES], offset[TX_LANES];
 
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		uint32_t x = tx_magnitude(tx->sfpu.lreg[3][i]);
 		uint32_t middle = tx_pick(x < TX_ONE, tx_float_bits(0.5F),
 					  tx_pick(x < tx_float_bits(2), tx_float_bits(1.5F),
@@ -163,7 +163,7 @@ TX_VECTORISED static uint64_t sfparecip(struct tensix *tx, struct tx_thread *th,
 	const uint32_t *in = tx->sfpu.lreg[sfpu_vc(insn)];
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		float middle = (float)(int32_t)tx_bits(in[i], 22, 16) + 128.5F;
 		uint32_t digits = (int32_t)(32768 / middle + 0.5F) - 128;
 		int32_t exponent = 253 - tx_exponent(in[i]);
@@ -187,7 +187,7 @@ TX_VECTORISED static uint64_t sfpdivp2(struct tensix *tx, struct tx_thread *th, 
 	uint32_t out[TX_LANES];
 
 	tx_require(tx, operand == (int8_t)operand, "%d does not fit an exponent", operand);
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		int32_t old = tx_exponent(in[i]);
 
 		out[i] = with_exponent(in[i], tx_pick(add, tx_pick(old == 255, old, old + operand),
@@ -201,7 +201,7 @@ TX_VECTORISED static uint64_t sfpexexp(struct tensix *tx, struct tx_thread *th, 
 	const uint32_t *in = tx->sfpu.lreg[sfpu_vc(insn)];
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = tx_exponent(in[i]) - (tx_bit(insn, 0) ? 0 : 127);
 	sfpu_result(tx, insn, out);
 	if (tx_bit(insn, 1))
@@ -214,7 +214,7 @@ TX_VECTORISED static uint64_t sfpexman(struct tensix *tx, struct tx_thread *th, 
 	const uint32_t *in = tx->sfpu.lreg[sfpu_vc(insn)];
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = (in[i] & TX_MANTISSA) | (tx_bit(insn, 0) ? 0 : TX_HIDDEN_BIT);
 	return sfpu_result(tx, insn, out);
 }
@@ -231,7 +231,7 @@ TX_VECTORISED static uint64_t set_field(struct tensix *tx, struct tx_thread *th,
 
 	if (mode != 1)
 		sfpu_require_no_immediate(tx, insn);
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = (in[i] & ~field) |
 			 (tx_pick(mode == 1, immediate, old[i] << shift) & field);
 	return sfpu_result(tx, insn, out);
@@ -260,7 +260,7 @@ TX_VECTORISED static uint64_t sfpstochrnd(struct tensix *tx, struct tx_thread *t
 	uint32_t out[TX_LANES];
 
 	tx_require(tx, !tx_bits(insn, 22, 21), "only rounding to nearest is supported");
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = tx_pick(mode == 1, round_to_bf16(in[i]),
 				 round_to_integer(in[i], limits[mode], mode << 31));
 	sfpu_step_random(&tx->sfpu);
@@ -273,7 +273,7 @@ TX_VECTORISED static uint64_t sfpcast(struct tensix *tx, struct tx_thread *th, u
 	const uint32_t *in = tx->sfpu.lreg[sfpu_vc(insn)];
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = (in[i] & TX_SIGN) | tx_pick(sfpu_mode(insn), tx_signed(in[i], in[i]),
 						     tx_float_bits((float)tx_magnitude(in[i])));
 	return sfpu_result(tx, insn, out);
@@ -286,7 +286,7 @@ TX_VECTORISED static uint64_t compare(struct tensix *tx, struct tx_thread *th, u
 	uint32_t invert = tx_mask_if(insn >> 24 == OP_SFPLE), out[TX_LANES];
 
 	sfpu_require_writable(tx, insn);
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = tx_mask_if(tx_rank(d[i]) > tx_rank(c[i])) ^ invert;
 	if (sfpu_mode(insn) != 1)
 		return sfpu_result(tx, insn, out);

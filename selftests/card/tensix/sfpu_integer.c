@@ -10,7 +10,7 @@ TX_VECTORISED static uint64_t sfpiadd(struct tensix *tx, struct tx_thread *th, u
 	const uint32_t *c = tx->sfpu.lreg[sfpu_vc(insn)], *d = tx->sfpu.lreg[sfpu_vd(insn)];
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = c[i] + tx_pick(tx_bit(insn, 0), sfpu_immediate(insn),
 					tx_signed(insn << 30, d[i]));
 	sfpu_result(tx, insn, out);
@@ -37,7 +37,7 @@ TX_VECTORISED static uint64_t sfpshft(struct tensix *tx, struct tx_thread *th, u
 
 	if (!immediate)
 		sfpu_require_no_immediate(tx, insn);
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = shift(in[i], tx_pick(immediate, sfpu_immediate(insn), amount[i]),
 			       tx_bit(insn, 1));
 	return sfpu_result(tx, insn, out);
@@ -50,7 +50,7 @@ TX_VECTORISED static uint64_t sfpshft2(struct tensix *tx, struct tx_thread *th, 
 	uint32_t out[TX_LANES];
 
 	if (mode == SHIFT_BITS) {
-		sfpu_for_each_lane(i)
+		for (int i = 0; i < TX_LANES; i++)
 			out[i] = shift(b[i], c[i], false);
 		return sfpu_result(tx, insn, out);
 	}
@@ -69,7 +69,7 @@ TX_VECTORISED static uint64_t sfpabs(struct tensix *tx, struct tx_thread *th, ui
 	const uint32_t *in = tx->sfpu.lreg[sfpu_vc(insn)];
 	uint32_t out[TX_LANES];
 
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		bool nan = tx_magnitude(in[i]) > (int32_t)TX_EXPONENT;
 
 		out[i] = tx_pick(sfpu_mode(insn), tx_pick(nan, in[i], tx_magnitude(in[i])),
@@ -90,7 +90,7 @@ TX_VECTORISED static uint64_t bitwise(struct tensix *tx, struct tx_thread *th, u
 
 	if (!sfpu_mode(insn))
 		sfpu_require_no_immediate(tx, insn);
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = tx_pick(opcode == OP_SFPNOT, ~c[i],
 				 (b[i] & c[i] & both) | ((b[i] ^ c[i]) & one));
 	return sfpu_result(tx, insn, out);
@@ -102,7 +102,7 @@ TX_VECTORISED static uint64_t sfplz(struct tensix *tx, struct tx_thread *th, uin
 	const uint32_t *in = tx->sfpu.lreg[sfpu_vc(insn)];
 	uint32_t out[TX_LANES], nonzero[TX_LANES];
 
-	sfpu_for_each_lane(i) {
+	for (int i = 0; i < TX_LANES; i++) {
 		uint32_t x = in[i] & ~(tx_bit(insn, 2) << 31);
 
 		nonzero[i] = tx_mask_if(x);
@@ -122,7 +122,7 @@ TX_VECTORISED static uint64_t sfpmul24(struct tensix *tx, struct tx_thread *th, 
 	uint32_t out[TX_LANES];
 
 	tx_require(tx, sfpu_vc(insn) == SFPU_REG_ZERO, "the addend must be L9");
-	sfpu_for_each_lane(i)
+	for (int i = 0; i < TX_LANES; i++)
 		out[i] = (uint64_t)(a[i] & TX_MANTISSA) * (b[i] & TX_MANTISSA) >> places &
 			 TX_MANTISSA;
 	return sfpu_late_result(tx, insn, out);

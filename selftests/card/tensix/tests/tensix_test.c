@@ -149,9 +149,8 @@ TEST_F(tensix, a_signal_is_not_put_off)
 	uint64_t start = rig->cycle;
 
 	rig_push(rig, PACKER, RUN_MOP, STALL_FOR(PACKER_IDLE), STOREREG);
-	while (!rig->signalled_at) {
+	while (!rig->signalled_at && tensix_next_event(rig->tx) != TENSIX_IDLE) {
 		rig->cycle = tensix_next_event(rig->tx);
-		ASSERT_NE(TENSIX_IDLE, rig->cycle);
 		tensix_run(rig->tx, rig->cycle);
 	}
 	EXPECT_EQ(rig->cycle, rig->signalled_at);
