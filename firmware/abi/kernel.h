@@ -33,6 +33,8 @@
 
 #define TT_KERNEL_ABI		1
 #define TT_KERNEL_PRIVATE_SIZE	1024
+/* Anyone may write the sink and nobody reads it. It is aligned, at one address on all workers. */
+#define TT_SINK_SIZE		64
 
 /*
  * What one core has issued on one NoC, for TT_PROGRAM_DYNAMIC_NOC. At the start
@@ -72,7 +74,7 @@ struct tt_kernel_env {
 		__attribute__((noreturn));
 	u32 stack_limit;		/* the lowest address that the stack may use */
 	u32 heap_base;			/* L1 below this is firmware, arguments and code */
-	u32 atomic_return;		/* a word of L1 for old values that nobody wants */
+	u32 sink;			/* TT_SINK_SIZE bytes of L1 */
 	u16 node;
 	u16 pcie_node;
 	u8 core;			/* enum tt_core_id */

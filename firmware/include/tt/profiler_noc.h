@@ -12,7 +12,7 @@
 
 HW_INLINE struct tt_recorder *tt_recorder(void)
 {
-	return (struct tt_recorder *)&tt_env()->recorder;
+	return (struct tt_recorder *)&tt_env->recorder;
 }
 
 /* Keep records off @noc, where they would break a linked chain. Call before firing a link. */
