@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: MIT */
+/* Functions of the tiles in Dst, on the vector unit. Operands must have been written. */
+#ifndef TT_COMPUTE_SFPU_H
+#define TT_COMPUTE_SFPU_H
+
+#include <tt/compute/functions.h>
+
+TT_INLINE void tt_sfpu_result(struct tt_sfpu *s, uint32_t row)
+{
+	tt_sfpu_round(s, TT_L0);
+	tt_sfpu_store(s, TT_L0, row, TT_MOD_NEXT_VECTOR);
+}
+
+/* Define @name(idst), which replaces each value of a tile by @function of it. */
+#define TT_SFPU_UNARY(name, function)							\
+	static inline void name(uint32_t idst)						\
+	{										\
+		if (!TT_IS_MATH)							\
+			return;								\
+		tt_math_select(idst);							\
+		TT_SFPU_FOR_TILE(s, (tt_sfpu_load(&s, TT_L0, 0), function(&s),		\
+				     tt_sfpu_result(&s, 0)));				\
+	}
+
+TT_SFPU_UNARY(exp_tile, tt_sfpu_exp)
+TT_SFPU_UNARY(log_tile, tt_sfpu_log)
+TT_SFPU_UNARY(sqrt_tile, tt_sfpu_sqrt)
+TT_SFPU_UNARY(rsqrt_tile, tt_sfpu_rsqrt)
+TT_SFPU_UNARY(recip_tile, tt_sfpu_recip)
+TT_SFPU_UNARY(square_tile, tt_sfpu_square)
+TT_SFPU_UNARY(abs_tile, tt_sfpu_abs)
+TT_SFPU_UNARY(relu_tile, tt_sfpu_relu)
+TT_SFPU_UNARY(gelu_tile, tt_sfpu_gelu)
+TT_SFPU_UNARY(sigmoid_tile, tt_sfpu_sigmoid)
+TT_SFPU_UNARY(tanh_tile, tt_sfpu_tanh)
+
+/* Define @name(a, b, idst), which sets a tile to @function of two. It may be one of them. */
+#define TT_SFPU_BINARY(name, function)							\
+	static inline void name(uint32_t a, uint32_t b, uint32_t idst)			\
+	{										\
+		if (!TT_IS_MATH)							\
+			return;								\
+		ASSERT(a < DST_TILES && b < DST_TILES);					\
+		tt_math_claim(idst, 1);							\
+		tt_math_set_offset(tt_compute.half);					\
+		TT_SFPU_FOR_TILE(s, (tt_sfpu_load(&s, TT_L0, a * TT_TILE_ROWS),		\
+				     tt_sfpu_load(&s, TT_L4, b * TT_TILE_ROWS),		\
+				     function(&s),					\
+				     tt_sfpu_result(&s, idst * TT_TILE_ROWS)));		\
+	}
+
+TT_SFPU_BINARY(add_binary_tile, tt_sfpu_sum)
+TT_SFPU_BINARY(sub_binary_tile, tt_sfpu_difference)
+TT_SFPU_BINARY(mul_binary_tile, tt_sfpu_product)
+TT_SFPU_BINARY(div_binary_tile, tt_sfpu_div)
+
+/* Define @name(idst, bits), whose second operand is the fp32 with those bits, as in an argument. */
+#define TT_SFPU_WITH_SCALAR(name, function)						\
+	static inline void name(uint32_t idst, uint32_t bits)				\
+	{										\
+		if (!TT_IS_MATH)							\
+			return;								\
+		tt_math_select(idst);							\
+		tt_sfpu_set_bits(&(struct tt_sfpu){ 0 }, TT_L4, bits);			\
+		TT_SFPU_FOR_TILE(s, (tt_sfpu_load(&s, TT_L0, 0), function(&s),		\
+				     tt_sfpu_result(&s, 0)));				\
+	}
+
+TT_SFPU_WITH_SCALAR(add_unary_tile, tt_sfpu_sum)
+TT_SFPU_WITH_SCALAR(mul_unary_tile, tt_sfpu_product)
+
+/**
+ * fill_tile_bitcast() - Set every value of a tile
+ * @idst: the tile
+ * @bits: the value, as the bits of an fp32
+ */
+static inline void fill_tile_bitcast(uint32_t idst, uint32_t bits)
+{
+	struct tt_sfpu s = { 0 };
+
+	if (!TT_IS_MATH)
+		return;
+	tt_math_select(idst);
+	tt_sfpu_set_bits(&s, TT_L0, bits);
+	tt_sfpu_canonical(&s, TT_L0);
+	tt_sfpu_round(&s, TT_L0);
+	tt_sfpu_fill(TT_L0);
+}
+
+/**
+ * fill_tile() - Set every value of a tile
+ * @idst: the tile
+ * @value: the value
+ */
+TT_INLINE void fill_tile(uint32_t idst, float value)
+{
+	fill_tile_bitcast(idst, tt_float_bits(value));
+}
+
+TT_INLINE void tt_sfpu_typecast(struct tt_sfpu *s, uint32_t from, uint32_t to)
+{
+	tt_sfpu_put(s, SFPLOAD(TT_L0, SFP_AS_BITS, 0, TT_MOD_HOLD));
+	if (from == TENSIX_INT32)
+		tt_sfpu_from_int32(s);
+	if (to == TENSIX_INT32)
+		tt_sfpu_to_int32(s);
+	if (to == TENSIX_BF16)
+		tt_sfpu_to_bf16(s);
+	tt_sfpu_put(s, SFPSTORE(TT_L0, SFP_AS_BITS, 0, TT_MOD_NEXT_VECTOR));
+}
+
+/**
+ * typecast_tile() - Convert a tile's values
+ * @idst: the tile
+ * @from: the format that they came from: TENSIX_FP32, _BF16, _BFP8 or _INT32
+ * @to: the format that they will be packed as; int32 needs TT_FP32_DEST
+ *
+ * Exponents are only shared, for bfp8, when the tile is packed.
+ */
+TT_INLINE void typecast_tile(uint32_t idst, uint32_t from, uint32_t to)
+{
+	if (!TT_IS_MATH)
+		return;
+	ASSERT(tt_format_is_supported(from) && tt_format_is_supported(to));
+	tt_math_select(idst);
+	if (!TT_FP32_DEST || from == to)
+		return;
+	if (from == TENSIX_INT32)
+		TT_SFPU_FOR_TILE(s, tt_sfpu_typecast(&s, TENSIX_INT32, TENSIX_FP32));
+	if (to == TENSIX_INT32)
+		TT_SFPU_FOR_TILE(s, tt_sfpu_typecast(&s, TENSIX_FP32, TENSIX_INT32));
+	if (to == TENSIX_BF16)
+		TT_SFPU_FOR_TILE(s, tt_sfpu_typecast(&s, TENSIX_FP32, TENSIX_BF16));
+}
+
+#endif
