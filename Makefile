@@ -18,8 +18,8 @@
 #   objects,SOURCES,CFLAGS			only compile; $(call obj,SOURCES) names the results
 #   tidy,SOURCES,FLAGS				have clang-tidy read sources that the macros above do
 #						not build; for a tile's, start with $(TIDY_RISCV)
-#   install,FOLDER,FILES			copy files or folders to $(PREFIX)/FOLDER; symbolic
-#						links stay links
+#   install,FOLDER,FILES			copy files or folders to $(PREFIX)/FOLDER; links among
+#						FILES stay links, and those in a folder are followed
 #
 # A source is compiled once, as PIC, and may go into several outputs. Words of LIBS that are under
 # $(B) are prerequisites too, and programs find shared libraries in lib/ relative to themselves.
@@ -149,11 +149,12 @@ $(SETUP_GOALS):
 
 all: $(ALL)
 
-install: all $(foreach entry,$(INSTALLS),$(lastword $(subst :, ,$(entry))))
+install: all
 	$(Q)set -e; umask 022; for entry in $(INSTALLS); do \
 		folder="$(DESTDIR)$(PREFIX)/$${entry%%:*}"; \
 		mkdir -p "$$folder"; \
-		cp -dR --remove-destination "$${entry#*:}" "$$folder"; \
+		if [ -d "$${entry#*:}" ]; then links=-L; else links=-P; fi; \
+		cp -R $$links --remove-destination "$${entry#*:}" "$$folder"; \
 	done
 
 clean:

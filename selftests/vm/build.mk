@@ -35,5 +35,19 @@ $(VM_LIB)/debug/tt_accel.ko: $(DRIVER_SOURCES) $(CACHE)/debug/done
 	$(call kbuild,$(B)/obj/kbuild-debug,$(CACHE)/debug/build,KCOV_INSTRUMENT=y GCOV_PROFILE=y)
 	$(Q)cp $(B)/obj/kbuild-debug/driver/tt_accel.ko $@
 
-ALL += $(VM_LIB)/stock/vmlinux $(VM_LIB)/stock/initramfs
+$(VM_LIB)/card-option: selftests/vm/guest/card-option.sh
+	$(call show,CP)
+	$(Q)cp $< $@
+
+$(VM_LIB)/firmware:
+	$(call show,LN)
+	$(Q)mkdir -p $(B)/firmware && ln -sfnr $(B)/firmware $@
+
+ALL += $(addprefix $(VM_LIB)/,stock/vmlinux stock/initramfs card-option firmware)
 ALL += $(if $(wildcard driver/Kbuild),$(VM_LIB)/stock/tt_accel.ko)
+
+$(eval $(call install,bin,$(B)/bin/tt-vm))
+$(eval $(call install,lib,$(B)/lib/libttcard.so))
+$(eval $(call install,lib/tt-vm,$(addprefix $(VM_LIB)/,card-option owner.so stock)))
+$(eval $(call install,lib/tt-vm/firmware,$(B)/firmware/tt_accel))
+$(eval $(call install,share/man/man1,Documentation/man/tt-vm.1))

@@ -25,7 +25,7 @@ enum frame_type {
 	FRAME_ENVIRONMENT,
 	FRAME_CWD,
 	FRAME_DRIVER,
-	FRAME_FIRMWARE,
+	FRAME_PREFIX,
 	FRAME_MODULE_OPTIONS,
 
 	/* To the guest. */

@@ -44,7 +44,7 @@ void session_send_request(int port, const struct options *options)
 	send_environment(port, options);
 	frame_send_string(port, FRAME_CWD, options->cwd);
 	frame_send_string(port, FRAME_DRIVER, kernel_file(options, "tt_accel.ko"));
-	frame_send_string(port, FRAME_FIRMWARE, text("%s/firmware", options->prefix));
+	frame_send_string(port, FRAME_PREFIX, options->prefix);
 	frame_send_string(port, FRAME_MODULE_OPTIONS, options->module_options);
 	ioctl(STDOUT_FILENO, TIOCGWINSZ, &start.window);
 	frame_send(port, FRAME_START, &start, sizeof(start));

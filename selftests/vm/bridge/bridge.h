@@ -9,6 +9,9 @@
 
 #define BLACKHOLE_DEVICE_ID	0xb140
 
+/* From here to its end, config space takes options for the model: see guest/card-option.sh. */
+#define CONFIG_OPTION_WINDOW	0xc0
+
 /* One PCI function's config space, which the bridge keeps: the vendor's has no capabilities. */
 struct config_space {
 	uint8_t bytes[256];

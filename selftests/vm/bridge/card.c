@@ -52,6 +52,7 @@ static struct {
 	void *handle;
 	typeof(libttsim_pci_mem_rd_bytes) *read;
 	typeof(libttsim_pci_mem_wr_bytes) *write;
+	typeof(libttsim_pci_config_rd32) *config;
 	typeof(libttsim_clock) *clock;
 	typeof(card_run) *run;
 } library;
@@ -69,18 +70,20 @@ static void *required_symbol(const char *name)
 
 static void set_option(const char *name, const char *value)
 {
-	const char *problem = REQUIRED(card_set_option)(name, value);
+	const char *problem = library.run ? REQUIRED(card_set_option)(name, value) :
+					    "only the card model takes options";
 
 	if (problem)
 		errx(EXIT_USAGE, "card option %s=%s: %s", name, value, problem);
 }
 
-static void configure_model(const struct card *card)
+static void set_options(const struct card *card)
 {
 	const struct options *options = card->options;
 
-	set_option("chip", options->chips[card->index] ?: "blackhole");
-	if (options->seed)
+	if (library.run)
+		set_option("chip", options->chips[card->index] ?: "blackhole");
+	if (library.run && options->seed)
 		set_option("seed", options->seed);
 	for (size_t i = 0; i < options->card_option_count; i++) {
 		const struct card_option *option = &options->card_options[i];
@@ -90,11 +93,26 @@ static void configure_model(const struct card *card)
 	}
 }
 
+/* Returns whether the guest has finished writing a line, NAME=VALUE, to the option window. */
+static bool take_guest_option(struct config_space *config)
+{
+	char *line = (char *)&config->bytes[CONFIG_OPTION_WINDOW];
+	size_t room = sizeof(config->bytes) - CONFIG_OPTION_WINDOW;
+	char *end = memchr(line, '\n', room), *value = line;
+
+	if (!end)
+		return false;
+	*end = '\0';
+	strsep(&value, "=");
+	set_option(line, value ?: "");
+	memset(line, 0, room);
+	return true;
+}
+
 static void load_library(const struct card *card)
 {
 	const struct options *options = card->options;
 	const char *chip = options->chips[card->index];
-	typeof(libttsim_pci_config_rd32) *config;
 	uint32_t ids;
 
 	library.handle = dlopen(options->card_library, RTLD_NOW);
@@ -104,20 +122,18 @@ static void load_library(const struct card *card)
 	library.write = REQUIRED(libttsim_pci_mem_wr_bytes);
 	library.clock = REQUIRED(libttsim_clock);
 	library.run = dlsym(library.handle, "card_run");
-	config = REQUIRED(libttsim_pci_config_rd32);
+	library.config = REQUIRED(libttsim_pci_config_rd32);
 
-	if (library.run)
-		configure_model(card);
-	else if (options->card_option_count)
-		errx(EXIT_USAGE, "%s takes no card options", options->card_library);
+	set_options(card);
 	REQUIRED(libttsim_set_pci_dma_mem_callbacks)(dma_read, dma_write);
 	REQUIRED(libttsim_init)();
 
-	ids = config(0, PCI_VENDOR_ID);
+	ids = library.config(0, PCI_VENDOR_ID);
 	if (chip && (ids >> 16 == BLACKHOLE_DEVICE_ID) != (strcmp(chip, "blackhole") == 0))
 		errx(EXIT_USAGE, "%s does not simulate a %s", options->card_library, chip);
-	config_init(&card->shared->cards[card->index].config, ids, config(0, PCI_CLASS_REVISION),
-		    config(0, PCI_SUBSYSTEM_VENDOR_ID));
+	config_init(&card->shared->cards[card->index].config, ids,
+		    library.config(0, PCI_CLASS_REVISION),
+		    library.config(0, PCI_SUBSYSTEM_VENDOR_ID));
 }
 
 /* Returns false if the card is idle. The vendor's simulator cannot tell. */
@@ -161,33 +177,37 @@ static bool answer(const struct card *card, const struct proxy_message *message)
 {
 	struct config_space *config = &card->shared->cards[card->index].config;
 	uint64_t address, value = 0;
-	bool decoded;
+	bool reached = false;
 
 	switch (message->command) {
 	case PROXY_BAR_WRITE:
 		/* A posted write: the guest goes on meanwhile. */
 		reply(card, 0);
-		decoded = config_decode(config, message->bar.address, &address);
-		if (decoded)
+		reached = config_decode(config, message->bar.address, &address);
+		if (reached)
 			library.write(address, &message->bar.value, message->bar.size);
-		return decoded;
+		return reached;
 	case PROXY_BAR_READ:
-		decoded = config_decode(config, message->bar.address, &address);
-		if (decoded)
+		reached = config_decode(config, message->bar.address, &address);
+		if (reached)
 			library.read(address, &value, message->bar.size);
-		reply(card, decoded ? value : ~0ULL);
-		return decoded;
+		reply(card, reached ? value : ~0ULL);
+		return reached;
 	case PROXY_CONFIG_WRITE:
 		config_write(config, message->config.offset, message->config.size,
 			     message->config.value);
 		dma_config_changed();
+		reached = take_guest_option(config);
 		break;
 	case PROXY_CONFIG_READ:
 		value = config_read(config, message->config.offset, message->config.size);
+		/* The model can be told to disappear. */
+		if (library.config(0, PCI_VENDOR_ID) == ~0U)
+			value = ~0U;
 		break;
 	}
 	reply(card, value);
-	return false;
+	return reached;
 }
 
 void card_serve(const struct card *card)

@@ -56,6 +56,9 @@ void config_init(struct config_space *config, uint32_t ids, uint32_t class, uint
 	define(config, EXPRESS_CAP, 2, PCI_CAP_ID_EXP, 0);
 	define(config, EXPRESS_CAP + PCI_EXP_FLAGS, 2, PCI_EXP_TYPE_RC_END << 4 | 2, 0);
 	define(config, EXPRESS_CAP + PCI_EXP_DEVCTL, 2, PCI_EXP_DEVCTL_READRQ_512B, 0x7fff);
+
+	memset(&config->writable[CONFIG_OPTION_WINDOW], 0xff,
+	       sizeof(config->writable) - CONFIG_OPTION_WINDOW);
 }
 
 static bool in_range(const struct config_space *config, uint32_t offset, uint32_t size)

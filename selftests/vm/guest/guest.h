@@ -8,7 +8,7 @@ struct request {
 	char **argv;
 	char *cwd;
 	char *driver;
-	char *firmware;
+	char *prefix;
 	char *module_options;
 	struct start start;
 };

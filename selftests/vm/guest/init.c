@@ -82,8 +82,8 @@ static void receive_request(struct request *request)
 		case FRAME_DRIVER:
 			request->driver = string;
 			break;
-		case FRAME_FIRMWARE:
-			request->firmware = string;
+		case FRAME_PREFIX:
+			request->prefix = string;
 			break;
 		default:
 			request->module_options = string;

@@ -127,10 +127,12 @@ void load_driver(const struct request *request)
 {
 	char node[32];
 
-	/* Tests reload the driver from here; firmware_class.path names the other link. */
+	/* For tests, and for firmware_class.path. */
 	mkdir("/run/tt-vm", 0755);
 	link_at("/run/tt-vm/tt_accel.ko", request->driver);
-	link_at("/run/tt-vm/firmware", request->firmware);
+	link_at("/run/tt-vm/prefix", request->prefix);
+	link_at("/run/tt-vm/firmware", "prefix/lib/tt-vm/firmware");
+	link_at("/run/tt-vm/card-option", "prefix/lib/tt-vm/card-option");
 	if (!request->start.load_driver)
 		return;
 

@@ -132,6 +132,12 @@ dead_card_is_removed_and_fails() {
 		grep -qx removed out && grep -q 'told to die' err && grep -q 'card 0 died' err
 }
 
+guest_can_set_card_options() {
+	exits 1 -- sh -c '/run/tt-vm/card-option 0 chip=blackhole && echo taken
+		/run/tt-vm/card-option 0 colour=red' &&
+		grep -qx taken out && grep -q 'colour=red: there is no such option' err
+}
+
 deadline_fails() {
 	exits 1 --deadline 1 -- sleep 600 && grep -q deadline err
 }
@@ -143,9 +149,9 @@ no_signal_leaves_a_process() {
 		start_sleeper || return
 		child_status=("${children[@]/#//proc/}")
 		child_status=("${child_status[@]/%//status}")
-		kill -$signal "$pid"
+		kill -"$signal" "$pid"
 		wait "$pid" 2>/dev/null
-		[ "$(kill -l $?)" = $signal ] && children_end || return
+		[ "$(kill -l $?)" = "$signal" ] && children_end || return
 	done
 }
 
@@ -163,6 +169,7 @@ tests=(
 	linux_warning_fails
 	linux_panic_fails
 	dead_card_is_removed_and_fails
+	guest_can_set_card_options
 	deadline_fails
 	no_signal_leaves_a_process
 )
