@@ -47,6 +47,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 B := build
 PREFIX ?= /usr/local
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tt_accel
 KDIR ?= $(CACHE)/headers/build
 LINUX_SOURCE := $(CACHE)/source
@@ -130,7 +131,7 @@ $(B)/driver/tt_accel.ko: $(DRIVER_SOURCES) $(if $(filter $(CACHE)/%,$(KDIR)),$(C
 ALL += $(if $(wildcard driver/Kbuild),$(B)/driver/tt_accel.ko)
 
 # These install packages first, so only their second make, of run-GOAL, can read the fragments.
-SETUP_GOALS := bench check check-debug debug-kernel demo lint
+SETUP_GOALS := bench check check-debug check-sanitize debug-kernel demo lint
 
 ifneq ($(filter-out $(SETUP_GOALS) clean,$(or $(MAKECMDGOALS),all)),)
 include $(sort $(shell find $(wildcard driver firmware libtt selftests Documentation) -name build.mk))

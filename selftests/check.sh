@@ -9,6 +9,7 @@ set -u
 
 build=$1
 shift
+export TT_BUILD=$PWD/$build
 user=1000
 sim_excused=selftests/sim-excused
 
@@ -79,7 +80,7 @@ run_place() {
 	mkdir -p "$logs"
 	mapfile -t list <<<"${commands[$place]%$'\n'}"
 	if [ "$place" = host ]; then
-		PATH=$PWD/$build/bin:$PATH selftests/run-programs.sh host "$logs" "${list[@]}"
+		PATH=$TT_BUILD/bin:$PATH selftests/run-programs.sh host "$logs" "${list[@]}"
 		return
 	fi
 

@@ -9,8 +9,10 @@ export CHIPS JOBS
 VM := $(B)/bin/tt-vm $(if $(SIM),--sim '$(SIM)')
 CHECK := selftests/check.sh $(B)
 KSELFTEST_TREE := $(B)/selftests
+TESTS_ON_ANY_CARD := $(filter-out $(patsubst %.vm,$(B)/%,$(wildcard selftests/*/*.vm)),$(TESTS_GUEST))
 
-.PHONY: run-bench run-check run-check-debug run-debug-kernel run-demo kselftest-tree
+.PHONY: run-bench run-check run-check-debug run-check-sanitize run-debug-kernel run-demo
+.PHONY: kselftest-tree
 
 run-demo: $(filter-out $(B)/selftests/%,$(ALL))
 	$(Q)$(VM) --deadline 600 --owner 1000 -- sh -ec ' \
@@ -25,6 +27,11 @@ run-debug-kernel: all $(addprefix $(VM_LIB)/debug/,vmlinux initramfs tt_accel.ko
 run-check-debug: run-debug-kernel $(TESTS_GUEST) $(TEST_NEEDS)
 	$(Q)VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(CHECK) -- $(TESTS_GUEST)
 
+run-check-sanitize:
+	$(Q)LSAN_OPTIONS=suppressions=$(CURDIR)/selftests/vm/leaks.supp:print_suppressions=0 \
+		$(MAKE) B=$(B)/sanitize run-check \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
 run-bench: all
 	$(Q)$(VM) --uid 1000 --icount -- tt-bench </dev/null
 
@@ -33,6 +40,6 @@ kselftest-tree: all $(TEST_NEEDS) $(LINUX_SOURCE)/done
 	$(Q)mkdir -p $(KSELFTEST_TREE)
 	$(Q)cp -R $(addprefix $(LINUX_SOURCE)/tools/testing/selftests/,kselftest run_kselftest.sh) \
 		$(KSELFTEST_TREE)
-	$(Q)printf '%s\n' $(subst /,:,$(TESTS_GUEST:$(KSELFTEST_TREE)/%=%)) \
+	$(Q)printf '%s\n' $(subst /,:,$(TESTS_ON_ANY_CARD:$(KSELFTEST_TREE)/%=%)) \
 		>$(KSELFTEST_TREE)/kselftest-list.txt
 	$(Q)for area in $(sort $(dir $(TESTS_GUEST))); do echo timeout=900 >$$area/settings; done

@@ -6,22 +6,40 @@ VM_INIT := $(B)/obj/selftests/vm/guest/init
 
 $(eval $(call program,$(B)/bin/tt-vm, \
 	$(filter-out %/owner.c,$(wildcard selftests/vm/*.c selftests/vm/bridge/*.c))))
-$(eval $(call shared_library,$(VM_LIB)/owner.so,selftests/vm/owner.c))
 
-# Static, and so without LDFLAGS: it runs before the host's libraries are in reach.
-VM_INIT_SOURCES := $(wildcard selftests/vm/guest/*.c) selftests/vm/protocol.c
-$(eval $(call objects,$(VM_INIT_SOURCES)))
-$(VM_INIT): $(call obj,$(VM_INIT_SOURCES))
-	$(call show,LD)
-	$(Q)$(CC) -static -s -o $@ $^
+# These two take no CFLAGS, since no sanitizer works in a static program or inside QEMU.
+$(VM_INIT): $(wildcard selftests/vm/guest/*.[ch] selftests/vm/protocol.[ch])
+	$(call show,CC)
+	$(Q)$(CC) $(HOST_CFLAGS) -O2 -static -s -o $@ $(filter %.c,$^)
+
+$(VM_LIB)/owner.so: selftests/vm/owner.c
+	$(call show,CC)
+	$(Q)$(CC) $(HOST_CFLAGS) -O2 -shared -o $@ $<
+
+$(eval $(call tidy,$(wildcard selftests/vm/guest/*.c) selftests/vm/owner.c,$(HOST_CFLAGS)))
 
 $(VM_LIB)/%/vmlinux: | $(CACHE)/%/done
 	$(call show,LN)
 	$(Q)ln -sf $(CACHE)/$*/vmlinux $@
 
-$(VM_LIB)/%/initramfs: $(CACHE)/%/done $(VM_INIT)
+# $(call guest_module,KDIR): the recipe for a module whose sources are the prerequisites
+define guest_module
+	$(call show,KBUILD)
+	$(Q)ln -sf $(abspath $(filter-out $(CACHE)/%,$^)) $(@D)
+	+$(Q)$(MAKE) -s -C $1 M=$(abspath $(@D)) CONFIG_DEBUG_INFO_BTF_MODULES= modules
+	$(Q)objcopy --strip-debug $@
+endef
+
+$(B)/obj/stock/stay_awake.ko: $(wildcard selftests/vm/guest/module/*) $(CACHE)/headers/done
+	$(call guest_module,$(CACHE)/headers/build)
+
+$(B)/obj/debug/stay_awake.ko: $(wildcard selftests/vm/guest/module/*) $(CACHE)/debug/done
+	$(call guest_module,$(CACHE)/debug/build)
+
+$(VM_LIB)/%/initramfs: $(CACHE)/%/done $(VM_INIT) $(B)/obj/%/stay_awake.ko
 	$(call show,CPIO)
 	$(Q)rm -rf $@.tree && mkdir $@.tree && cp -R $(VM_INIT) $(<D)/modules $@.tree
+	$(Q)cp $(filter %.ko,$^) $@.tree/modules
 	$(Q)(cd $@.tree && find . | cpio --quiet -o -H newc -R 0:0) >$@ && rm -r $@.tree
 
 $(VM_LIB)/stock/tt_accel.ko: $(B)/driver/tt_accel.ko
@@ -43,7 +61,7 @@ $(VM_LIB)/firmware:
 	$(call show,LN)
 	$(Q)mkdir -p $(B)/firmware && ln -sfnr $(B)/firmware $@
 
-ALL += $(addprefix $(VM_LIB)/,stock/vmlinux stock/initramfs card-option firmware)
+ALL += $(addprefix $(VM_LIB)/,stock/vmlinux stock/initramfs card-option firmware owner.so)
 ALL += $(if $(wildcard driver/Kbuild),$(VM_LIB)/stock/tt_accel.ko)
 
 $(eval $(call install,bin,$(B)/bin/tt-vm))

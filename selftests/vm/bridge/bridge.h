@@ -22,6 +22,7 @@ struct config_space {
 struct card_state {
 	struct config_space config;
 	bool reply_due;
+	uint64_t all_ones;	/* what an empty slot would reply */
 	unsigned int dma_faults;
 };
 

@@ -153,12 +153,16 @@ static bool run_slice(uint64_t wall_ns)
 /* Reading without room for descriptors drops them: the memory map is known already. */
 static bool receive(const struct card *card, struct proxy_message *message)
 {
+	struct card_state *state = &card->shared->cards[card->index];
+
 	if (!read_all(card->proxy, message, PROXY_HEADER_SIZE) ||
 	    message->size > sizeof(message->memory_map) ||
 	    !read_all(card->proxy, message->memory_map, message->size))
 		return false;
-	card->shared->cards[card->index].reply_due =
-		message->command != PROXY_MEMORY_MAP && message->command != PROXY_IRQ_FDS;
+	state->reply_due = message->command != PROXY_MEMORY_MAP &&
+			   message->command != PROXY_IRQ_FDS;
+	/* To a config access, 64 ones would mean that the proxy has failed. */
+	state->all_ones = message->command == PROXY_BAR_READ ? UINT64_MAX : UINT32_MAX;
 	return true;
 }
 
@@ -243,7 +247,7 @@ void card_serve_absent(const struct card *card)
 	struct proxy_message message;
 
 	do
-		reply(card, ~0ULL);
+		reply(card, card->shared->cards[card->index].all_ones);
 	while (receive(card, &message));
 	exit(EXIT_SUCCESS);
 }

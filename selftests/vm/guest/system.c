@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* File systems, modules and device nodes of the guest. */
-#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <limits.h>
 #include <net/if.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,9 +18,20 @@
 
 #define KMEMLEAK_MIN_AGE_S	5
 
+static void make_folders(const char *path)
+{
+	char part[PATH_MAX];
+
+	for (const char *end = path; *end;) {
+		end = strchrnul(end + 1, '/');
+		snprintf(part, sizeof(part), "%.*s", (int)(end - path), path);
+		mkdir(part, 0755);
+	}
+}
+
 static void mount_at(const char *path, const char *type, const char *source, const char *options)
 {
-	mkdir(path, 0755);
+	make_folders(path);
 	if (mount(source, path, type, MS_NOSUID | MS_NOATIME, options))
 		fail("cannot mount %s on %s: %m", type, path);
 }

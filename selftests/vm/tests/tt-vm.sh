@@ -5,7 +5,7 @@
 # shellcheck disable=SC2016,SC2317
 set -u
 
-build=$PWD/build
+build=${TT_BUILD:-$PWD/build}
 work=$(mktemp -d --tmpdir 'tt-vm, a test.XXXXXX')
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
@@ -138,6 +138,12 @@ guest_can_set_card_options() {
 		grep -qx taken out && grep -q 'colour=red: there is no such option' err
 }
 
+files_survive_suspend() {
+	exits 0 -- sh -ec 'echo devices >/sys/power/pm_test
+		echo 0 >/sys/module/suspend/parameters/pm_test_delay
+		echo freeze >/sys/power/state; uname >awake' && grep -qx Linux awake
+}
+
 deadline_fails() {
 	exits 1 --deadline 1 -- sleep 600 && grep -q deadline err
 }
@@ -170,6 +176,7 @@ tests=(
 	linux_panic_fails
 	dead_card_is_removed_and_fails
 	guest_can_set_card_options
+	files_survive_suspend
 	deadline_fails
 	no_signal_leaves_a_process
 )
