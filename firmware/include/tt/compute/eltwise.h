@@ -45,6 +45,20 @@ TT_INLINE void tt_eltwise_mode(enum tt_bcast bcast)
 	tt_math_enter_mode(TT_MODE_ELTWISE + bcast);
 }
 
+/* Unpack the second operand as far as the last value that a broadcast reads. */
+TT_INLINE void tt_eltwise_unpack_second(enum tt_bcast bcast, uint32_t cb, uint32_t tile)
+{
+	uint32_t rows = bcast == BCAST_COL ? 3 * TT_FACE_ROWS :
+			bcast == BCAST_ROW ? TT_FACE_ROWS + 1 : 1;
+
+	if (bcast == BCAST_NONE) {
+		tt_unpack_tile(TENSIX_SRCB, cb, tile);
+		return;
+	}
+	tt_unpack_prepare(TENSIX_SRCB, get_dataformat(cb), 0);
+	tt_unpack_head(TENSIX_SRCB, get_read_page_ptr(cb, tile), 16 * rows);
+}
+
 /* Combine the two banks into the selected tile, and release them. */
 TT_INLINE void tt_eltwise_run(enum tt_eltwise_op op, enum tt_bcast bcast, uint32_t idst,
 			      bool written)
@@ -95,7 +109,7 @@ TT_INLINE void binary_tiles(enum tt_eltwise_op op, enum tt_bcast bcast, uint32_t
 {
 	if (TT_IS_UNPACK) {
 		tt_unpack_tile(TENSIX_SRCA, cb_a, tile_a);
-		tt_unpack_tile(TENSIX_SRCB, cb_b, tile_b);
+		tt_eltwise_unpack_second(bcast, cb_b, tile_b);
 	}
 	if (TT_IS_MATH) {
 		tt_eltwise_mode(bcast);
@@ -129,7 +143,10 @@ TT_INLINE void tt_eltwise_reuse(enum tt_eltwise_op op, enum tt_dest_reuse reuse,
 		/* Math can only write to a bank that it has been given. */
 		tensix_push(TENSIX_UNPACR_ZERO(to_a ? TENSIX_SRCA : TENSIX_SRCB,
 					       TENSIX_UNPACR_ZERO_GIVE));
-		tt_unpack_tile(to_a ? TENSIX_SRCB : TENSIX_SRCA, cb, tile);
+		if (to_a)
+			tt_eltwise_unpack_second(bcast, cb, tile);
+		else
+			tt_unpack_tile(TENSIX_SRCA, cb, tile);
 	}
 	if (!TT_IS_MATH)
 		return;

@@ -52,8 +52,9 @@ TT_OUTLINE void tt_matmul_configure(bool transposed)
 TT_INLINE void tt_matmul_unpack(uint32_t cb0, uint32_t cb1, uint32_t tile0, uint32_t tile1,
 				bool transpose, uint32_t cols, uint32_t rows, uint32_t inner)
 {
-	tt_unpack_prepare(TENSIX_SRCB, cb0, 0);
-	tt_unpack_prepare(TENSIX_SRCA, cb1, transpose ? TENSIX_UNPACK_TRANSPOSE : 0);
+	tt_unpack_prepare(TENSIX_SRCB, get_dataformat(cb0), 0);
+	tt_unpack_prepare(TENSIX_SRCA, get_dataformat(cb1),
+			  transpose ? TENSIX_UNPACK_TRANSPOSE : 0);
 	if (cols >= rows) {
 		for (uint32_t row = 0; row < rows; row++) {
 			tt_unpack_page(TENSIX_SRCB, cb0, tile0 + row * inner);

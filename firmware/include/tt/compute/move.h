@@ -42,7 +42,7 @@ TT_INLINE void tt_unpack_load(uint32_t cb, uint32_t address, uint32_t how, uint3
 	bool bypass = tt_bypasses_src(cb);
 	uint32_t last_flags = bypass ? 0 : TENSIX_UNPACR_GIVE;
 
-	tt_unpack_prepare(TENSIX_SRCA, cb, how | (bypass ? TT_UNPACK_TO_DST : 0));
+	tt_unpack_prepare(TENSIX_SRCA, get_dataformat(cb), how | (bypass ? TT_UNPACK_TO_DST : 0));
 	if (bypass)
 		tt_set_config(TENSIX_CFG_UNPACK_A_TARGET,
 			      TENSIX_UNPACK_TARGET_ROW(tt_compute.half + idst * TT_TILE_ROWS));
@@ -85,7 +85,7 @@ TT_INLINE void copy_tile(uint32_t cb, uint32_t tile, uint32_t idst)
 TT_INLINE void transpose_wh_tile(uint32_t cb, uint32_t tile, uint32_t idst)
 {
 	if (TT_IS_UNPACK) {
-		tt_unpack_prepare(TENSIX_SRCA, cb, TENSIX_UNPACK_TRANSPOSE);
+		tt_unpack_prepare(TENSIX_SRCA, get_dataformat(cb), TENSIX_UNPACK_TRANSPOSE);
 		tt_unpack_page(TENSIX_SRCA, cb, tile);
 	}
 	if (TT_IS_MATH)

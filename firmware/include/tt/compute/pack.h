@@ -80,8 +80,7 @@ static inline void tt_pack_aim(uint32_t idst, uint32_t cb, uint32_t address)
 	ASSERT(idst < DST_TILES);
 	if (tt_compute.setup[0] != TT_PACK_SETUP(format))
 		tt_pack_configure(format);
-	/* A PACR in flight may yet read the old address. */
-	tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_CONFIG | TENSIX_BLOCK_PACK, TENSIX_WAIT_PACK));
+	/* Only a tile's first PACR reads the address, so the previous tile may be in flight. */
 	tensix_push(TENSIX_SETADC(TENSIX_ADC_PACK, TENSIX_ADC_IN_W,
 				  tt_compute.half / TT_TILE_ROWS + idst));
 	tt_set_l1_address(TENSIX_CFG_PACK_ADDRESS, address);

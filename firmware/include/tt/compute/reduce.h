@@ -26,17 +26,22 @@ enum tt_reduce_mod {
 TT_INLINE void tt_reduce_unpack(enum tt_pool pool, enum tt_reduce_dim dim, uint32_t cb,
 				uint32_t scaler_cb, uint32_t tile, uint32_t scaler_tile)
 {
+	/* The FPU scales what it takes the maximum of, too. */
+	static const uint16_t ones[16] __attribute__((aligned(16))) = { [0 ... 15] = 0x3f80 };
 	/* Row sums are the tile times a column of scalers; row maxima, those of its transpose. */
 	bool as_product = dim == REDUCE_ROW && pool == POOL_SUM;
 	uint32_t src = as_product ? TENSIX_SRCB : TENSIX_SRCA;
 	uint32_t scaler_src = as_product ? TENSIX_SRCA : TENSIX_SRCB;
+	uint32_t format = pool == POOL_SUM ? get_dataformat(scaler_cb) : TENSIX_BF16;
+	uint32_t scalers = pool == POOL_SUM ? get_read_page_ptr(scaler_cb, scaler_tile) :
+					      (uintptr_t)ones;
 
-	tt_unpack_prepare(src, cb, dim == REDUCE_ROW && !as_product ? TENSIX_UNPACK_TRANSPOSE : 0);
-	tt_unpack_prepare(scaler_src, scaler_cb,
-			  TT_UNPACK_BY_ROW | (as_product ? TENSIX_UNPACK_TRANSPOSE : 0));
+	tt_unpack_prepare(src, get_dataformat(cb),
+			  dim == REDUCE_ROW && !as_product ? TENSIX_UNPACK_TRANSPOSE : 0);
+	tt_unpack_prepare(scaler_src, format, as_product ? TENSIX_UNPACK_TRANSPOSE : 0);
 	tt_unpack_page(src, cb, tile);
 	tensix_push(TENSIX_UNPACR_ZERO(scaler_src, 0));
-	tt_unpack_page(scaler_src, scaler_cb, scaler_tile);
+	tt_unpack_head(scaler_src, scalers, 16);
 }
 
 TT_INLINE void tt_reduce_mode(void)
@@ -186,7 +191,8 @@ TT_INLINE void tt_reduce_math(enum tt_pool pool, enum tt_reduce_dim dim, uint32_
  * @pool: which
  * @dim: over what
  * @cb: the circular buffer
- * @scaler_cb: holds a tile whose first 16 values all are the factor for a sum; 1 for a maximum
+ * @scaler_cb: holds a tile whose first 16 values all are the factor for a sum; a maximum
+ *	ignores it
  * @tile: pages past the front of @cb
  * @scaler_tile: pages past the front of @scaler_cb
  * @idst: the result. If nothing has written it since tile_regs_acquire() it starts afresh, with

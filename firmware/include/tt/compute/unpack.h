@@ -50,10 +50,10 @@ TT_OUTLINE void tt_unpack_configure(uint32_t src, uint32_t setup)
 	tt_compute.setup[src] = setup;
 }
 
-/* Set an unpacker up for a circular buffer's format, unless it already is. */
-TT_INLINE void tt_unpack_prepare(uint32_t src, uint32_t cb, uint32_t how)
+/* Set an unpacker up for a format, unless it already is. */
+TT_INLINE void tt_unpack_prepare(uint32_t src, uint32_t format, uint32_t how)
 {
-	uint32_t setup = get_dataformat(cb) | TENSIX_UNPACK_FULL_SPEED | how;
+	uint32_t setup = format | TENSIX_UNPACK_FULL_SPEED | how;
 
 	if (tt_compute.setup[src] != setup)
 		tt_unpack_configure(src, setup);
@@ -72,6 +72,15 @@ TT_INLINE void tt_unpack_page(uint32_t src, uint32_t cb, uint32_t tile)
 	tensix_push(TENSIX_UNPACR(src, TENSIX_UNPACR_GIVE));
 }
 
+/* Like tt_unpack_page(), for only the first values of a tile. The rest of the bank is left. */
+TT_INLINE void tt_unpack_head(uint32_t src, uint32_t address, uint32_t values)
+{
+	tensix_push(TENSIX_ADC_COUNT(TENSIX_ADC_UNPACK_A << src, values));
+	tt_unpack_from(src, address);
+	tensix_push(TENSIX_UNPACR(src, TENSIX_UNPACR_GIVE));
+	tensix_push(TENSIX_ADC_COUNT(TENSIX_ADC_UNPACK_A << src, TT_TILE_VALUES));
+}
+
 /**
  * tt_unpack_tile() - Unpack a tile and hand it to the FPU; for the unpack thread
  * @src: TENSIX_SRCA or TENSIX_SRCB
@@ -82,7 +91,7 @@ TT_INLINE void tt_unpack_page(uint32_t src, uint32_t cb, uint32_t tile)
  */
 TT_INLINE void tt_unpack_tile(uint32_t src, uint32_t cb, uint32_t tile)
 {
-	tt_unpack_prepare(src, cb, 0);
+	tt_unpack_prepare(src, get_dataformat(cb), 0);
 	tt_unpack_page(src, cb, tile);
 }
 
