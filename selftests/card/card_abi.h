@@ -10,9 +10,9 @@
 #include <stdint.h>
 
 /* Accesses name these bases, whatever the guest programs into the BARs. */
-#define CARD_BAR0_BASE	0x100000000ULL
-#define CARD_BAR2_BASE	0x120000000ULL
-#define CARD_BAR4_BASE	0x800000000ULL
+#define CARD_BAR0_BASE 0x100000000ULL
+#define CARD_BAR2_BASE 0x120000000ULL
+#define CARD_BAR4_BASE 0x800000000ULL
 
 /* The C ABI of the vendor's simulator, which the model exports too. */
 void libttsim_set_pci_dma_mem_callbacks(void (*read)(uint64_t bus_addr, void *buf, uint32_t size),

@@ -65,7 +65,7 @@ static const struct chip chips[] = {
 			.leave_reset = 2048,
 
 			.hop = 9,
-			.ends = 31,
+			.ends = 30,
 			.request_interval = 21,
 			.register_hold = 2,
 

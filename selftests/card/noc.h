@@ -42,6 +42,19 @@ enum niu_counter {
 };
 
 /**
+ * struct vc_order - the latest requests on a static VC, by times that leave out their flight
+ * @arrived: when the last one arrives
+ * @written: when all writes have reached memory
+ * @first: the lowest address that may be unwritten until then
+ * @end: and the end of the highest
+ */
+struct vc_order {
+	uint64_t arrived;
+	uint64_t written;
+	uint64_t first, end;
+};
+
+/**
  * struct niu - a Tensix tile's interface to one NoC
  * @fields: the command buffers
  * @busy: their CMD_CTRL registers
@@ -52,8 +65,7 @@ enum niu_counter {
  * @send_free: when the next request can start
  * @receive_free: when the next register write, atomic or acknowledgement is taken
  * @counters: the status counters
- * @vc_order: by VC, the departure of the latest request; later ones must not pass it
- * @vc_memory_order: the same, with the lag of writes to memory, which a register write may pass
+ * @vcs: by VC, what later requests must not pass
  * @chain: the route and VC of the open chain of linked requests, or 0
  * @node_id: a register
  * @logical_id: a register
@@ -69,8 +81,7 @@ struct niu {
 	uint64_t send_free;
 	uint64_t receive_free;
 	uint32_t counters[NIU_COUNTERS];
-	uint64_t vc_order[NIU_VCS];
-	uint64_t vc_memory_order[NIU_VCS];
+	struct vc_order vcs[NIU_VCS];
 	uint64_t chain;
 	uint32_t node_id;
 	uint32_t logical_id;

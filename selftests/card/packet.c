@@ -375,21 +375,42 @@ static uint64_t find_way(const struct packet *packet, uint32_t cycles, uint64_t 
 	return route_unicast(noc, sender(packet), packet->target, cycles, time);
 }
 
-/* Adds a seeded delay to @time, within the order that a static VC promises. */
+/*
+ * Adds a seeded delay to @time, within the order that a static VC promises. Requests arrive in
+ * order, but a write may take a while to reach memory. Meanwhile a register write can pass it, and
+ * so can an atomic or a write of less than a flit to other bytes of L1.
+ */
 static uint64_t reorder(const struct packet *packet, uint32_t cycles, uint64_t time)
 {
-	uint64_t *any = &packet->niu->vc_order[packet->vc];
-	uint64_t *memory = &packet->niu->vc_memory_order[packet->vc];
+	struct vc_order *order = &packet->niu->vcs[packet->vc];
+	uint64_t end = packet->addr + packet->size;
+	bool plain_write = packet->kind == PACKET_WRITE &&
+			   !noc_target_is_register(packet->target, packet->addr);
 
 	if (!packet->static_vc)
 		return time + noc_jitter();
-	if (packet->kind != PACKET_READ && noc_target_is_register(packet->target, packet->addr)) {
-		*any = max64(time + noc_jitter(), *any + cycles);
-		return *any;
+
+	time = max64(time + (plain_write ? 0 : noc_jitter()), order->arrived + cycles);
+	order->arrived = time;
+	if (time >= order->written + cycles) {
+		order->first = UINT64_MAX;
+		order->end = 0;
 	}
-	*any = max64(time, *any + cycles);
-	*memory = max64(*any + (packet->kind == PACKET_READ ? 0 : noc_jitter()), *memory + cycles);
-	return *memory;
+	if (plain_write)
+		time += noc_jitter();
+	if (packet->kind == PACKET_READ || packet->target->kind != NODE_TENSIX ||
+	    packet->size >= card.chip.flit_size ||
+	    (packet->addr < order->end && end > order->first))
+		time = max64(time, order->written + cycles);
+
+	if (plain_write) {
+		order->written = max64(order->written, time);
+		order->first = min64(order->first, packet->addr);
+		order->end = max64(order->end, end);
+	} else if (packet->kind == PACKET_READ || packet->kind == PACKET_ATOMIC) {
+		order->arrived = time;
+	}
+	return time;
 }
 
 static void count_sent(const struct packet *packet)
