@@ -835,7 +835,7 @@ struct drm_tt_name {
  *
  * The driver holds DRM_TT_RECORDS_BUFFER_SIZE bytes for a file. When those are
  * full it leaves records on the card while the file is being read, where prints
- * wait and the profiler drops. If no read has come for a second, it drops. Every
+ * wait and the profiler drops. If no read has come for 2 s, it drops. Every
  * loss is counted, and the starts and ends of kernels are the last to go.
  */
 

@@ -67,7 +67,7 @@ struct tt_boot_params {
 	u8 num_dram_banks;
 	u8 pad[6];
 	u32 records_addr;	/* in each bank: the rings of record.h, dealt out over the banks */
-	u32 records_salt;
+	u32 records_generation;	/* random; the same at a restart that is to keep the records */
 };
 
 enum tt_queue_state {

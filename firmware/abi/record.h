@@ -24,6 +24,9 @@
 #define TT_RECORD_DRAM_UNITS	16384
 #define TT_RECORD_MAX_UNITS	128	/* in one record */
 
+/* Just below the wrap, so that mistakes in comparing positions show at once. */
+#define TT_RECORD_FIRST_POSITION	0xffffff00U
+
 /* A record's first unit has these words. Each further unit has three of its own. */
 enum {
 	TT_UNIT_HEAD,
@@ -37,7 +40,7 @@ struct tt_unit {
 	u32 tag;		/* stored last */
 };
 
-/* The salt is odd and differs at each boot, so neither zeros nor old rings pass for records. */
+/* The salt is odd and new with each stream, so neither zeros nor old rings pass for records. */
 static inline u32 tt_unit_tag(u32 salt, u32 position)
 {
 	return salt + (position & -TT_RECORD_L1_UNITS);
@@ -67,7 +70,7 @@ enum tt_unit_type {
 	TT_UNIT_START,		/* launch number, program */
 	TT_UNIT_END,		/* cycles of firmware before the kernel, time when it returned */
 	TT_UNIT_DISPATCH,	/* 0; a span */
-	TT_UNIT_DROPPED,	/* 0; the time and value are the stream's dropped[] */
+	TT_UNIT_DROPPED,	/* 0, program; in place of the time, the stream's dropped */
 };
 
 /* From an enum tt_wait_kind, and the circular buffer or the NIU's counter. */
@@ -93,23 +96,18 @@ struct tt_print_arg {
 
 #define TT_PRINT_MAX_ARGS	16
 
-enum tt_drop_kind {
-	TT_DROP_PROFILE,
-	TT_DROP_PRINT,
-	TT_NUM_DROP_KINDS,
-};
-
 struct tt_record_stream {
 	u32 head;
 	u32 sent;
 	u32 open;		/* a profiled kernel runs, and may be up to a chunk past head */
 	u32 program;		/* the last that recorded */
-	u32 dropped[TT_NUM_DROP_KINDS];	/* records, since boot */
+	u32 dropped;		/* profiler records, in all; a print waits instead */
 	u32 dram_bank;
 	u32 dram_addr;
+	u32 pad;
 };
 
-/* Part of the mailbox. It outlives a reset of the tile's cores. */
+/* Part of the mailbox. It outlives a restart of the firmware, so that no record is lost then. */
 struct tt_record_mailbox {
 	/* The driver writes these two units. */
 	u32 consumed[TT_NUM_CORES];
@@ -117,13 +115,14 @@ struct tt_record_mailbox {
 
 	struct tt_record_stream streams[TT_NUM_CORES];
 	u32 l1_addr;		/* the five rings, one after another */
+	u32 salt;
+	u32 generation;		/* as in the boot parameters, or else all this is garbage */
 	u32 wanted;		/* a TRISC has a chunk for BRISC to send */
-	u32 pad2[2];
 
 	/* A core that has a linked chain open on a NoC keeps records off that NoC. */
 	u32 held[2][2];		/* [NoC][TT_BRISC or TT_NCRISC] */
 	u32 sending[2];		/* [NoC]; BRISC sends on NoC 0 and NCRISC on NoC 1 */
-	u32 pad3[6];
+	u32 pad2[6];
 };
 
 #define TT_NUM_SUMS		2
