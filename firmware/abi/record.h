@@ -118,11 +118,7 @@ struct tt_record_mailbox {
 	u32 salt;
 	u32 generation;		/* as in the boot parameters, or else all this is garbage */
 	u32 wanted;		/* a TRISC has a chunk for BRISC to send */
-
-	/* A core that has a linked chain open on a NoC keeps records off that NoC. */
-	u32 held[2][2];		/* [NoC][TT_BRISC or TT_NCRISC] */
-	u32 sending[2];		/* [NoC]; BRISC sends on NoC 0 and NCRISC on NoC 1 */
-	u32 pad2[6];
+	u32 pad2[12];
 };
 
 #define TT_NUM_SUMS		2
@@ -143,7 +139,9 @@ struct tt_recorder {
 	u32 tag;
 	u32 clock_hi;
 	u32 profiling;
-	volatile struct tt_record_mailbox *mailbox;
+	u32 linked;		/* the kernel has a chain open, which a record would break */
+	const volatile u32 *wanted;	/* in the mailbox */
+	u32 pad;
 	struct tt_sum sums[TT_NUM_SUMS];
 
 	/* Write any profiler record, or count it as dropped. @time is in the recent past. */

@@ -8,6 +8,7 @@
 #include <tt/debug.h>
 #include <tt/noc/semaphore.h>
 #include <tt/print.h>
+#include <tt/print_tile.h>
 #include <tt/profiler.h>
 
 #if TT_IS_DATA_MOVEMENT

@@ -147,7 +147,7 @@ HW_INLINE void tt_wait_poll(void)
 	if (TT_CORE != TT_BRISC || !recorder->profiling)
 		return;
 	dcache_invalidate();
-	if (recorder->mailbox->wanted)
+	if (*recorder->wanted)
 		recorder->relay();
 }
 

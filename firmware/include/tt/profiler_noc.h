@@ -4,39 +4,23 @@
 #define TT_PROFILER_NOC_H
 
 #include <abi/record.h>
-#include <hw/niu.h>
 #include <tt/core.h>
-
-/* The transaction id of records. */
-#define NIU_ID_RECORDS		14
+#include <tt/profiler_send.h>
 
 HW_INLINE struct tt_recorder *tt_recorder(void)
 {
 	return (struct tt_recorder *)&tt_env->recorder;
 }
 
-/* Keep records off @noc, where they would break a linked chain. Call before firing a link. */
-HW_INLINE void tt_records_hold(u32 noc)
+/* Keep this core's records off its NoC, from before a chain's first link until after its last. */
+HW_INLINE void tt_records_hold(void)
 {
-	volatile struct tt_record_mailbox *mailbox = tt_recorder()->mailbox;
-	u32 core = TT_CORE == TT_NCRISC;
-
-	mailbox->held[noc][core] = 1;
-	if (noc == core)
-		return;
-	/* The other core sets sending and then tests held, so one of us sees the other. */
-	l1_publish(&mailbox->held[noc][core]);
-	while (mailbox->sending[noc])
-		dcache_invalidate();
+	tt_recorder()->linked = 1;
 }
 
-/* Call after firing a request that may have closed a chain. */
-HW_INLINE void tt_records_release(u32 noc)
+HW_INLINE void tt_records_release(void)
 {
-	/* A sender waits for busy command buffers, so this one must be busy by then. */
-	if (noc != (TT_CORE == TT_NCRISC))
-		__asm__ volatile("" : : "r"(reg_read(NIU_BASE(noc) + NIU_CMD_CTRL)));
-	tt_recorder()->mailbox->held[noc][TT_CORE == TT_NCRISC] = 0;
+	tt_recorder()->linked = 0;
 }
 
 /* With TT_TRACE_NOC, record the request that @buffer, an NIU_BUFFER(), has just been given. */

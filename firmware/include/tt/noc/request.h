@@ -223,7 +223,7 @@ TT_OUTLINE void tt_noc_send(const struct tt_noc_request *req)
 
 	tt_noc_load(req, id);
 	if (req->ctrl & NIU_CTRL_LINKED) {
-		tt_records_hold(req->noc);
+		tt_records_hold();
 		state->chain = req->remote.node;
 		/* With-state calls must come this way too, while the chain is open. */
 		state->loaded[TT_NOC_READS] = false;
@@ -234,7 +234,7 @@ TT_OUTLINE void tt_noc_send(const struct tt_noc_request *req)
 	if (state->chain && !(req->ctrl & NIU_CTRL_LINKED)) {
 		state->chain = 0;
 		tt_noc_update_limit(state);
-		tt_records_release(req->noc);
+		tt_records_release();
 	}
 }
 
