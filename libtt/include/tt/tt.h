@@ -821,12 +821,14 @@ int tt_wait_fd(struct tt_queue *queue, uint64_t seq);
  * @queue: the queue
  * @batch: the batch
  *
+ * Only the job's end, its time limit or tt_cancel() ends the wait; signals do not.
+ *
  * Return: 0, or an error as from tt_submit() or tt_wait().
  */
 int tt_submit_and_wait(struct tt_queue *queue, const struct tt_batch *batch);
 
 /**
- * tt_run() - Submit one launch and wait for it
+ * tt_run() - Submit one launch and wait for it, like tt_submit_and_wait()
  * @queue: the queue
  * @launch: the launch
  *

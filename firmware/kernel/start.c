@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: MIT
+/* tt-cc compiles this after a kernel's source, in the same unit, so that all of it can inline. */
+#include <abi/kernel.h>
+#include <hw/tile.h>
+#include <tt/kernel.h>
+
+#include "note.h"
+
+_Static_assert(CHIP_PCI_DEVICE == TT_CHIP, "the device library does not support this chip");
+
+/* GCC cannot give a section a type, so the name carries it and comments out the rest. */
+#define TT_NOTE_SECTION ".note.tt_accel, \"\", @note #"
+
+static const struct {
+	uint32_t owner_size;
+	uint32_t size;
+	uint32_t type;
+	char owner[(sizeof(TT_NOTE_OWNER) + 3) & ~3];
+	struct tt_kernel_note note;
+} tt_note __attribute__((used, section(TT_NOTE_SECTION))) = {
+	.owner_size = sizeof(TT_NOTE_OWNER),
+	.size = sizeof(struct tt_kernel_note),
+	.type = TT_NOTE_VERSION,
+	.owner = TT_NOTE_OWNER,
+	.note.arch = TT_ARCH,
+	.note.kernel_abi = TT_KERNEL_ABI,
+	.note.core = TT_CORE,
+#ifdef TT_NOC_INDEX
+	.note.noc = TT_NOC_INDEX,
+#endif
+	.note.flags = 0
+#if TT_DYNAMIC_NOC
+		| TT_NOTE_DYNAMIC_NOC
+#endif
+#if TT_CHECK
+		| TT_NOTE_CHECK
+#endif
+};
+
+void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env);
+
+/* The image's first byte, unless it has data to prepare: then tt_kernel_prepare() is. */
+__attribute__((externally_visible, section(".text.tt_entry")))
+void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env)
+{
+	tt_kernel_init(tt_entry_env);
+	kernel_main();
+	tt_kernel_exit();
+}

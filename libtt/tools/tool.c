@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: MIT
+#include <ctype.h>
+#include <err.h>
+#include <errno.h>
+#include <libgen.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tool.h"
+
+void *must(void *allocation)
+{
+	if (!allocation)
+		errx(EXIT_FAILED, "out of memory");
+	return allocation;
+}
+
+char *format(const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+	int length;
+
+	va_start(args, fmt);
+	length = vasprintf(&text, fmt, args);
+	va_end(args);
+	return must(length < 0 ? NULL : text);
+}
+
+void strings_add_all(struct strings *list, const char *const *items)
+{
+	for (; items && *items; items++) {
+		list->items = must(reallocarray(list->items, list->count + 2, sizeof(char *)));
+		list->items[list->count++] = *items;
+		list->items[list->count] = NULL;
+	}
+}
+
+/* Decimal or 0x hexadecimal: a leading zero does not mean octal. */
+static int base_of(const char *text)
+{
+	return strpbrk(text, "xX") ? 16 : 10;
+}
+
+uint32_t parse_number(const char *what, const char *text, uint32_t min, uint32_t max)
+{
+	char *end;
+	unsigned long long value = strtoull(text, &end, base_of(text));
+
+	if (!isdigit((unsigned char)*text) || *end || value < min || value > max)
+		errx(EXIT_USAGE, "%s must be a number from %u to %u, not \"%s\"", what, min, max,
+		     text);
+	return value;
+}
+
+uint32_t parse_word(const char *what, const char *text)
+{
+	long long value;
+	char *end;
+
+	if (strchr(text, '.')) {
+		float real = strtof(text, &end);
+		uint32_t bits;
+
+		memcpy(&bits, &real, sizeof(bits));
+		if (!*end && isfinite(real))
+			return bits;
+	} else {
+		value = strtoll(text, &end, base_of(text));
+		if (*text && !*end && value >= INT32_MIN && value <= UINT32_MAX)
+			return value;
+	}
+	errx(EXIT_USAGE, "%s must be a 32-bit integer or a float such as 1.5, not \"%s\"", what,
+	     text);
+}
+
+char *install_prefix(void)
+{
+	char *self = realpath("/proc/self/exe", NULL);
+
+	if (!self)
+		err(EXIT_FAILED, "/proc/self/exe");
+	return dirname(dirname(self));
+}
+
+char *scratch_file(void)
+{
+	int fd = memfd_create(program_invocation_short_name, 0);
+
+	if (fd < 0)
+		err(EXIT_FAILED, "cannot create a scratch file");
+	return format("/proc/self/fd/%d", fd);
+}
+
+int run_program(const struct strings *argv)
+{
+	int status;
+	pid_t pid;
+
+	errno = posix_spawnp(&pid, argv->items[0], NULL, NULL, (char *const *)argv->items, environ);
+	if (errno)
+		err(EXIT_FAILED, "cannot run %s", argv->items[0]);
+	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
+		err(EXIT_FAILED, "cannot wait for %s", argv->items[0]);
+	if (WIFSIGNALED(status))
+		errx(EXIT_FAILED, "%s: %s", argv->items[0], strsignal(WTERMSIG(status)));
+	return WEXITSTATUS(status);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* What the command-line programs share. */
+#ifndef TT_TOOL_H
+#define TT_TOOL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Exit statuses, beside 0. */
+#define EXIT_FAILED	1
+#define EXIT_USAGE	2
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+struct strings {
+	const char **items;	/* ends with NULL */
+	size_t count;
+};
+
+/* These end the program if they fail. */
+void *must(void *allocation);
+char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
+void strings_add_all(struct strings *list, const char *const *items);
+uint32_t parse_number(const char *what, const char *text, uint32_t min, uint32_t max);
+/* A kernel's argument: unsigned, negative, or a float if it has a decimal point. */
+uint32_t parse_word(const char *what, const char *text);
+/* The folder above the one that holds this program. */
+char *install_prefix(void);
+/* A path to a new file in memory, which child processes can open too. */
+char *scratch_file(void);
+/* Run a program and return its exit status. */
+int run_program(const struct strings *argv);
+
+#define strings_add(list, ...) strings_add_all(list, (const char *const[]){ __VA_ARGS__, NULL })
+
+#endif

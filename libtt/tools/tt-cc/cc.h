@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef TT_CC_H
+#define TT_CC_H
+
+#include <libelf.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <time.h>
+
+#include <abi/kernel.h>
+
+#include "tool.h"
+
+#define CROSS_GCC	"riscv64-unknown-elf-gcc"
+#define CROSS_OBJCOPY	"riscv64-unknown-elf-objcopy"
+
+#ifndef TT_KERNEL_CODE_SIZE
+#define TT_KERNEL_CODE_SIZE		(128 * 1024)
+#define TT_FIRMWARE_PRIVATE_SIZE	512
+#endif
+
+struct chip {
+	const char *name;
+	uint32_t arch;
+	uint32_t pci_device;
+	const char *march;
+	bool extensions;	/* it has more than RV32IM */
+	uint32_t private_ram[TT_NUM_CORES];
+};
+
+struct job {
+	const char *source;
+	const char *share;	/* the folder of the device library and the runtime */
+	struct strings flags;	/* for the compiler */
+	uint32_t chips;		/* a bit for each of chips[] */
+	uint32_t cores;		/* a bit for each core */
+	bool plain;
+	bool checked;
+};
+
+/* One compilation, which makes one ELF file. */
+struct unit {
+	const struct job *job;
+	const struct chip *chip;
+	enum tt_core_id core;
+	bool checked;
+	char *elf;
+	char *deps;
+	char *log;
+	pid_t pid;
+};
+
+struct bytes {
+	char *data;		/* followed by a NUL */
+	size_t size;
+};
+
+struct result {
+	struct bytes file;
+	struct bytes warnings;
+	struct strings deps;
+};
+
+#define NUM_CHIPS 2
+extern const struct chip chips[NUM_CHIPS];
+extern const char *const core_names[TT_NUM_CORES];
+
+/* build.c */
+int build(const struct job *job, struct result *result);
+int read_file(const char *path, struct bytes *bytes);
+
+/* image.c */
+Elf *open_elf(const char *path, Elf_Cmd command);
+const char *section_name(Elf *elf, Elf_Scn *section);
+Elf_Scn *find_section(Elf *elf, const char *name);
+bool needs_preparing(const char *object, size_t *pointers);
+void finish_image(const struct unit *unit, const char *path);
+void print_sizes(const char *source, const struct bytes *file);
+
+/* check.c */
+void refuse_at(Elf *elf, uint32_t address, const char *reason) __attribute__((noreturn));
+void check_instructions(const struct unit *unit, Elf *elf);
+
+/* cache.c */
+char *cache_path(const struct job *job);
+bool cache_load(const char *path, struct result *result);
+void cache_store(const char *path, const struct result *result, const struct timespec *started);
+
+#endif
