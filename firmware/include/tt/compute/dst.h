@@ -27,14 +27,29 @@ TT_OUTLINE void tt_compute_start_thread(void)
 	tt_take(TT_SEM_STARTED);
 }
 
+TT_OUTLINE void tt_compute_setup(void)
+{
+	tt_compute.setup[0] = 0;
+	tt_compute.setup[1] = 0;
+	tt_compute.half = 0;
+	tt_compute.started = false;
+	tt_compute.matmul_transposed = false;
+	if (!TT_IS_PACK)
+		return;
+#pragma GCC unroll 32
+	for (uint32_t cb = 0; cb < TT_MAX_CBS; cb++)
+		tt_pack_restart(cb);
+}
+
 TT_INLINE void tt_compute_start(void)
 {
+	TT_ADD_HOOK(tt_setup, tt_compute_setup);
 	if (!tt_compute.started)
 		tt_compute_start_thread();
 }
 
 /** tile_regs_acquire() - Give math DST_TILES empty tiles, once pack has released them */
-static inline void tile_regs_acquire(void)
+TT_INLINE void tile_regs_acquire(void)
 {
 	tt_compute_start();
 	if (!TT_IS_MATH)
@@ -49,7 +64,7 @@ static inline void tile_regs_acquire(void)
 }
 
 /** tile_regs_commit() - Pass the tiles from math to pack */
-static inline void tile_regs_commit(void)
+TT_INLINE void tile_regs_commit(void)
 {
 	if (TT_IS_MATH) {
 		tt_finish(TENSIX_WAIT_FPU | TENSIX_WAIT_SFPU);
@@ -60,14 +75,14 @@ static inline void tile_regs_commit(void)
 }
 
 /** tile_regs_wait() - Hold pack back until math has committed */
-static inline void tile_regs_wait(void)
+TT_INLINE void tile_regs_wait(void)
 {
 	if (TT_IS_PACK)
 		tensix_push(TENSIX_SEMWAIT_NONZERO(TENSIX_BLOCK_ALL, TT_SEM_COMMITTED));
 }
 
 /** tile_regs_release() - Give the tiles back to math, once they are packed */
-static inline void tile_regs_release(void)
+TT_INLINE void tile_regs_release(void)
 {
 	if (!TT_IS_PACK)
 		return;
@@ -98,7 +113,7 @@ TT_INLINE void pack_tile_at(uint32_t idst, uint32_t cb, uint32_t page)
 TT_INLINE void pack_tile(uint32_t idst, uint32_t cb)
 {
 	if (TT_IS_PACK)
-		pack_tile_at(idst, cb, tt_packed_tiles[cb]++);
+		pack_tile_at(idst, cb, tt_compute.packed[cb]++);
 }
 
 /**

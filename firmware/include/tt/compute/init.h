@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * tt-metal's set-up calls. Each operation sets up what it needs by itself, so these only start the
- * coprocessor a little sooner than tile_regs_acquire() would. They take the arguments that change
- * no result, so that one which would change it fails to compile.
+ * tt-metal's set-up calls. Each operation sets up what it needs by itself, so these only do some
+ * of that sooner. They lack the optional arguments that would change a result, so that a kernel
+ * which relies on one fails to compile.
  */
 #ifndef TT_COMPUTE_INIT_H
 #define TT_COMPUTE_INIT_H
@@ -14,25 +14,42 @@ static inline void tt_compute_init(uint32_t unused __attribute__((unused)), ...)
 	tt_compute_start();
 }
 
-static inline void tt_matmul_init(bool transpose, ...)
+/* Configure for the likely first operation while its data is still on the way. */
+static inline void tt_compute_prime(uint32_t cb_a, uint32_t cb_b, uint32_t out, ...)
 {
 	tt_compute_start();
+	if (TT_IS_UNPACK && get_dataformat(cb_a) != TENSIX_INT32)
+		tt_unpack_prepare(TENSIX_SRCA, get_dataformat(cb_a), 0);
+	if (TT_IS_UNPACK && get_dataformat(cb_b) != TENSIX_INT32)
+		tt_unpack_prepare(TENSIX_SRCB, get_dataformat(cb_b), 0);
+	if (TT_IS_PACK)
+		tt_pack_prepare(get_dataformat(out));
+}
+
+static inline void tt_matmul_init_short(uint32_t cb0, uint32_t cb1, bool transpose, ...)
+{
+	tt_compute_init(cb0, cb1);
 	tt_compute.matmul_transposed = transpose;
 }
 
-#define TT_MATMUL_INIT(cb0, cb1, transpose, ...) tt_matmul_init(transpose, cb0, cb1, __VA_ARGS__)
-#define TT_MATMUL_INIT_OUT(cb0, cb1, out, ...)	TT_MATMUL_INIT(cb0, cb1, __VA_ARGS__, out)
+static inline void tt_matmul_init(uint32_t cb0, uint32_t cb1, uint32_t out, bool transpose, ...)
+{
+	tt_compute_prime(cb1, cb0, out);
+	tt_compute.matmul_transposed = transpose;
+}
 
 /* After the buffers, each takes an optional flag that makes matmul_tiles() transpose. */
-#define mm_init(...)				TT_MATMUL_INIT_OUT(__VA_ARGS__, 0)
-#define mm_block_init(...)			TT_MATMUL_INIT_OUT(__VA_ARGS__, 0)
-#define mm_init_short(...)			TT_MATMUL_INIT(__VA_ARGS__, 0, 0)
-#define mm_block_init_short(...)		TT_MATMUL_INIT(__VA_ARGS__, 0, 0)
+#define mm_init(...)				tt_matmul_init(__VA_ARGS__, false)
+#define mm_block_init(...)			tt_matmul_init(__VA_ARGS__, false)
+#define mm_init_short(...)			tt_matmul_init_short(__VA_ARGS__, false)
+#define mm_block_init_short(...)		tt_matmul_init_short(__VA_ARGS__, false)
 
-#define compute_kernel_hw_startup(...)		tt_compute_init(__VA_ARGS__)
-#define binary_op_init_common(...)		tt_compute_init(__VA_ARGS__)
-#define unary_op_init_common(...)		tt_compute_init(__VA_ARGS__)
-#define init_sfpu(...)				tt_compute_init(__VA_ARGS__)
+/* One or two input buffers, then the output. */
+#define compute_kernel_hw_startup(in, ...)	tt_compute_prime(in, __VA_ARGS__, __VA_ARGS__)
+#define binary_op_init_common(a, b, out)	tt_compute_prime(a, b, out)
+#define unary_op_init_common(in, out)		tt_compute_prime(in, in, out)
+#define init_sfpu(in, out)			tt_compute_prime(in, in, out)
+
 #define reconfig_data_format(...)		tt_compute_init(__VA_ARGS__)
 #define reconfig_data_format_srca(...)		tt_compute_init(__VA_ARGS__)
 #define reconfig_data_format_srcb(...)		tt_compute_init(__VA_ARGS__)

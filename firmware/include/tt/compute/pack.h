@@ -72,14 +72,17 @@ TT_OUTLINE void tt_pack_configure(uint32_t format)
 	tt_compute.setup[0] = TT_PACK_SETUP(format);
 }
 
-/* Aim the packer at a tile of Dst and an address in a circular buffer. */
-static inline void tt_pack_aim(uint32_t idst, uint32_t cb, uint32_t address)
+TT_INLINE void tt_pack_prepare(uint32_t format)
 {
-	uint32_t format = get_dataformat(cb);
-
-	ASSERT(idst < DST_TILES);
-	if (tt_compute.setup[0] != TT_PACK_SETUP(format))
+	if (tt_unlikely(tt_compute.setup[0] != TT_PACK_SETUP(format)))
 		tt_pack_configure(format);
+}
+
+/* Aim the packer at a tile of Dst and an address in a circular buffer. */
+TT_INLINE void tt_pack_aim(uint32_t idst, uint32_t cb, uint32_t address)
+{
+	ASSERT(idst < DST_TILES);
+	tt_pack_prepare(get_dataformat(cb));
 	/* Only a tile's first PACR reads the address, so the previous tile may be in flight. */
 	tensix_push(TENSIX_SETADC(TENSIX_ADC_PACK, TENSIX_ADC_IN_W,
 				  tt_compute.half / TT_TILE_ROWS + idst));
@@ -89,6 +92,7 @@ static inline void tt_pack_aim(uint32_t idst, uint32_t cb, uint32_t address)
 /* Write faces from a tile that Dst holds in row-major order, each line in two rows. */
 static inline void tt_pack_faces_from_lines(void)
 {
+#pragma GCC unroll 4
 	for (uint32_t face = 0; face < 4; face++) {
 		uint32_t side = face % 2 ? TENSIX_PACR_ODD_ROWS : TENSIX_PACR_EVEN_ROWS;
 

@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* A compute kernel's settings, and what each thread remembers of the coprocessor. */
+/* A compute kernel's settings, and what its three threads have in common. */
 #ifndef TT_COMPUTE_STATE_H
 #define TT_COMPUTE_STATE_H
-
-#include <stdbool.h>
-#include <stdint.h>
 
 #include <hw/tensix_sfpu.h>
 #include <tt/cb.h>
@@ -49,19 +46,6 @@ enum tt_math_mode {
 	TT_MODE_MATMUL_TRANSPOSED,
 	TT_MODE_ELTWISE,	/* plus the kind of broadcast */
 };
-
-/*
- * Each thread has a copy, zeroed at launch. An operation compares the set-up that it needs with
- * this, so a kernel cannot get wrong results by leaving out an init or reconfig call. A set-up of
- * zero is unknown.
- */
-static struct {
-	uint32_t setup[2];	/* per unpacker; math and pack use the first */
-	uint32_t half;		/* first row of this thread's half of Dst */
-	uint32_t written;	/* math: a bit for each tile that holds a result */
-	bool started;
-	bool matmul_transposed;
-} tt_compute __attribute__((unused));
 
 /* The instruction after this must not depend on the word, which takes two cycles to change. */
 TT_INLINE void tt_set_config(uint32_t word, uint32_t value)

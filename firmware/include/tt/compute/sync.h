@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* What circular buffers need from the compute library. */
+/* The compute library's state, and what circular buffers need from it. */
 #ifndef TT_COMPUTE_SYNC_H
 #define TT_COMPUTE_SYNC_H
+
+#include <stdbool.h>
 
 #include <hw/tensix_isa.h>
 #include <tt/core.h>
@@ -9,8 +11,24 @@
 /* The library's only scalar register, on each thread. */
 #define TT_GPR 0
 
-/* For each circular buffer, how many tiles pack_tile() has written since the last push. */
-static uint16_t tt_packed_tiles[TT_MAX_CBS] __attribute__((unused));
+/*
+ * What a thread remembers of the coprocessor. An operation compares the set-up that it needs with
+ * this, so a kernel cannot get wrong results by leaving out an init or reconfig call.
+ */
+struct tt_compute_state {
+	uint32_t setup[2];	/* per unpacker; math and pack use the first; 0 is unknown */
+	uint32_t half;		/* first row of this thread's half of Dst */
+	uint32_t written;	/* math: a bit for each tile that holds a result */
+	bool started;
+	bool matmul_transposed;
+	uint16_t packed[TT_MAX_CBS];	/* calls of pack_tile() since each buffer's last push */
+};
+
+/* A compute core has no use for the NoCs' share of private RAM, which is faster than L1. */
+#define tt_compute (*(struct tt_compute_state *)TT_PRIVATE_NOCS)
+
+_Static_assert(sizeof(struct tt_compute_state) <= TT_PRIVATE_END - TT_PRIVATE_NOCS,
+	       "the compute library overflows its share of private RAM");
 
 /**
  * tt_tensix_store_reg_after() - Store to a register once this thread's data has moved
@@ -38,7 +56,7 @@ static inline void tt_tensix_store_reg_after(uint32_t reg_addr, uint32_t value)
  */
 static inline void tt_pack_restart(uint32_t cb)
 {
-	tt_packed_tiles[cb] = 0;
+	tt_compute.packed[cb] = 0;
 }
 
 #endif

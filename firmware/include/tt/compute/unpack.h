@@ -55,7 +55,7 @@ TT_INLINE void tt_unpack_prepare(uint32_t src, uint32_t format, uint32_t how)
 {
 	uint32_t setup = format | TENSIX_UNPACK_FULL_SPEED | how;
 
-	if (tt_compute.setup[src] != setup)
+	if (tt_unlikely(tt_compute.setup[src] != setup))
 		tt_unpack_configure(src, setup);
 }
 
