@@ -5,18 +5,18 @@ VM_LIB := $(B)/lib/tt-vm
 VM_INIT := $(B)/obj/selftests/vm/guest/init
 
 $(eval $(call program,$(B)/bin/tt-vm, \
-	$(filter-out %/owner.c,$(wildcard selftests/vm/*.c selftests/vm/bridge/*.c))))
+	$(wildcard selftests/vm/*.c selftests/vm/bridge/*.c)))
 
 # These two take no CFLAGS, since no sanitizer works in a static program or inside QEMU.
 $(VM_INIT): $(wildcard selftests/vm/guest/*.[ch] selftests/vm/protocol.[ch])
 	$(call show,CC)
 	$(Q)$(CC) $(HOST_CFLAGS) -O2 -static -s -o $@ $(filter %.c,$^)
 
-$(VM_LIB)/owner.so: selftests/vm/owner.c
+$(VM_LIB)/preload.so: $(wildcard selftests/vm/preload/*.c)
 	$(call show,CC)
-	$(Q)$(CC) $(HOST_CFLAGS) -O2 -shared -o $@ $<
+	$(Q)$(CC) $(HOST_CFLAGS) -O2 -shared -o $@ $^
 
-$(eval $(call tidy,$(wildcard selftests/vm/guest/*.c) selftests/vm/owner.c,$(HOST_CFLAGS)))
+$(eval $(call tidy,$(wildcard selftests/vm/guest/*.c selftests/vm/preload/*.c),$(HOST_CFLAGS)))
 
 $(VM_LIB)/%/vmlinux: | $(CACHE)/%/done
 	$(call show,LN)
@@ -61,11 +61,11 @@ $(VM_LIB)/firmware:
 	$(call show,LN)
 	$(Q)mkdir -p $(B)/firmware && ln -sfnr $(B)/firmware $@
 
-ALL += $(addprefix $(VM_LIB)/,stock/vmlinux stock/initramfs card-option firmware owner.so)
+ALL += $(addprefix $(VM_LIB)/,stock/vmlinux stock/initramfs card-option firmware preload.so)
 ALL += $(if $(wildcard driver/Kbuild),$(VM_LIB)/stock/tt_accel.ko)
 
 $(eval $(call install,bin,$(B)/bin/tt-vm))
 $(eval $(call install,lib,$(B)/lib/libttcard.so))
-$(eval $(call install,lib/tt-vm,$(addprefix $(VM_LIB)/,card-option owner.so stock)))
+$(eval $(call install,lib/tt-vm,$(addprefix $(VM_LIB)/,card-option preload.so stock)))
 $(eval $(call install,lib/tt-vm/firmware,$(B)/firmware/tt_accel))
 $(eval $(call install,share/man/man1,Documentation/man/tt-vm.1))

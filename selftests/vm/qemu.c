@@ -113,9 +113,9 @@ static void add_share(const char *tag, const char *where)
 }
 
 /* Named by descriptor, because LD_PRELOAD cannot hold a path with spaces. */
-static void preload_owner(const struct options *options)
+static void preload(const struct options *options)
 {
-	const char *path = text("%s/lib/tt-vm/owner.so", options->prefix);
+	const char *path = text("%s/lib/tt-vm/preload.so", options->prefix);
 	int fd = open(path, O_RDONLY);
 
 	if (fd < 0)
@@ -145,7 +145,7 @@ void qemu_exec(const struct options *options, const struct qemu_fds *fds)
 		add("-device", text("x-pci-proxy-dev,id=card%u,fd=%d,addr=%x", i,
 				    inherited(fds->proxies[i]), FIRST_CARD_SLOT + i));
 
-	preload_owner(options);
+	preload(options);
 	execvp(args[0], (char **)args);
 	err(EXIT_FAILURE, "cannot run %s", args[0]);
 }

@@ -99,7 +99,8 @@ bad_usage_exits_2() {
 }
 
 four_cards_have_dma_and_remapped_msi() {
-	drive 0 work 4 && [ ! -s err ]
+	# Poisoning freed memory provokes the crash that preload/quarantine.c prevents.
+	MALLOC_PERTURB_=165 drive 0 work 4 && [ ! -s err ]
 }
 
 dma_and_msi_work_without_iommu() {
