@@ -94,10 +94,9 @@ bool core_check_stores_landed(struct core *core, uint32_t addr, uint32_t size, u
 
 	for (unsigned int i = 0; time < stores->landed && i < STORE_QUEUE; i++)
 		if (time < stores->lands[i] && stores->addr[i] - addr < size)
-			return refuse(
-				core_origin(core),
-				"NoC write of %#x may pass the store to it: load the word back and use the result first",
-				stores->addr[i]);
+			return refuse(core_origin(core),
+				      "NoC write of %#x may pass the store to it: load the word back and use the result first",
+				      stores->addr[i]);
 	return true;
 }
 
@@ -112,10 +111,9 @@ static inline unsigned int load_l1(struct core *core, uint32_t addr, uint32_t *v
 	if (way >= 0) {
 		*value = get32(&dcache->data[way][addr % DCACHE_LINE_BYTES]);
 		if (unlikely(*value != get32(word)) && ++dcache->stale_hits > STALE_HITS_MAX)
-			return refuse(
-				core_origin(core),
-				"it keeps reading %#x from a stale data cache line: a fence is missing",
-				addr);
+			return refuse(core_origin(core),
+				      "it keeps reading %#x from a stale data cache line: a fence is missing",
+				      addr);
 		spin_watch(core, word, *value);
 		return card.chip.timing.load_near;
 	}
@@ -150,10 +148,9 @@ static unsigned int load_tensix(struct core *core, uint32_t addr, uint32_t *valu
 	bool sync = addr >> 16 == TENSIX_SYNC >> 16;
 
 	if (sync && core->time < core->sync_pending)
-		return refuse(
-			core_origin(core),
-			"erratum: load from %#x before the result of the wait for the coprocessor was used",
-			addr);
+		return refuse(core_origin(core),
+			      "erratum: load from %#x before the result of the wait for the coprocessor was used",
+			      addr);
 	if (!tensix_outcome(core,
 			    tensix_load(tile->tensix, core->id, core->pc, addr, value, core->time)))
 		return 0;
@@ -327,9 +324,8 @@ static bool push(struct core *core, uint32_t instruction, bool embedded)
 		embedded && core->pc == core->last_ttinsn + 4 && !(core->cfg0 & CFG0_NO_FUSION);
 
 	if (unlikely(core->recording && fused))
-		return refuse(
-			core_origin(core),
-			"erratum: fused Tensix instructions break replay loading: set bit 18 of CSR 0x7c0");
+		return refuse(core_origin(core),
+			      "erratum: fused Tensix instructions break replay loading: set bit 18 of CSR 0x7c0");
 	if (!tensix_outcome(core, tensix_store(core->tile->tensix, core->id, core->pc, TENSIX_PUSH,
 					       instruction, core->time)))
 		return false;
@@ -351,12 +347,12 @@ bool core_push(struct core *core, uint32_t instruction)
 static bool store_register(struct core *core, uint32_t addr, uint32_t value)
 {
 	struct tile *tile = core->tile;
-	struct niu *niu = tile_niu(tile, addr);
 	uint32_t offset = addr % NIU_STRIDE;
 	struct core *peer;
 
-	/* Nobody looks at an idle command buffer, so filling it in need not wait for the core's turn. */
-	if (niu) {
+	/* Nobody looks at an idle command buffer, so filling it in need not wait for a turn. */
+	if (addr - NIU_BASE < NOCS * NIU_STRIDE) {
+		struct niu *niu = tile_niu(tile, addr);
 		uint32_t *field = niu_field(niu, offset);
 
 		if (field && !niu->busy[offset / NIU_BUFFER_STRIDE] &&
@@ -378,7 +374,7 @@ static bool store_register(struct core *core, uint32_t addr, uint32_t value)
 	peer = mailbox_peer(core, addr);
 	if (peer)
 		return store_mailbox(core, peer, value);
-	if (niu && offset % NIU_BUFFER_STRIDE == NIU_REG_CMD_CTRL)
+	if (tile_niu(tile, addr) && offset % NIU_BUFFER_STRIDE == NIU_REG_CMD_CTRL)
 		core->fire_queued = core->time + FIRE_IN_QUEUE;
 	return tile_write_register(tile, core_origin(core), addr, value, core->time) &&
 	       core->state == CORE_RUNNING;
@@ -421,15 +417,17 @@ static bool combine(unsigned int operation, uint32_t old, uint32_t *value)
 	case 0x0c:
 		*value &= old;
 		return true;
-	case 0x10: /* min */
-	case 0x14: /* max */
-		if (((int32_t)old < (int32_t)*value) == (operation == 0x10))
-			*value = old;
+	case 0x10:
+		*value = (int32_t)old < (int32_t)*value ? old : *value;
 		return true;
-	case 0x18: /* minu */
-	case 0x1c: /* maxu */
-		if ((old < *value) == (operation == 0x18))
-			*value = old;
+	case 0x14:
+		*value = (int32_t)old > (int32_t)*value ? old : *value;
+		return true;
+	case 0x18:
+		*value = min64(old, *value);
+		return true;
+	case 0x1c:
+		*value = max64(old, *value);
 		return true;
 	default:
 		return false;

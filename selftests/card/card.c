@@ -41,14 +41,21 @@ static void report(const struct core *core, uint32_t pc, const char *why)
 		card.chip.cores[core->id].name, pc, why);
 }
 
-/**
- * refuse() - Say why an access is refused, and stop whoever asked for it
- * @origin: a core stops alone; if it is the host, the card dies
- * @format: the reason
- *
- * Return: false, for the caller to pass on.
- */
-bool refuse(struct origin origin, const char *format, ...)
+/* The host has done what would hang a real card or end the vendor's simulator: the card dies. */
+void refuse_host(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	fputs("card: host access refused: ", stderr);
+	vfprintf(stderr, format, args);
+	fputc('\n', stderr);
+	va_end(args);
+	_exit(EXIT_FAILURE);
+}
+
+/* A core stops alone, as in a hang. */
+void stop_origin(struct origin origin, const char *format, ...)
 {
 	char why[256];
 	va_list args;
@@ -57,14 +64,11 @@ bool refuse(struct origin origin, const char *format, ...)
 	vsnprintf(why, sizeof(why), format, args);
 	va_end(args);
 
+	if (!origin.core)
+		refuse_host("%s", why);
 	card.stats[STAT_REFUSALS]++;
-	if (!origin.core) {
-		fprintf(stderr, "card: host access refused: %s\n", why);
-		_exit(EXIT_FAILURE);
-	}
 	report(origin.core, origin.pc, why);
 	core_stop(origin.core);
-	return false;
 }
 
 void *must(void *allocation)

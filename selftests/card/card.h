@@ -120,8 +120,16 @@ static inline uint64_t pipe_book(struct pipe *pipe, uint64_t time, uint32_t byte
 	return begin;
 }
 
+/* Stops whoever asked for an access, saying why. It is false, for the caller to pass on. */
+#define refuse(...)                       \
+	({                                \
+		stop_origin(__VA_ARGS__); \
+		false;                    \
+	})
+
 /* card.c */
-bool refuse(struct origin origin, const char *format, ...) __printf(2, 3) __attribute__((cold));
+void stop_origin(struct origin origin, const char *format, ...) __printf(2, 3) __cold;
+_Noreturn void refuse_host(const char *format, ...) __printf(1, 2) __cold;
 void *must(void *allocation);
 uint64_t wall_clock_ns(void);
 void card_reset_tensix(void);

@@ -22,7 +22,7 @@ void core_empty_icache(struct core *core)
 	/* It may be asleep in a loop whose code has changed. */
 	core->spin.effect = true;
 	if (core->state == CORE_ASLEEP) {
-		core->time = max64(core->spin.start, timeline.now);
+		core->time = min64(core->time, max64(core->spin.start, core->tile->time));
 		tile_wake(core->tile, core->id, core->time);
 	}
 }

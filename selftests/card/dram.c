@@ -114,15 +114,13 @@ bool dram_check_endpoint(struct origin origin, const struct node *node, unsigned
 			      "erratum BH-76: NoC 0 uses endpoint %u of DRAM channel %u, where ARC uses %u",
 			      node->endpoint, node->channel, arc);
 	if (node->endpoint == arc)
-		return refuse(
-			origin,
-			"erratum SYS-1419: NoC 1 uses endpoint %u of DRAM channel %u, which is NoC 0's",
-			arc, node->channel);
+		return refuse(origin,
+			      "erratum SYS-1419: NoC 1 uses endpoint %u of DRAM channel %u, which is NoC 0's",
+			      arc, node->channel);
 	if (node->endpoint != channel->noc1_endpoint && time < channel->noc1_until)
-		return refuse(
-			origin,
-			"erratum BH-76: NoC 1 uses endpoints %u and %u of DRAM channel %u at once",
-			channel->noc1_endpoint, node->endpoint, node->channel);
+		return refuse(origin,
+			      "erratum BH-76: NoC 1 uses endpoints %u and %u of DRAM channel %u at once",
+			      channel->noc1_endpoint, node->endpoint, node->channel);
 	channel->noc1_endpoint = node->endpoint;
 	channel->noc1_until = time + ENDPOINT_IN_USE;
 	return true;

@@ -49,6 +49,17 @@ static inline void event_unlink(struct event *event)
 	event->next = NULL;
 }
 
+/* Takes the first event off a list that is not empty. */
+static inline struct event *event_pop(struct event *head)
+{
+	struct event *event = head->next;
+
+	head->next = event->next;
+	event->next->prev = head;
+	event->next = NULL;
+	return event;
+}
+
 void events_init(void);
 void event_schedule(struct event *event, uint64_t time);
 void event_cancel(struct event *event);

@@ -91,7 +91,7 @@ uint32_t libttsim_pci_config_rd32(uint32_t bdf, uint32_t offset)
 	if (bdf || !card_answers())
 		return UINT32_MAX;
 	if (offset % 4 || offset >= sizeof(host.config))
-		refuse(HOST, "read of configuration space at %#x", offset);
+		refuse_host("read of configuration space at %#x", offset);
 	return host.config[offset / 4];
 }
 
@@ -115,7 +115,7 @@ void libttsim_pci_config_wr32(uint32_t bdf, uint32_t offset, uint32_t data)
 		return;
 	}
 	if (offset % 4 || offset >= sizeof(host.config))
-		refuse(HOST, "write to configuration space at %#x", offset);
+		refuse_host("write to configuration space at %#x", offset);
 	host.config[offset / 4] ^= (host.config[offset / 4] ^ data) & writable[offset / 4];
 }
 
@@ -124,8 +124,8 @@ static struct node *aim_at(unsigned int window, uint32_t coordinates)
 	struct node *node = grid_translate(0, coordinates);
 
 	if (!node)
-		refuse(HOST, "window %u aims at (%u,%u), where there is no tile", window,
-		       bits(coordinates, 5, 0), bits(coordinates, 11, 6));
+		refuse_host("window %u aims at (%u,%u), where there is no tile", window,
+			    bits(coordinates, 5, 0), bits(coordinates, 11, 6));
 	return node;
 }
 
@@ -136,7 +136,7 @@ static bool find_aim(uint64_t addr, uint32_t size, struct aim *aim)
 	unsigned int shift = large ? LARGE_SHIFT : SMALL_SHIFT;
 	uint64_t offset = addr - (large ? CARD_BAR4_BASE : CARD_BAR0_BASE);
 	unsigned int window = (offset >> shift) + (large ? SMALL_WINDOWS : 0);
-	unsigned __int128 config = 0;
+	__uint128_t config = 0;
 	uint64_t fields;
 
 	if (!large && offset >> shift >= SMALL_WINDOWS)
@@ -146,27 +146,26 @@ static bool find_aim(uint64_t addr, uint32_t size, struct aim *aim)
 	offset &= (1ULL << shift) - 1;
 
 	if (!fits(offset, size, 1ULL << shift))
-		refuse(HOST, "%u bytes at %#" PRIx64 " cross the end of window %u", size, offset,
-		       window);
+		refuse_host("%u bytes at %#" PRIx64 " cross the end of window %u", size, offset,
+			    window);
 	if (fields & ~(uint64_t)WINDOW_SUPPORTED)
-		refuse(HOST, "window %u selects NoC 1, linking, a static VC or a reserved bit",
-		       window);
+		refuse_host("window %u selects NoC 1, linking, a static VC or a reserved bit",
+			    window);
 	*aim = (struct aim){
 		.end = aim_at(window, bits(fields, 11, 0)),
 		.addr = (uint64_t)config << shift | offset,
 		.ordering = fields >> WINDOW_ORDERING_SHIFT,
 	};
 	if (aim->ordering > ORDER_POSTED)
-		refuse(HOST, "window %u has ordering mode %u", window, aim->ordering);
+		refuse_host("window %u has ordering mode %u", window, aim->ordering);
 
 	if (fields & WINDOW_MULTICAST) {
 		aim->start = aim_at(window, bits(fields, 23, 12));
 		if (large || aim->start->kind != NODE_TENSIX || aim->end->kind != NODE_TENSIX)
-			refuse(HOST,
-			       "window %u: multicast needs a 2 MiB window and working Tensix tiles as corners",
-			       window);
+			refuse_host("window %u: multicast needs 2 MiB and working Tensix corners",
+				    window);
 	} else if (bits(fields, 23, 12)) {
-		refuse(HOST, "window %u has start coordinates without multicast", window);
+		refuse_host("window %u has start coordinates without multicast", window);
 	}
 	return true;
 }
@@ -178,7 +177,7 @@ static void window_read(const struct aim *aim, void *buf, uint32_t size)
 	uint64_t way_back = ns_to_cycles(timing->host_read_ns - timing->host_write_ns);
 
 	if (aim->start)
-		refuse(HOST, "read through a multicast window");
+		refuse_host("read through a multicast window");
 	events_run_until(max64(time, host.last_awaited));
 	noc_check_target(HOST, aim->end, aim->addr, size);
 	noc_read_target(HOST, aim->end, aim->addr, buf, size, timeline.now);
@@ -215,16 +214,16 @@ static void window_write(const struct aim *aim, const void *buf, uint32_t size)
 static void check_register(uint64_t addr, uint32_t size)
 {
 	if (size != 4 || addr % 4)
-		refuse(HOST, "%u bytes at %#" PRIx64 ": registers take aligned 32-bit accesses",
-		       size, addr);
+		refuse_host("%u bytes at %#" PRIx64 ": registers take aligned 32-bit accesses",
+			    size, addr);
 }
 
-static bool refuse_register(const char *access, uint64_t addr)
+static _Noreturn void refuse_register(const char *access, uint64_t addr)
 {
 	uint64_t base = addr >= CARD_BAR2_BASE ? CARD_BAR2_BASE : CARD_BAR0_BASE;
 
-	return refuse(HOST, "%s of offset %#" PRIx64 " in BAR%d", access, addr - base,
-		      base == CARD_BAR2_BASE ? 2 : 0);
+	refuse_host("%s of offset %#" PRIx64 " in BAR%d", access, addr - base,
+		    base == CARD_BAR2_BASE ? 2 : 0);
 }
 
 static uint32_t register_read(uint64_t addr)
@@ -235,7 +234,7 @@ static uint32_t register_read(uint64_t addr)
 		return pcie_niu_read(HOST, niu / BAR0_NIU_STRIDE, niu % BAR0_NIU_STRIDE);
 	if (iatu < BAR2_SIZE)
 		return pcie_iatu_read(iatu);
-	return refuse_register("read", addr);
+	refuse_register("read", addr);
 }
 
 static void register_write(uint64_t addr, uint32_t value)

@@ -146,10 +146,9 @@ static bool find_ends(struct packet *packet, const uint32_t *remote, const uint3
 		if (!packet->start)
 			return false;
 		if (packet->start->kind != NODE_TENSIX || packet->target->kind != NODE_TENSIX)
-			return refuse(
-				packet->origin,
-				"multicast to %#x, whose corners are not both working Tensix tiles",
-				remote[2]);
+			return refuse(packet->origin,
+				      "multicast to %#x, whose corners are not both working Tensix tiles",
+				      remote[2]);
 	}
 	return noc_check_target(packet->origin, packet->target, packet->addr, packet->size);
 }
@@ -198,10 +197,9 @@ static bool follow_chain(struct packet *packet, uint32_t ctrl, uint32_t coordina
 	struct niu *niu = packet->niu;
 
 	if (niu->chain && niu->chain != route)
-		return refuse(
-			packet->origin,
-			"erratum: a linked chain to %#x is open, and this request to %#x has another destination or VC",
-			bits(niu->chain, 23, 0), coordinates);
+		return refuse(packet->origin,
+			      "erratum: a linked chain to %#x is open, and this request to %#x has another destination or VC",
+			      bits(niu->chain, 23, 0), coordinates);
 	packet->reserves_path = !niu->chain;
 	packet->static_vc = ctrl & (CTRL_STATIC_VC | CTRL_LINKED) || niu->chain;
 	niu->chain = ctrl & CTRL_LINKED ? route : 0;

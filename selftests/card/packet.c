@@ -205,7 +205,7 @@ static void acknowledge(struct packet *packet, uint64_t time)
 	proceed(packet, sender(packet), time, acknowledgement_arrives);
 }
 
-/* Requests at their target */
+/* Requests at their target. One that is refused there is still answered, to spare its NIU's counts. */
 
 static void serve_read(struct packet *packet, uint64_t time)
 {
@@ -214,10 +214,8 @@ static void serve_read(struct packet *packet, uint64_t time)
 
 	packet->payload = payload_get(packet->size);
 	if (!noc_read_target(packet->origin, packet->target, packet->addr, packet->payload->bytes,
-			     packet->size, time)) {
-		packet_free(packet);
-		return;
-	}
+			     packet->size, time))
+		garbage_fill(packet->payload->bytes, packet->size);
 	time = route_unicast(packet->niu->noc, packet->target, sender(packet), cycles, time);
 	time += cycles + flight_time + noc_jitter();
 	lead = tear(packet, packet->local, flight_time);
@@ -239,11 +237,9 @@ static void serve_write(struct packet *packet, uint64_t time)
 {
 	const void *data = packet->payload ? (void *)packet->payload->bytes : &packet->value;
 
-	if (noc_write_target(packet->origin, packet->target, packet->addr, data,
-			     packet->size - packet->early, time))
-		acknowledge(packet, time);
-	else
-		packet_free(packet);
+	noc_write_target(packet->origin, packet->target, packet->addr, data,
+			 packet->size - packet->early, time);
+	acknowledge(packet, time);
 }
 
 static void write_lands_early(struct packet *packet, uint64_t time)
@@ -484,9 +480,8 @@ void noc_host_write(struct node *target, uint64_t addr, const void *buf, uint32_
 static struct packet *next_stalled(void)
 {
 	while (stalled.next != &stalled) {
-		struct packet *packet = container_of(stalled.next, struct packet, event);
+		struct packet *packet = container_of(event_pop(&stalled), struct packet, event);
 
-		event_unlink(&packet->event);
 		if (packet->resets == card.resets)
 			return packet;
 		packet_free(packet);

@@ -65,7 +65,7 @@ static uint64_t region_limit(const uint32_t *region)
 static uint32_t *iatu_register(uint32_t offset)
 {
 	if (offset >= IATU_REGIONS * IATU_STRIDE || offset % IATU_STRIDE / 4 >= IATU_REGISTERS)
-		refuse(HOST, "iATU offset %#x is no register of an outbound region", offset);
+		refuse_host("iATU offset %#x is no register of an outbound region", offset);
 	return &pcie.iatu[offset / IATU_STRIDE][offset % IATU_STRIDE / 4];
 }
 
@@ -83,11 +83,11 @@ void pcie_iatu_write(uint32_t offset, uint32_t value)
 	region = pcie.iatu[index];
 	if (region[IATU_CTRL1] & ~IATU_CTRL1_LARGE || region[IATU_CTRL2] & ~IATU_CTRL2_ENABLE ||
 	    region[IATU_CTRL3])
-		refuse(HOST, "control bits %#x of iATU region %u", value, index);
+		refuse_host("control bits %#x of iATU region %u", value, index);
 	if (region[IATU_CTRL2] &&
 	    (region_base(region) > region_limit(region) || region_limit(region) >= WINDOW_SIZE))
-		refuse(HOST, "iATU region %u is enabled with base %#" PRIx64 " and limit %#" PRIx64,
-		       index, region_base(region), region_limit(region));
+		refuse_host("iATU region %u is enabled with base %#" PRIx64 " and limit %#" PRIx64,
+			    index, region_base(region), region_limit(region));
 }
 
 bool pcie_is_host_memory(uint64_t addr)

@@ -53,9 +53,8 @@ void tile_follow_tensix(struct tile *tile)
 
 static void run_packet(struct tile *tile)
 {
-	struct event *event = tile->packets.next;
+	struct event *event = event_pop(&tile->packets);
 
-	event_unlink(event);
 	tile->due[ACTOR_NOC] = tile->packets.next->time;
 	event->run(event);
 }
@@ -83,6 +82,7 @@ static void take_turn(struct event *event)
 		if (first > timeline.horizon)
 			break;
 
+		tile->time = first;
 		timeline.limit = min64(second, timeline.horizon);
 		if (actor == ACTOR_NOC) {
 			run_packet(tile);

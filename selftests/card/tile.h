@@ -43,6 +43,7 @@ struct outbox {
 /**
  * struct tile - one working Tensix tile
  * @turn: on the card's timeline, at the earliest of @due
+ * @time: when the actor that ran last began
  * @due: when each actor must next run
  * @packets: steps of packets, in order of time
  * @l1: its L1
@@ -62,6 +63,7 @@ struct outbox {
  */
 struct tile {
 	struct event turn;
+	uint64_t time;
 	uint64_t due[ACTORS];
 	struct event packets;
 	uint8_t *l1;

@@ -12,6 +12,7 @@
 #define container_of(ptr, type, member) ((type *)((char *)(ptr)-offsetof(type, member)))
 #define likely(x) __builtin_expect(!!(x), 1)
 #define unlikely(x) __builtin_expect(!!(x), 0)
+#define __cold __attribute__((cold))
 #define __printf(fmt, args) __attribute__((format(printf, fmt, args)))
 
 /* A cycle that never comes. */

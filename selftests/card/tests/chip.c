@@ -88,8 +88,7 @@ TEST(power_flags)
 TEST(bad_host_accesses_end_the_card)
 {
 	power_on();
-	EXPECT_TRUE(
-		read_is_fatal(CARD_BAR0_BASE + 0x1fc00000, "read of offset 0x1fc00000 in BAR0"));
+	EXPECT_TRUE(read_is_fatal(CARD_BAR0_BASE + 0x1fc00000, "offset 0x1fc00000 in BAR0"));
 	EXPECT_TRUE(read_is_fatal(aim(RECTANGLE(TILE, OTHER), 0, 1), "read through a multicast"));
 	EXPECT_TRUE(read_is_fatal(aim(DRAM0, 0x1ffffe, 1), "cross the end of window 0"));
 	EXPECT_TRUE(read_is_fatal(aim(ARC, 0x80030440, 1), "0x80030440 of the ARC tile"));
@@ -184,11 +183,10 @@ TEST(iatu_translates_window_4_only)
 	for (size_t i = 0; i < ARRAY_SIZE(region); i++)
 		bar_write(CARD_BAR2_BASE + 0x1200 + region[i][0], region[i][1]);
 	for (uint64_t window = 0; window <= 4; window += 4) {
+		struct request request = { CTRL_WRITE, PCIE, window << 58 | 0x1010, SOURCE, 4 };
+
 		poke(TILE, SOURCE, MAGIC + window);
-		start_requests(
-			TILE, NIU0,
-			(struct request){ CTRL_WRITE, PCIE, window << 58 | 0x1010, SOURCE, 4 }, 1,
-			0);
+		start_requests(TILE, NIU0, request, 1, 0);
 		ASSERT_TRUE(finished(TILE));
 	}
 	EXPECT_EQ(MAGIC, host_word(0x1010));
