@@ -26,3 +26,33 @@ $(eval $(call objects,libtt/tools/tool.c,$(TOOL_CFLAGS)))
 $(eval $(call program,$(TT_CC),$(wildcard libtt/tools/tt-cc/*.c),$(TOOL_CFLAGS) -Ifirmware, \
 	$(call obj,libtt/tools/tool.c) -ldw -lelf -lxxhash))
 $(eval $(call install,bin,$(TT_CC)))
+
+LIBTT_SOURCES := $(wildcard libtt/*.c)
+LIBTT_PRIVATE_CFLAGS := $(LIBTT_CFLAGS) -Ifirmware -fno-semantic-interposition
+LIBTT_LIBS := -luring -ldrm -lelf -pthread
+LIBTT := $(B)/lib/libtt.so.0
+
+$(eval $(call static_library,$(B)/lib/libtt.a,$(LIBTT_SOURCES),$(LIBTT_PRIVATE_CFLAGS)))
+$(eval $(call shared_library,$(LIBTT),$(LIBTT_SOURCES),$(LIBTT_PRIVATE_CFLAGS), \
+	-Wl$(comma)-soname=libtt.so.0$(comma)--version-script=libtt/libtt.map \
+	-Wl$(comma)-Bsymbolic$(comma)--no-undefined $(LIBTT_LIBS)))
+$(LIBTT): libtt/libtt.map
+
+$(B)/lib/libtt.so: $(LIBTT)
+	$(Q)ln -sf $(<F) $@
+
+# These let pkg-config find libtt in $(B) as it does once installed.
+$(B)/lib/pkgconfig/libtt.pc: libtt/libtt.pc
+	$(call show,GEN)
+	$(Q)mkdir -p $(B)/include/tt
+	$(Q)ln -sfr libtt/include/tt/tt.h uapi/tt_accel.h $(B)/include/tt
+	$(Q)cp $< $@
+
+ALL += $(B)/lib/libtt.so $(B)/lib/pkgconfig/libtt.pc
+
+$(eval $(call install,lib,$(LIBTT) $(B)/lib/libtt.so $(B)/lib/libtt.a))
+$(eval $(call install,lib/pkgconfig,libtt/libtt.pc))
+$(eval $(call install,include/tt,libtt/include/tt/tt.h uapi/tt_accel.h))
+
+example = $(call program,$(B)/examples/$1,$2,$(TOOL_CFLAGS) -Ilibtt/examples, \
+	$(call obj,libtt/examples/example.c libtt/tools/tool.c) $(LIBTT) -lm)

@@ -108,8 +108,7 @@ static void __attribute__((noreturn)) build_unit(const struct unit *unit, const 
 	compile(unit, firmware, object);
 	link_image(unit, firmware, object, linked);
 	finish_image(unit, linked);
-	strings_add(&strip, CROSS_OBJCOPY, "--remove-relocations=*", "--discard-locals", linked,
-		    unit->elf);
+	strings_add(&strip, CROSS_OBJCOPY, "--remove-relocations=*", linked, unit->elf);
 	exit(run_program(&strip) ? EXIT_FAILED : 0);
 }
 

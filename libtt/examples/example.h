@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* What the examples share. Each exits 0 on success, 1 on failure and 2 on bad usage or input. */
+#ifndef TT_EXAMPLE_H
+#define TT_EXAMPLE_H
+
+#include <tt/tt.h>
+
+/* End the program, with libtt's message, if a call has failed. */
+void check(int ret);
+void *example_alloc(size_t size);
+/* The next of a fixed sequence of floats. */
+float example_random(float low, float high);
+/* Write a file, unless @path is NULL. */
+void example_save(const char *path, const void *data, size_t size);
+
+struct example_options {
+	const char *out;	/* --out FILE */
+	uint32_t flags;		/* TT_PROGRAM_CHECK, for --check */
+	uint32_t tiles;		/* --tiles N */
+};
+
+/* Parse the command line of an example that has no other options. @tiles is the default. */
+struct example_options example_options(int argc, char **argv, const char *summary, uint32_t tiles);
+
+#endif

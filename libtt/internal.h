@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef TT_INTERNAL_H
+#define TT_INTERNAL_H
+
+#include <errno.h>
+#include <liburing.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <sys/queue.h>
+
+#include <kernel/note.h>
+#include <tt/tt.h>
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Begins everything that tt_close() destroys. */
+struct tt_object {
+	struct tt_device *dev;
+	void (*destroy)(struct tt_object *object);
+
+	LIST_ENTRY(tt_object) link;
+};
+
+LIST_HEAD(tt_object_list, tt_object);
+
+struct tt_device {
+	int fd;
+	uint32_t flags;			/* TT_OPEN_* */
+	uint32_t launch_flags;		/* added to every launch */
+	struct drm_tt_device info;
+	struct drm_tt_limits limits;
+	pthread_mutex_t lock;		/* guards the lists, and each buffer's map and references */
+	struct tt_object_list queues;
+	struct tt_object_list objects;
+	struct tt_object_list shared;	/* buffers that an import may find again */
+};
+
+struct tt_buffer {
+	struct tt_object object;
+	struct drm_tt_bo_info info;
+	void *map;
+	int dma_buf;			/* that it was imported from, or -1 */
+	unsigned int references;
+};
+
+/* A program or a recording. */
+struct tt_handle {
+	struct tt_object object;
+	uint32_t id;
+	uint32_t destroy_request;
+};
+
+struct tt_program {
+	struct tt_handle handle;
+};
+
+struct tt_recording {
+	struct tt_handle handle;
+	uint32_t num_ops;
+	uint16_t tiles[];		/* of each launch, or 0 for another operation */
+};
+
+struct tt_vector {
+	void *items;
+	size_t count;
+	size_t capacity;
+};
+
+#define tt_array(vector, type) \
+	((struct drm_tt_array){ (uintptr_t)(vector)->items, (vector)->count, sizeof(type) })
+
+struct tt_batch {
+	struct tt_object object;
+	struct tt_vector ops;		/* struct drm_tt_op */
+	struct tt_vector words;		/* their arguments */
+	struct tt_vector syncs;		/* struct drm_tt_sync */
+	uint32_t timeout_ms;
+	int error;			/* of the first addition that failed */
+	char message[DRM_TT_ERROR_SIZE];
+};
+
+struct tt_queue {
+	struct tt_object object;
+	uint32_t handle;
+	struct tt_queue_config config;
+	uint64_t last_seq;
+	/*
+	 * The driver counts a failure as told once any wait has returned it. This is the last
+	 * job with a wait whose answer nobody will read, or 0.
+	 */
+	uint64_t unread_seq;
+	struct tt_batch scratch;	/* for tt_run() and transfers */
+	struct tt_buffer *bounce;	/* for memory that cannot be pinned */
+
+	/* The driver may use these until a completion arrives, even after a signal. */
+	struct drm_tt_submit submit;
+	struct drm_tt_wait wait;
+	char submit_message[DRM_TT_ERROR_SIZE];
+	char wait_message[DRM_TT_ERROR_SIZE];
+
+	bool has_ring;
+	struct io_uring ring;
+	unsigned int in_flight;		/* commands without a completion */
+	uint64_t wait_tag;		/* of the latest wait; older ones are ignored */
+	int submit_result;		/* these two are positive until they arrive */
+	int wait_result;
+};
+
+/* One core's kernel, ready for the driver. */
+struct tt_image {
+	struct tt_kernel_note note;
+	void *data;
+	uint32_t size;
+	uint32_t mem_size;
+	void *names;			/* its .tt_names section */
+	size_t names_size;
+};
+
+/* error.c. These set the thread's message and return @error. */
+int tt_fail(int error, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
+int tt_fail_errno(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+int tt_fail_driver(int error, const char *message) __attribute__((cold));
+
+#define tt_fail_memory() ((void)tt_fail(-ENOMEM, "out of host memory"), -ENOMEM)
+
+/* device.c */
+int tt_ioctl(struct tt_device *dev, unsigned long request, void *args);
+void tt_object_add(struct tt_device *dev, struct tt_object_list *list, struct tt_object *object,
+		   void (*destroy)(struct tt_object *object));
+void tt_object_remove(struct tt_object *object);
+void tt_handle_add(struct tt_device *dev, struct tt_handle *handle, uint32_t id,
+		   uint32_t destroy_request);
+void tt_handle_destroy(struct tt_object *object);
+
+/* batch.c */
+void tt_batch_release(struct tt_batch *batch);
+
+/* queue.c */
+int tt_wait_through_signals(struct tt_queue *queue, uint64_t seq);
+int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32_t flags);
+
+/* uring.c. Each returns the driver's answer. */
+int tt_uring_submit(struct tt_queue *queue);
+int tt_uring_submit_and_wait(struct tt_queue *queue);
+int tt_uring_wait(struct tt_queue *queue, bool again);
+void tt_uring_close(struct tt_queue *queue);
+
+/* elf.c */
+int tt_image_load(const struct tt_device *dev, const struct tt_kernel *kernel, uint32_t first_core,
+		  uint32_t num_cores, bool checked, struct tt_image *images);
+void tt_image_release(struct tt_image *image);
+const char *tt_kernel_name(const struct tt_kernel *kernel);
+
+#endif

@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+#include <xf86drm.h>
+
+#include "internal.h"
+
+#define RING_ENTRIES 8
+
+static void destroy_object(struct tt_object *object)
+{
+	tt_queue_destroy((struct tt_queue *)object);
+}
+
+static int create_ring(struct tt_queue *queue, uint32_t flags)
+{
+	if (flags & TT_OPEN_IOCTL)
+		return 0;
+	errno = -io_uring_queue_init(RING_ENTRIES, &queue->ring, IORING_SETUP_COOP_TASKRUN);
+	queue->has_ring = !errno;
+	return errno && flags & TT_OPEN_IO_URING ? tt_fail_errno("io_uring is not available") : 0;
+}
+
+int tt_queue_create(struct tt_device *dev, const struct tt_queue_config *config,
+		    struct tt_queue **out)
+{
+	struct drm_tt_queue_create args = { .ring_size = config ? config->ring_size : 0 };
+	struct tt_queue *queue = calloc(1, sizeof(*queue));
+	int ret;
+
+	*out = NULL;
+	if (!queue)
+		return tt_fail_memory();
+	ret = create_ring(queue, dev->flags) ?: tt_ioctl(dev, DRM_IOCTL_TT_QUEUE_CREATE, &args);
+	if (ret) {
+		tt_uring_close(queue);
+		free(queue);
+		return ret;
+	}
+
+	if (config)
+		queue->config = *config;
+	queue->handle = args.handle;
+	queue->scratch.object.dev = dev;
+	queue->submit.error = (uintptr_t)queue->submit_message;
+	queue->submit.queue = args.handle;
+	queue->wait.error = (uintptr_t)queue->wait_message;
+	queue->wait.queue = args.handle;
+	queue->wait.spin_ns = MIN(queue->config.spin_ns, dev->limits.spin_ns);
+	tt_object_add(dev, &dev->queues, &queue->object, destroy_object);
+	*out = queue;
+	return 0;
+}
+
+void tt_queue_destroy(struct tt_queue *queue)
+{
+	if (!queue)
+		return;
+	drmIoctl(queue->object.dev->fd, DRM_IOCTL_TT_QUEUE_DESTROY,
+		 &(struct drm_tt_object){ .handle = queue->handle });
+	tt_uring_close(queue);
+	tt_buffer_destroy(queue->bounce);
+	tt_batch_release(&queue->scratch);
+	tt_object_remove(&queue->object);
+	free(queue);
+}
+
+uint32_t tt_queue_handle(const struct tt_queue *queue)
+{
+	return queue->handle;
+}
+
+int tt_queue_uses_io_uring(const struct tt_queue *queue)
+{
+	return queue->has_ring;
+}
+
+int tt_cancel(struct tt_queue *queue)
+{
+	return tt_ioctl(queue->object.dev, DRM_IOCTL_TT_QUEUE_CANCEL,
+			&(struct drm_tt_object){ .handle = queue->handle });
+}
+
+int64_t tt_deadline(uint32_t ms)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000LL + now.tv_nsec + ms * 1000000LL;
+}
+
+/* Return the failure, if any, that an abandoned wait has taken from the driver. */
+static __attribute__((cold)) int check_unread(struct tt_queue *queue)
+{
+	struct drm_tt_wait look = { .queue = queue->handle, .seq = queue->unread_seq };
+	int ret = tt_ioctl(queue->object.dev, DRM_IOCTL_TT_WAIT, &look);
+
+	if (ret == -ETIME)
+		return 0;
+	queue->unread_seq = 0;
+	return ret;
+}
+
+static void prepare_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
+{
+	queue->wait.seq = seq;
+	queue->wait.deadline_ns = deadline_ns;
+	*queue->wait_message = '\0';
+}
+
+static int finish_wait(struct tt_queue *queue, uint64_t seq, int ret)
+{
+	if (ret == -EINTR && queue->has_ring)
+		queue->unread_seq = MAX(queue->unread_seq, seq);
+	if (queue->unread_seq && seq >= queue->unread_seq && ret != -EINTR && ret != -ETIME &&
+	    ret != -EINVAL) {
+		if (!ret && seq > queue->unread_seq)
+			return check_unread(queue);
+		queue->unread_seq = 0;
+	}
+	return ret ? tt_fail_driver(ret, queue->wait_message) : 0;
+}
+
+int tt_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
+{
+	bool again;
+	int ret;
+
+	seq = seq ?: queue->last_seq;
+	again = queue->wait.seq == seq && queue->wait.deadline_ns == deadline_ns;
+	prepare_wait(queue, seq, deadline_ns);
+	if (queue->has_ring)
+		ret = tt_uring_wait(queue, again);
+	else
+		ret = ioctl(queue->object.dev->fd, DRM_IOCTL_TT_WAIT, &queue->wait) ? -errno : 0;
+	return finish_wait(queue, seq, ret);
+}
+
+int tt_wait_through_signals(struct tt_queue *queue, uint64_t seq)
+{
+	int ret;
+
+	do {
+		ret = tt_wait(queue, seq, TT_FOREVER);
+	} while (ret == -EINTR);
+	return ret;
+}
+
+static inline int prepare_submit(struct tt_queue *queue, const struct tt_batch *batch,
+				 uint32_t flags)
+{
+	if (batch->error)
+		return tt_fail_driver(batch->error, batch->message);
+	if (batch->object.dev != queue->object.dev)
+		return tt_fail(-EINVAL, "the batch and the queue belong to different devices");
+
+	queue->submit.flags = flags;
+	queue->submit.ops = tt_array(&batch->ops, struct drm_tt_op);
+	queue->submit.syncs = tt_array(&batch->syncs, struct drm_tt_sync);
+	queue->submit.timeout_ms = batch->timeout_ms ?: queue->config.timeout_ms;
+	*queue->submit_message = '\0';
+	return queue->unread_seq ? check_unread(queue) : 0;
+}
+
+static inline int finish_submit(struct tt_queue *queue, int ret)
+{
+	if (ret)
+		return tt_fail_driver(ret, queue->submit_message);
+	queue->last_seq = queue->submit.seq;
+	return 0;
+}
+
+int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32_t flags)
+{
+	int ret = prepare_submit(queue, batch, flags);
+
+	if (ret)
+		return ret;
+	do {
+		if (queue->has_ring)
+			ret = tt_uring_submit(queue);
+		else if (ioctl(queue->object.dev->fd, DRM_IOCTL_TT_SUBMIT, &queue->submit))
+			ret = -errno;
+		else
+			ret = 0;
+	} while (ret == -EINTR);
+	return finish_submit(queue, ret);
+}
+
+int tt_submit(struct tt_queue *queue, const struct tt_batch *batch, uint64_t *seq)
+{
+	int ret = tt_submit_flags(queue, batch, 0);
+
+	if (!ret && seq)
+		*seq = queue->last_seq;
+	return ret;
+}
+
+int tt_submit_and_wait(struct tt_queue *queue, const struct tt_batch *batch)
+{
+	/* If the submit is refused, a wait for this number is too, and hides no failure. */
+	uint64_t seq = queue->last_seq + 1;
+	int ret = -EINTR;
+
+	if (queue->has_ring) {
+		ret = prepare_submit(queue, batch, DRM_TT_SUBMIT_NOTIFY);
+		if (ret)
+			return ret;
+		prepare_wait(queue, seq, TT_FOREVER);
+		ret = finish_submit(queue, tt_uring_submit_and_wait(queue));
+		if (!ret && queue->last_seq == seq && queue->wait_result != -EINTR)
+			return finish_wait(queue, seq, queue->wait_result);
+	}
+	if (ret == -EINTR)
+		ret = tt_submit_flags(queue, batch, DRM_TT_SUBMIT_NOTIFY);
+	return ret ?: tt_wait_through_signals(queue, queue->last_seq);
+}
+
+int tt_run(struct tt_queue *queue, const struct tt_launch *launch)
+{
+	tt_batch_clear(&queue->scratch);
+	return tt_batch_launch(&queue->scratch, launch) ?: tt_submit_and_wait(queue, &queue->scratch);
+}
+
+/* It has descriptors of its own, so it needs nothing that its queue or caller might free. */
+struct watcher {
+	struct drm_tt_wait wait;
+	int device;
+	int event;
+};
+
+static void free_watcher(struct watcher *watcher)
+{
+	if (watcher->device >= 0)
+		close(watcher->device);
+	if (watcher->event >= 0)
+		close(watcher->event);
+	free(watcher);
+}
+
+static void *watch(void *arg)
+{
+	struct watcher *watcher = arg;
+
+	drmIoctl(watcher->device, DRM_IOCTL_TT_WAIT, &watcher->wait);
+	eventfd_write(watcher->event, 1);
+	free_watcher(watcher);
+	return NULL;
+}
+
+static int start_watcher(struct watcher *watcher)
+{
+	sigset_t all, old;
+	pthread_t thread;
+	int error;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &old);
+	error = pthread_create(&thread, NULL, watch, watcher);
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
+	errno = error ?: pthread_detach(thread);
+	return error;
+}
+
+/* A thread serves ioctls too, and unlike io_uring's task work it cannot interrupt an event loop. */
+int tt_wait_fd(struct tt_queue *queue, uint64_t seq)
+{
+	struct watcher *watcher;
+	int fd, ret;
+
+	seq = seq ?: queue->last_seq;
+	if (seq > queue->last_seq)
+		return tt_fail(-EINVAL, "job %llu has not been submitted", (unsigned long long)seq);
+	watcher = calloc(1, sizeof(*watcher));
+	if (!watcher)
+		return tt_fail_memory();
+
+	watcher->wait = (struct drm_tt_wait){ .queue = queue->handle, .seq = seq,
+					      .deadline_ns = TT_FOREVER };
+	watcher->device = fcntl(queue->object.dev->fd, F_DUPFD_CLOEXEC, 0);
+	watcher->event = eventfd(0, EFD_CLOEXEC);
+	fd = watcher->device < 0 || watcher->event < 0 ? -1 :
+							 fcntl(watcher->event, F_DUPFD_CLOEXEC, 0);
+	if (fd >= 0 && !start_watcher(watcher)) {
+		queue->unread_seq = MAX(queue->unread_seq, seq);
+		return fd;
+	}
+
+	ret = tt_fail_errno("cannot watch a job");
+	if (fd >= 0)
+		close(fd);
+	free_watcher(watcher);
+	return ret;
+}

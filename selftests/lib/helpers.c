@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <err.h>
+#include <errno.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "helpers.h"
+
+static uint64_t next_random(void)
+{
+	static uint64_t state;
+
+	if (!state)
+		state = 0x9e3779b97f4a7c15 * (2 * strtoull(getenv("TT_TEST_SEED") ?: "0", NULL, 0) + 1);
+	state ^= state << 13;
+	state ^= state >> 7;
+	state ^= state << 17;
+	return state;
+}
+
+uint32_t test_random(void)
+{
+	return next_random() >> 32;
+}
+
+uint32_t test_between(uint32_t low, uint32_t high)
+{
+	return low + next_random() % (high - low + 1ULL);
+}
+
+void test_randomize(void *data, size_t size)
+{
+	uint64_t word;
+
+	for (; size >= sizeof(word); size -= sizeof(word), data += sizeof(word)) {
+		word = next_random();
+		memcpy(data, &word, sizeof(word));
+	}
+	word = next_random();
+	memcpy(data, &word, size);
+}
+
+void *test_alloc(size_t size)
+{
+	/* The list keeps them reachable, for leak checkers. */
+	static struct block {
+		struct block *earlier;
+		max_align_t data[];
+	} *latest;
+	struct block *block = calloc(1, sizeof(*block) + size);
+
+	if (!block)
+		errx(1, "cannot allocate %zu bytes", size);
+	block->earlier = latest;
+	latest = block;
+	return block->data;
+}
+
+void *test_random_bytes(size_t size)
+{
+	void *data = test_alloc(size);
+
+	test_randomize(data, size);
+	return data;
+}
+
+char *test_format(const char *format, ...)
+{
+	char *text, *kept;
+	va_list args;
+	int length;
+
+	va_start(args, format);
+	length = vasprintf(&text, format, args);
+	va_end(args);
+	if (length < 0)
+		err(1, "vasprintf");
+	kept = memcpy(test_alloc(length + 1), text, length);
+	free(text);
+	return kept;
+}
+
+size_t test_mismatch(const void *a, const void *b, size_t size)
+{
+	size_t at = 0;
+
+	if (!memcmp(a, b, size))
+		return size;
+	while (((const char *)a)[at] == ((const char *)b)[at])
+		at++;
+	return at;
+}
+
+struct tt_buffer *test_buffer(struct tt_device *dev, struct tt_buffer_config config)
+{
+	struct tt_buffer *buffer;
+
+	if (tt_buffer_create(dev, &config, &buffer))
+		errx(1, "tt_buffer_create: %s", tt_error());
+	return buffer;
+}
+
+struct tt_program *test_program(struct tt_device *dev, struct tt_program_config config)
+{
+	struct tt_program *program;
+
+	if (tt_program_create(dev, &config, &program))
+		errx(1, "tt_program_create: %s", tt_error());
+	return program;
+}
+
+void *test_contents(struct tt_queue *queue, struct tt_buffer *buffer)
+{
+	size_t size = tt_buffer_info(buffer)->size;
+	/* Not zeros, or a read that did nothing could pass for one of a new buffer. */
+	void *data = memset(test_alloc(size), 0xa5, size);
+
+	if (tt_read(queue, buffer, 0, data, size))
+		errx(1, "tt_read: %s", tt_error());
+	return data;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	return remove(path);
+}
+
+/* The harness ends a test with _exit() or abort(), so a child waits to do the removing. */
+void test_enter_scratch_folder(void)
+{
+	char *folder = test_format("%s/tt-test-XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	int ends[2];
+	char byte;
+
+	if (!mkdtemp(folder) || chdir(folder) || pipe(ends))
+		err(1, "%s", folder);
+	if (fork()) {
+		close(ends[0]);
+		return;
+	}
+	setsid();
+	dup2(ends[0], STDIN_FILENO);
+	close_range(STDOUT_FILENO, ~0U, 0);
+	_exit(read(STDIN_FILENO, &byte, 1) || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS));
+}
+
+void test_write_file(const char *path, const void *data, size_t size)
+{
+	FILE *file = fopen(path, "we");
+
+	if (!file || fwrite(data, 1, size, file) != size || fclose(file))
+		err(1, "%s", path);
+}
+
+char *test_read_file(const char *path, size_t *size)
+{
+	FILE *file = fopen(path, "re");
+	struct stat status;
+	size_t length;
+	char *data;
+
+	if (!file || fstat(fileno(file), &status))
+		err(1, "%s", path);
+	data = test_alloc(status.st_size + 1);
+	length = fread(data, 1, status.st_size, file);
+	if (size)
+		*size = length;
+	fclose(file);
+	return data;
+}
+
+char *test_built(const char *path)
+{
+	char self[PATH_MAX], *built;
+
+	if (!realpath("/proc/self/exe", self))
+		err(1, "/proc/self/exe");
+	built = test_format("%s/../../%s", dirname(self), path);
+	return access(built, F_OK) ? test_format("%s", strrchr(path, '/') + 1) : built;
+}
+
+struct test_output test_run_argv(const char *const *argv)
+{
+	int out = memfd_create("out", MFD_CLOEXEC), errors = memfd_create("err", MFD_CLOEXEC);
+	posix_spawn_file_actions_t actions;
+	struct test_output output;
+	int status;
+	pid_t pid;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+	errno = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environ);
+	if (errno || waitpid(pid, &status, 0) < 0)
+		err(1, "%s", argv[0]);
+	posix_spawn_file_actions_destroy(&actions);
+
+	output.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	output.out = test_read_file(test_format("/proc/self/fd/%d", out), NULL);
+	output.err = test_read_file(test_format("/proc/self/fd/%d", errors), NULL);
+	close(out);
+	close(errors);
+	return output;
+}

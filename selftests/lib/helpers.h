@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Helpers that need no harness. Each ends the test, with a message, if it cannot do its job. */
+#ifndef TT_TEST_HELPERS_H
+#define TT_TEST_HELPERS_H
+
+#include <tt/tt.h>
+
+/* Seeded numbers: the same in every run of a test, unless TT_TEST_SEED is set. */
+uint32_t test_random(void);
+uint32_t test_between(uint32_t low, uint32_t high);
+void test_randomize(void *data, size_t size);
+
+/* Zeroed or random memory, which lasts until the test ends. */
+void *test_alloc(size_t size);
+void *test_random_bytes(size_t size);
+char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The offset of the first byte that differs, or @size. */
+size_t test_mismatch(const void *a, const void *b, size_t size);
+
+struct tt_buffer *test_buffer(struct tt_device *dev, struct tt_buffer_config config);
+struct tt_program *test_program(struct tt_device *dev, struct tt_program_config config);
+/* A copy of a whole buffer. */
+void *test_contents(struct tt_queue *queue, struct tt_buffer *buffer);
+
+/* Make a new folder the current one, until the test ends and removes it. */
+void test_enter_scratch_folder(void);
+void test_write_file(const char *path, const void *data, size_t size);
+/* A NUL follows the bytes. @size may be NULL. */
+char *test_read_file(const char *path, size_t *size);
+/* Find a file of the build, such as "bin/ttctl"; if the tests are installed, a tool on the PATH. */
+char *test_built(const char *path);
+
+struct test_output {
+	int status;
+	char *out;
+	char *err;
+};
+
+struct test_output test_run_argv(const char *const *argv);
+
+/* Run a program, without a shell, and collect what it prints. */
+#define test_run(...) test_run_argv((const char *const[]){ __VA_ARGS__, NULL })
+
+#endif
