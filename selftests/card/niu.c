@@ -14,6 +14,7 @@ enum {
 	CONFIG_COLUMN_OPT_OUT = 2,
 	CONFIG_ROW_OPT_OUT = 4
 };
+
 #define CONFIG_NIU_TRANSLATE BIT(14)
 
 #define CTRL_BYTE_ENABLE BIT(2)
@@ -32,7 +33,7 @@ enum {
 #define ATOMIC_ADD 0x107c
 #define L1_ALIGNMENT 16
 #define FIRST_MULTICAST_VC 4
-#define FIRST_RESPONSE_VC 6
+#define MULTICAST_VCS 2
 
 #define READABLE_COUNTERS                                                            \
 	(BIT(NIU_ATOMIC_RESPONSES) | BIT(NIU_WRITE_ACKS) | BIT(NIU_READ_RESPONSES) | \
@@ -106,7 +107,7 @@ static const char *control_mistake(uint32_t ctrl)
 	if (!multicast && ctrl & (CTRL_RESERVE_PATH | CTRL_INCLUDE_SENDER))
 		return "a unicast with multicast options";
 	if (ctrl & CTRL_STATIC_VC &&
-	    (vc >= FIRST_RESPONSE_VC || (vc >= FIRST_MULTICAST_VC) != multicast))
+	    (multicast ? vc - FIRST_MULTICAST_VC >= MULTICAST_VCS : vc >= FIRST_MULTICAST_VC))
 		return "unicasts use VCs 0 to 3, multicasts 4 and 5";
 	return NULL;
 }

@@ -63,7 +63,7 @@ struct vc_order {
  * @queued: how many requests wait in @queue
  * @queue: requests in the order in which they were fired
  * @send_free: when the next request can start
- * @receive_free: when the next register write, atomic or acknowledgement is taken
+ * @receive_free: when the next register write, atomic or acknowledgment is taken
  * @counters: the status counters
  * @vcs: by VC, what later requests must not pass
  * @chain: the route and VC of the open chain of linked requests, or 0

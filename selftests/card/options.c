@@ -60,12 +60,11 @@ static const char *inject(const char *text)
 		if (strncmp(text, fault_names[i], length) || fault_names[i][length])
 			continue;
 		if (text[length] && (!counted || !parse(text + length + 1, UINT64_MAX, &count)))
-			return "only lose-irq, repeat-irq and garbage take a count, as in garbage:3";
+			return "only lose-irq, repeat-irq and garbage take a number after a colon";
 		card.faults[i] = count;
 		return NULL;
 	}
-	return "fault must be lose-irq, repeat-irq, all-ones, hang-noc, silent-arc, stall-dma, "
-	       "disappear, garbage or none";
+	return "no such fault: Documentation/model.rst lists them";
 }
 
 static const char *set_flag(bool *flag, const char *text)
@@ -99,7 +98,7 @@ const char *card_set_option(const char *name, const char *value)
 		options->seed = number;
 	} else if (!strcmp(name, "fused-columns")) {
 		if (!parse(value, BIT(chip->columns) - 2, &number))
-			return "fused-columns must be a mask of Tensix columns that leaves one working";
+			return "fused-columns must be a mask that leaves a Tensix column working";
 		options->fused_columns = number;
 	} else if (!strcmp(name, "fused-dram")) {
 		if (!parse(value, chip->dram_channels - 1, &number))
@@ -116,8 +115,7 @@ const char *card_set_option(const char *name, const char *value)
 	} else if (!strcmp(name, "statistics")) {
 		return set_flag(&options->statistics, value);
 	} else {
-		return "the options are chip, seed, fused-columns, fused-dram, reorder, powered, "
-		       "pc-snapshots, statistics and fault";
+		return "no such option: Documentation/model.rst lists them";
 	}
 	return NULL;
 }

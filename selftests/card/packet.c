@@ -184,7 +184,7 @@ static void response_lands_early(struct packet *packet, uint64_t time)
 	proceed(packet, sender(packet), packet->departure, complete);
 }
 
-static void acknowledgement_arrives(struct packet *packet, uint64_t time)
+static void acknowledgment_arrives(struct packet *packet, uint64_t time)
 {
 	uint64_t taken = receive(packet->niu, time, 1);
 
@@ -202,10 +202,10 @@ static void acknowledge(struct packet *packet, uint64_t time)
 	}
 	drop_payload(packet);
 	time += noc_link_cycles(0) + flight(packet, packet->target, sender(packet));
-	proceed(packet, sender(packet), time, acknowledgement_arrives);
+	proceed(packet, sender(packet), time, acknowledgment_arrives);
 }
 
-/* Requests at their target. One that is refused there is still answered, to spare its NIU's counts. */
+/* Requests at their target. One that is refused is still answered, to spare its NIU's counts. */
 
 static void serve_read(struct packet *packet, uint64_t time)
 {

@@ -145,12 +145,15 @@ bool tile_write_stream(struct tile *tile, uint32_t addr, uint32_t value, uint64_
 
 	if (!stream)
 		return false;
+	if (reg == STREAM_BUFFER_SIZE)
+		stream->space = value & STREAM_COUNT_MASK;
+
 	if (reg == STREAM_REMOTE_SOURCE && value <= STREAM_SOURCE_MASK)
 		stream->remote_source = value;
 	else if (reg == STREAM_BUFFER_START)
 		stream->buffer_start = value & STREAM_COUNT_MASK;
 	else if (reg == STREAM_BUFFER_SIZE)
-		stream->space = stream->buffer_size = value & STREAM_COUNT_MASK;
+		stream->buffer_size = value & STREAM_COUNT_MASK;
 	else if (reg == STREAM_SPACE_UPDATE && value % BIT(STREAM_UPDATE_SHIFT) == 0)
 		stream->space =
 			(stream->space + (value >> STREAM_UPDATE_SHIFT)) & STREAM_COUNT_MASK;

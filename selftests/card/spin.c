@@ -90,7 +90,7 @@ bool spin_check(struct core *core, uint32_t pc, uint64_t time)
 		return false;
 	}
 
-	/* The first turns are slowed by cache misses and wrong guesses, so wait for a steady one. */
+	/* Cache misses and wrong guesses slow the first turns, so wait for a steady one. */
 	if (watches_hold(core) && (period == spin->period || ++spin->repeats > 2)) {
 		spin->period = period;
 		fall_asleep(core, time);
@@ -103,8 +103,8 @@ bool spin_check(struct core *core, uint32_t pc, uint64_t time)
 }
 
 /*
- * Something that a sleeping core may watch has changed at @time. It resumes at the head of the first
- * turn that would have seen a change, which may have begun already.
+ * Something that a sleeping core may watch has changed at @time. It resumes at the head of the
+ * first turn that would have seen a change, which may have begun already.
  */
 void spin_rouse(struct core *core, uint64_t time)
 {

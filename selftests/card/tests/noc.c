@@ -173,14 +173,14 @@ static unsigned int overtakes(struct request second, uint32_t flag)
 
 TEST(what_may_pass_a_write_on_its_vc)
 {
+	struct request to_register = { CTRL_INLINE, OTHER, STREAM0 + STREAM_ADD, 0, 4, 64 };
+	struct request atomic = { CTRL_ATOMIC, OTHER, FLAG, ATOMIC_RETURN, ATOMIC_ADD, 1 };
+	struct request short_write = { CTRL_WRITE, OTHER, FLAG, SOURCE, 4 };
+
 	power_on("reorder", "50");
-	EXPECT_LT(0,
-		  overtakes((struct request){ CTRL_INLINE, OTHER, STREAM0 + STREAM_ADD, 0, 4, 64 },
-			    STREAM0 + STREAM_COUNT));
-	EXPECT_LT(0, overtakes((struct request){ CTRL_ATOMIC, OTHER, FLAG, ATOMIC_RETURN,
-						 ATOMIC_ADD, 1 },
-			       FLAG));
-	EXPECT_LT(0, overtakes((struct request){ CTRL_WRITE, OTHER, FLAG, SOURCE, 4 }, FLAG));
+	EXPECT_LT(0, overtakes(to_register, STREAM0 + STREAM_COUNT));
+	EXPECT_LT(0, overtakes(atomic, FLAG));
+	EXPECT_LT(0, overtakes(short_write, FLAG));
 }
 
 TEST(what_never_passes_a_write_on_its_vc)

@@ -54,7 +54,6 @@ void rig_power_on(const char *const *options)
 	message_file = memfd_create("messages", 0);
 	dup2(message_file, STDERR_FILENO);
 
-	card_set_option("powered", "1");
 	card_set_option("reorder", "0");
 	for (; *options; options += 2)
 		require(!card_set_option(options[0], options[1]), options[0]);

@@ -44,7 +44,7 @@ extern uint64_t last_dma_write_cycle;
 extern unsigned int interrupts;
 
 /* Takes pairs of names and values. The card is powered and keeps order, unless they say not. */
-#define power_on(...) rig_power_on((const char *const[]){ __VA_ARGS__ __VA_OPT__(, ) NULL })
+#define power_on(...) rig_power_on((const char *const[]){ "powered", "1", ##__VA_ARGS__, NULL })
 void rig_power_on(const char *const *options);
 
 /* What the model has printed. */
@@ -63,7 +63,7 @@ void poke(uint32_t tile, uint64_t addr, uint32_t value);
 int64_t arc_message(uint32_t word0, uint32_t word1);
 uint32_t telemetry(uint32_t tag);
 
-#define ARGUMENTS(...) ((const uint32_t[8]){ __VA_ARGS__ })
+#define ARGUMENTS(...) ((const uint32_t[8]) { __VA_ARGS__ })
 void start_on(uint32_t tile, enum rig_core core, const char *program, const uint32_t *args);
 #define start(tile, program, ...) start_on(tile, BRISC, program, ARGUMENTS(__VA_ARGS__))
 

@@ -22,7 +22,7 @@ static bool is_near(const char *what, double wanted, double measured)
 	return fabs(measured - wanted) <= 0.1 * wanted;
 }
 
-FIXTURE(card){};
+FIXTURE(card) {};
 
 FIXTURE_SETUP(card)
 {
