@@ -84,7 +84,7 @@ static uint32_t write_word(struct tensix *tx, unsigned int bank, unsigned int wo
 			   "%s (configuration word %u) is not supported", feature->name, word);
 
 	if (word == chip->icache_word) {
-		tx_require(tx, value && value < TX_BIT(TENSIX_CORES),
+		tx_require(tx, value && value < BIT(TENSIX_CORES),
 			   "0x%x is no mask of instruction caches", value);
 		tx->params.ops->invalidate_icache(tx->params.tile, value);
 	} else if (word == chip->seed_word) {

@@ -23,7 +23,7 @@ enum tx_format {
 };
 
 /* Sets of formats. */
-#define TX_FORMAT(name) TX_BIT(TX_##name)
+#define TX_FORMAT(name) BIT(TX_##name)
 #define TX_WIDE_FLOATS \
 	(TX_FORMAT(FP32) | TX_FORMAT(TF32) | TX_FORMAT(BF16) | TX_FORMAT(BFP8) | TX_FORMAT(BFP4))
 #define TX_NARROW_FLOATS (TX_FORMAT(FP16) | TX_FORMAT(FP8))

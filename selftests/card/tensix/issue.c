@@ -9,6 +9,11 @@
  * is entitled to see it has made an access, or seen a signal, that caught up first.
  */
 #define BATCH_CYCLES 128
+/*
+ * A core that a full FIFO has stalled resumes this long after there is room, and so refills several
+ * entries at once. That saves the host an event per instruction, and errs on the slow side.
+ */
+#define REFILL_CYCLES 8
 
 static const struct tx_insn refused_insns[] = {
 	{ 0x01, "MOP" },	{ 0x02, "NOP with operands" }, { 0x03, "MOP_CFG" },
@@ -31,15 +36,15 @@ static const struct tx_insn refused_insns[] = {
 
 /* The bits of a wait's block mask that hold back each unit's instructions. */
 static const uint16_t blocked_by[TX_UNITS] = {
-	[TX_MISC] = TX_BIT(0),
-	[TX_SYNC] = TX_BIT(1),
-	[TX_PACK] = TX_BIT(0) | TX_BIT(2),
-	[TX_UNPACK0] = TX_BIT(0) | TX_BIT(3),
-	[TX_UNPACK1] = TX_BIT(0) | TX_BIT(3),
-	[TX_SCALAR] = TX_BIT(0) | TX_BIT(5),
-	[TX_FPU] = TX_BIT(6),
-	[TX_CONFIG] = TX_BIT(7),
-	[TX_SFPU] = TX_BIT(8),
+	[TX_MISC] = BIT(0),
+	[TX_SYNC] = BIT(1),
+	[TX_PACK] = BIT(0) | BIT(2),
+	[TX_UNPACK0] = BIT(0) | BIT(3),
+	[TX_UNPACK1] = BIT(0) | BIT(3),
+	[TX_SCALAR] = BIT(0) | BIT(5),
+	[TX_FPU] = BIT(6),
+	[TX_CONFIG] = BIT(7),
+	[TX_SFPU] = BIT(8),
 };
 
 static struct tx_insn by_opcode[256];
@@ -50,11 +55,10 @@ static void __attribute__((constructor)) index_instructions(void)
 		refused_insns,	  tx_sync_insns,   tx_config_insns,	tx_scalar_insns,
 		tx_counter_insns, tx_unpack_insns, tx_pack_insns,	tx_matrix_insns,
 		tx_move_insns,	  tx_sfpu_insns,   tx_sfpu_float_insns, tx_sfpu_integer_insns,
-		NULL
 	};
 
-	for (const struct tx_insn *const *list = lists; *list; list++)
-		for (const struct tx_insn *kind = *list; kind->name; kind++)
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		for (const struct tx_insn *kind = lists[i]; kind->name; kind++)
 			by_opcode[kind->opcode] = *kind;
 }
 
@@ -99,6 +103,11 @@ void tx_retry_blocked(struct tensix *tx)
 			th->next = tx->now + 1;
 }
 
+static uint64_t wake_delay(const struct tx_waiter *waiter)
+{
+	return waiter->reason == TX_WAIT_ROOM ? REFILL_CYCLES : 0;
+}
+
 /* Fixes the time of waking for each core whose thread has come far enough. */
 void tx_check_waiters(struct tensix *tx)
 {
@@ -108,8 +117,8 @@ void tx_check_waiters(struct tensix *tx)
 
 		if (waiter->wake_at != TENSIX_IDLE || th->head < waiter->position)
 			continue;
-		waiter->wake_at = tx->now;
-		if (!waiter->drain)
+		waiter->wake_at = tx->now + wake_delay(waiter);
+		if (waiter->reason != TX_WAIT_IDLE)
 			continue;
 		waiter->wake_at = tx_later(tx->now, th->stores_land);
 		for (int unit = 0; unit < TX_UNITS; unit++)
@@ -201,7 +210,7 @@ static void report_refusal(struct tensix *tx)
 
 	snprintf(message, sizeof(message), "%s (0x%08x): %s", insn_name(op.insn), op.insn,
 		 tx->why);
-	tx->waiting &= ~TX_BIT(op.core);
+	tx->waiting &= ~BIT(op.core);
 	tx_drop_queue(tx, th);
 	tx->params.ops->fault(tx->params.tile, op.core, (int)(th - tx->threads), op.pc, message);
 }
@@ -237,7 +246,7 @@ void tx_advance(struct tensix *tx, uint64_t cycle)
 
 		if (tx->waiters[core].wake_at > cycle)
 			continue;
-		tx->waiting &= ~TX_BIT(core);
+		tx->waiting &= ~BIT(core);
 		tx->params.ops->wake(tx->params.tile, core, tx->waiters[core].wake_at);
 	}
 }
@@ -282,7 +291,8 @@ void tx_plan_next_event(struct tensix *tx)
 		uint64_t at = waiter->wake_at;
 
 		if (at == TENSIX_IDLE && first != TENSIX_IDLE)
-			at = start[th - tx->threads] + (waiter->position - th->head - 1);
+			at = start[th - tx->threads] + (waiter->position - th->head - 1) +
+			     wake_delay(waiter);
 		event = tx_sooner(event, at);
 	}
 	tx->next_event = tx_later(event, tx->now + 1);

@@ -55,7 +55,7 @@ static void check_formats(struct tensix *tx, const struct job *job, unsigned int
 		b = a | (elementwise ? TX_FORMAT(BFP2) : 0);
 	} else if (job->narrow) {
 		a = TX_NARROW_FLOATS;
-		b = TX_BIT(job->format[TX_A]);
+		b = BIT(job->format[TX_A]);
 	} else {
 		a |= elementwise ? TX_FORMAT(BFP2) : 0;
 		b = a | TX_FORMAT(INT16) | (elementwise ? TX_FORMAT(INT32) : 0);

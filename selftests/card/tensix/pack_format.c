@@ -178,7 +178,7 @@ static __always_inline uint32_t add_fp32(uint32_t old, uint32_t x)
 /* Rounds to nearest, ties to even, dropping @places bits. */
 static __always_inline uint32_t round_even(uint32_t x, unsigned int places)
 {
-	return (x + (TX_BIT(places - 1) - 1) + tx_bit(x, places)) >> places << places;
+	return (x + (BIT(places - 1) - 1) + tx_bit(x, places)) >> places << places;
 }
 
 /*

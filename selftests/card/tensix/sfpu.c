@@ -66,10 +66,10 @@ void tx_sfpu_seed(struct tx_sfpu *sfpu, uint32_t seed)
 /* The registers that the interlock believes an instruction to read. */
 static uint32_t seen_reads(const struct tx_insn *kind, uint32_t insn)
 {
-	uint32_t regs = (kind->flags & TX_READS_VA ? TX_BIT(sfpu_va(insn)) : 0) |
-			(kind->flags & TX_READS_VB ? TX_BIT(sfpu_vb(insn)) : 0) |
-			(kind->flags & TX_READS_VC ? TX_BIT(sfpu_vc(insn)) : 0) |
-			(kind->flags & TX_READS_VD ? TX_BIT(sfpu_vd(insn)) : 0);
+	uint32_t regs = (kind->flags & TX_READS_VA ? BIT(sfpu_va(insn)) : 0) |
+			(kind->flags & TX_READS_VB ? BIT(sfpu_vb(insn)) : 0) |
+			(kind->flags & TX_READS_VC ? BIT(sfpu_vc(insn)) : 0) |
+			(kind->flags & TX_READS_VD ? BIT(sfpu_vd(insn)) : 0);
 
 	switch (kind->opcode) {
 	case OP_SFPLUT:
@@ -94,18 +94,18 @@ static uint32_t unseen_reads(uint32_t insn)
 
 	switch (insn >> 24) {
 	case OP_SFPIADD:
-		return mode & 1 ? 0 : TX_BIT(sfpu_vd(insn));
+		return mode & 1 ? 0 : BIT(sfpu_vd(insn));
 	case OP_SFPSHFT:
-		return mode & 4 ? 0 : TX_BIT(sfpu_vd(insn));
+		return mode & 4 ? 0 : BIT(sfpu_vd(insn));
 	case OP_SFPAND:
 	case OP_SFPOR:
-		return mode ? TX_BIT(sfpu_vb(insn)) : 0;
+		return mode ? BIT(sfpu_vb(insn)) : 0;
 	case OP_SFPCONFIG:
-		return mode ? 0 : TX_BIT(0);
+		return mode ? 0 : BIT(0);
 	case OP_SFPSWAP:
-		return TX_BIT(sfpu_vc(insn)) | TX_BIT(sfpu_vd(insn));
+		return BIT(sfpu_vc(insn)) | BIT(sfpu_vd(insn));
 	case OP_SFPSHFT2:
-		return TX_BIT(mode == 5 ? sfpu_vb(insn) : sfpu_vc(insn));
+		return BIT(mode == 5 ? sfpu_vb(insn) : sfpu_vc(insn));
 	default:
 		return 0;
 	}

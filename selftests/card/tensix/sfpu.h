@@ -31,8 +31,8 @@ enum sfpu_opcode {
 };
 
 /* Bits of the lane configuration. */
-#define SFPU_SWAP_INDICES TX_BIT(2)
-#define SFPU_SWAP_REVERSED TX_BIT(8)
+#define SFPU_SWAP_INDICES BIT(2)
+#define SFPU_SWAP_REVERSED BIT(8)
 
 /* The first four opcodes have their register and mode in the high bits. */
 static __always_inline unsigned int sfpu_vd(uint32_t insn)

@@ -15,6 +15,7 @@
 #include <stddef.h>
 #include <sys/cdefs.h>
 
+#include "../util.h"
 #include "chip.h"
 #include "tensix.h"
 
@@ -32,8 +33,6 @@
 #define TX_BLOCK_ROWS 8
 #define TX_LANES 32
 #define TX_FLAG_STACK 8
-
-#define TX_BIT(n) (1U << (n))
 
 /* Loops over lanes are written without branches, and compiled for each width of host vector. */
 #ifdef __clang__
@@ -183,12 +182,14 @@ struct tx_unit_state {
 	uint8_t reserved_for[2];
 };
 
-/* A core that waits for a thread's head to reach @position, and for a drain its units too. */
+enum tx_wait { TX_WAIT_ROOM, TX_WAIT_EXPANDER, TX_WAIT_IDLE };
+
+/* A core that waits for a thread's head to reach @position. */
 struct tx_waiter {
 	struct tx_thread *thread;
 	uint64_t position;
 	uint64_t wake_at;
-	bool drain;
+	enum tx_wait reason;
 };
 
 /* The configuration bits that a unit reads, and those it goes on reading while it works. */
@@ -224,15 +225,15 @@ struct tensix {
 };
 
 enum tx_insn_flags {
-	TX_NEEDS_A = TX_BIT(0),
-	TX_NEEDS_B = TX_BIT(1),
-	TX_IS_WAIT = TX_BIT(2), /* any latched wait blocks it */
-	TX_SIGNALS = TX_BIT(3), /* the rest of the tile sees it at once */
-	TX_POLLED = TX_BIT(4), /* a core that polls the coprocessor sees it */
-	TX_READS_VA = TX_BIT(5),
-	TX_READS_VB = TX_BIT(6),
-	TX_READS_VC = TX_BIT(7),
-	TX_READS_VD = TX_BIT(8),
+	TX_NEEDS_A = BIT(0),
+	TX_NEEDS_B = BIT(1),
+	TX_IS_WAIT = BIT(2), /* any latched wait blocks it */
+	TX_SIGNALS = BIT(3), /* the rest of the tile sees it at once */
+	TX_POLLED = BIT(4), /* a core that polls the coprocessor sees it */
+	TX_READS_VA = BIT(5),
+	TX_READS_VB = BIT(6),
+	TX_READS_VC = BIT(7),
+	TX_READS_VD = BIT(8),
 };
 
 /**
@@ -294,8 +295,8 @@ static __always_inline uint32_t tx_thread_get(const struct tensix *tx, const str
 }
 
 /* tensix.c: abandon the instruction or access under way, and report it as a fault. */
-void tx_refuse(struct tensix *tx, const char *format, ...)
-	__attribute__((noreturn, cold, format(printf, 2, 3)));
+__printf(2, 3) __attribute__((noreturn, cold))
+void tx_refuse(struct tensix *tx, const char *format, ...);
 #define tx_require(tx, condition, ...) ((condition) ? (void)0 : tx_refuse(tx, __VA_ARGS__))
 void tx_refuse_features(struct tensix *tx, uint32_t insn, const struct tx_feature *features);
 void tx_notify_pollers(struct tensix *tx);

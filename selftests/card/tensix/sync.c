@@ -4,7 +4,7 @@
 
 enum { WHILE_ZERO = 1, WHILE_MAX = 2 };
 
-#define DEFAULT_BLOCKS TX_BIT(6)
+#define DEFAULT_BLOCKS BIT(6)
 
 static uint64_t stall_ends(struct tensix *tx, const struct tx_thread *th)
 {

@@ -57,23 +57,16 @@ static void note_poller(struct tensix *tx)
 		tx->threads[i].scanned = 0;
 }
 
-/* SplitMix64. @size is a multiple of four. */
-static void fill_with_garbage(void *memory, size_t size, uint32_t bits, uint64_t *state)
+/* @size is a multiple of four. */
+static void fill_with_garbage(void *memory, size_t size, uint32_t mask, uint64_t *state)
 {
-	for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
-		uint64_t mix = *state += 0x9e3779b97f4a7c15;
-		uint32_t word;
-
-		mix = (mix ^ mix >> 30) * 0xbf58476d1ce4e5b9;
-		mix = (mix ^ mix >> 27) * 0x94d049bb133111eb;
-		word = (uint32_t)(mix >> 32) & bits;
-		memcpy((char *)memory + at, &word, sizeof(word));
-	}
+	for (size_t at = 0; at < size; at += sizeof(uint32_t))
+		put32((char *)memory + at, scramble(++*state) & mask);
 }
 
 static void power_on(struct tensix *tx)
 {
-	uint64_t state = tx->params.seed;
+	uint64_t state = scramble(tx->params.seed);
 
 	for (int i = 0; i < TX_THREADS; i++) {
 		struct tx_thread *th = &tx->threads[i];
@@ -127,7 +120,7 @@ void tensix_reset(struct tensix *tx)
 
 void tensix_core_reset(struct tensix *tx, enum tensix_core core, uint64_t cycle)
 {
-	tx->waiting &= ~TX_BIT(core);
+	tx->waiting &= ~BIT(core);
 	tensix_run(tx, cycle);
 }
 
@@ -158,18 +151,18 @@ static struct tx_thread *own_thread(struct tensix *tx, const struct access *acce
 	return &tx->threads[access->core - TENSIX_CORE_T0];
 }
 
-/* Holds the core until the thread has come to @position, and for a drain is idle too. */
+/* Holds the core until the thread has come to @position. */
 static enum tensix_access await(struct tensix *tx, enum tensix_core core, struct tx_thread *th,
-				uint64_t position, bool drain)
+				uint64_t position, enum tx_wait reason)
 {
-	if (th->head >= position && !drain)
+	if (th->head >= position && reason != TX_WAIT_IDLE)
 		return TENSIX_DONE;
-	tx->waiters[core] = (struct tx_waiter){ th, position, TENSIX_IDLE, drain };
-	tx->waiting |= TX_BIT(core);
+	tx->waiters[core] = (struct tx_waiter){ th, position, TENSIX_IDLE, reason };
+	tx->waiting |= BIT(core);
 	tx_check_waiters(tx);
 	if (tx->waiters[core].wake_at > tx->now)
 		return TENSIX_BLOCKED;
-	tx->waiting &= ~TX_BIT(core);
+	tx->waiting &= ~BIT(core);
 	return TENSIX_DONE;
 }
 
@@ -182,7 +175,7 @@ static enum tensix_access push(struct tensix *tx, const struct access *access)
 		tx_require(tx, !port, "a compute core hangs on a store to 0x%08x", access->addr);
 		th = own_thread(tx, access);
 	}
-	if (await(tx, access->core, th, tx_room_position(th), false) == TENSIX_BLOCKED)
+	if (await(tx, access->core, th, tx_room_position(th), TX_WAIT_ROOM) == TENSIX_BLOCKED)
 		return TENSIX_BLOCKED;
 	tx_expand(tx, th, access->core, access->pc, access->value);
 	return TENSIX_DONE;
@@ -232,9 +225,9 @@ static enum tensix_access load(struct tensix *tx, struct access *access)
 
 	th = own_thread(tx, access);
 	if (addr == THREAD_DRAIN)
-		return await(tx, access->core, th, th->tail, true);
+		return await(tx, access->core, th, th->tail, TX_WAIT_IDLE);
 	if (addr == MOP_DRAIN)
-		return await(tx, access->core, th, th->front.mop_end, false);
+		return await(tx, access->core, th, th->front.mop_end, TX_WAIT_EXPANDER);
 
 	if (among(addr, GPR_BASE, TX_GPRS, &index))
 		access->value = th->gpr[index];
@@ -265,7 +258,7 @@ static enum tensix_access serve(struct tensix *tx, struct access *access, bool w
 
 	if (!tx->powered)
 		power_on(tx);
-	tx->waiting &= ~TX_BIT(core);
+	tx->waiting &= ~BIT(core);
 	tx_advance(tx, cycle);
 	outcome = attempt(tx, access, write);
 	if (outcome == TENSIX_REFUSED) {
@@ -297,7 +290,7 @@ enum tensix_access tensix_store(struct tensix *tx, enum tensix_core core, uint32
 
 	if (addr == PUSH_BASE && thread < TX_THREADS && tx->powered && cycle < tx->next_event &&
 	    tx_pass_through(tx, &tx->threads[thread], core, pc, value, cycle)) {
-		tx->waiting &= ~TX_BIT(core);
+		tx->waiting &= ~BIT(core);
 		if (tx->next_event <= cycle)
 			tensix_run(tx, cycle);
 		return TENSIX_DONE;

@@ -63,7 +63,7 @@ static void choose_modes(struct tensix *tx, const struct tx_thread *th, struct t
 		plain = TX_FORMAT(INT32);
 	}
 	tx_require(tx,
-		   tx_bit(t->in_format == TX_FP32 ? from_fp32 : plain & TX_BIT(t->in_format),
+		   tx_bit(t->in_format == TX_FP32 ? from_fp32 : plain & BIT(t->in_format),
 			  t->out_format),
 		   "unpacking %s as %s to %s is not supported", tx_format_name(t->in_format),
 		   tx_format_name(t->out_format), t->to_dst ? "Dst" : "Src");
