@@ -27,9 +27,10 @@ $(eval $(call program,$(TT_CC),$(wildcard libtt/tools/tt-cc/*.c),$(TOOL_CFLAGS) 
 	$(call obj,libtt/tools/tool.c) -ldw -lelf -lxxhash))
 $(eval $(call install,bin,$(TT_CC)))
 
-LIBTT_SOURCES := $(wildcard libtt/*.c)
+LIBTT_SOURCES := $(wildcard libtt/*.c libtt/records/*.c)
+LIBTT_HEADERS := $(wildcard libtt/include/tt/*.h) uapi/tt_accel.h
 LIBTT_PRIVATE_CFLAGS := $(LIBTT_CFLAGS) -Ifirmware -fno-semantic-interposition
-LIBTT_LIBS := -luring -ldrm -lelf -pthread
+LIBTT_LIBS := -luring -ldrm -lelf -ljson-c -pthread
 LIBTT := $(B)/lib/libtt.so.0
 
 $(eval $(call static_library,$(B)/lib/libtt.a,$(LIBTT_SOURCES),$(LIBTT_PRIVATE_CFLAGS)))
@@ -42,17 +43,17 @@ $(B)/lib/libtt.so: $(LIBTT)
 	$(Q)ln -sf $(<F) $@
 
 # These let pkg-config find libtt in $(B) as it does once installed.
-$(B)/lib/pkgconfig/libtt.pc: libtt/libtt.pc
+$(B)/lib/pkgconfig/libtt.pc: libtt/libtt.pc $(LIBTT_HEADERS)
 	$(call show,GEN)
 	$(Q)mkdir -p $(B)/include/tt
-	$(Q)ln -sfr libtt/include/tt/tt.h uapi/tt_accel.h $(B)/include/tt
+	$(Q)ln -sfr $(LIBTT_HEADERS) $(B)/include/tt
 	$(Q)cp $< $@
 
 ALL += $(B)/lib/libtt.so $(B)/lib/pkgconfig/libtt.pc
 
 $(eval $(call install,lib,$(LIBTT) $(B)/lib/libtt.so $(B)/lib/libtt.a))
 $(eval $(call install,lib/pkgconfig,libtt/libtt.pc))
-$(eval $(call install,include/tt,libtt/include/tt/tt.h uapi/tt_accel.h))
+$(eval $(call install,include/tt,$(LIBTT_HEADERS)))
 
 example = $(call program,$(B)/examples/$1,$2,$(TOOL_CFLAGS) -Ilibtt/examples, \
 	$(call obj,libtt/examples/example.c libtt/tools/tool.c) $(LIBTT) -lm)

@@ -13,6 +13,7 @@
 #include <xf86drm.h>
 
 #include "internal.h"
+#include "records/records.h"
 
 #define DRIVER_NAME "tt_accel"
 
@@ -203,8 +204,12 @@ int tt_open(const char *name, uint32_t flags, struct tt_device **out)
 	if (environment_flag("TT_PROFILE"))
 		dev->launch_flags = DRM_TT_OP_PROFILE;
 	pthread_mutex_init(&dev->lock, NULL);
-	*out = dev;
-	return 0;
+	ret = tt_records_open(dev);
+	if (ret)
+		tt_close(dev);
+	else
+		*out = dev;
+	return ret;
 }
 
 static void destroy_all(struct tt_object_list *list)
@@ -220,6 +225,7 @@ void tt_close(struct tt_device *dev)
 	destroy_all(&dev->queues);
 	destroy_all(&dev->objects);
 	destroy_all(&dev->shared);
+	tt_records_close(dev);
 	close(dev->fd);
 	pthread_mutex_destroy(&dev->lock);
 	free(dev);

@@ -30,6 +30,9 @@ struct tt_device {
 	uint32_t launch_flags;		/* added to every launch */
 	struct drm_tt_device info;
 	struct drm_tt_limits limits;
+	struct tt_print_config print_defaults;
+	struct tt_reader *reader;	/* of records; set once, under the lock */
+	bool reading;			/* its thread has been started */
 	pthread_mutex_t lock;		/* guards the lists, and each buffer's map and references */
 	struct tt_object_list queues;
 	struct tt_object_list objects;

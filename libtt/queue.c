@@ -9,6 +9,7 @@
 #include <xf86drm.h>
 
 #include "internal.h"
+#include "records/records.h"
 
 #define RING_ENTRIES 8
 
@@ -128,6 +129,7 @@ static int finish_wait(struct tt_queue *queue, uint64_t seq, int ret)
 
 int tt_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
 {
+	int64_t began = tt_records_begin_call(queue->object.dev);
 	bool again;
 	int ret;
 
@@ -138,6 +140,7 @@ int tt_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
 		ret = tt_uring_wait(queue, again);
 	else
 		ret = ioctl(queue->object.dev->fd, DRM_IOCTL_TT_WAIT, &queue->wait) ? -errno : 0;
+	tt_records_end_call(queue->object.dev, TT_RECORD_WAIT, began, seq, ret);
 	return finish_wait(queue, seq, ret);
 }
 
@@ -177,6 +180,7 @@ static inline int finish_submit(struct tt_queue *queue, int ret)
 
 int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32_t flags)
 {
+	int64_t began = tt_records_begin_call(queue->object.dev);
 	int ret = prepare_submit(queue, batch, flags);
 
 	if (ret)
@@ -189,6 +193,7 @@ int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32
 		else
 			ret = 0;
 	} while (ret == -EINTR);
+	tt_records_end_call(queue->object.dev, TT_RECORD_SUBMIT, began, queue->submit.seq, ret);
 	return finish_submit(queue, ret);
 }
 
@@ -207,7 +212,8 @@ int tt_submit_and_wait(struct tt_queue *queue, const struct tt_batch *batch)
 	uint64_t seq = queue->last_seq + 1;
 	int ret = -EINTR;
 
-	if (queue->has_ring) {
+	/* Prints and profiles need to see the submit and the wait apart. */
+	if (queue->has_ring && !tt_records_begin_call(queue->object.dev)) {
 		ret = prepare_submit(queue, batch, DRM_TT_SUBMIT_NOTIFY);
 		if (ret)
 			return ret;

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "profile.h"
 #include "tt_accel.h"
 
 #ifdef __cplusplus
