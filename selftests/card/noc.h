@@ -61,6 +61,8 @@ struct vc_order {
  * @tile: its tile
  * @noc: its NoC
  * @queued: how many requests wait in @queue
+ * @reading: the weight of its unanswered reads
+ * @held_back: the first of @queue is a read that waits for @reading to fall
  * @queue: requests in the order in which they were fired
  * @send_free: when the next request can start
  * @receive_free: when the next register write, atomic or acknowledgment is taken
@@ -77,6 +79,8 @@ struct niu {
 	struct tile *tile;
 	unsigned int noc;
 	unsigned int queued;
+	uint32_t reading;
+	bool held_back;
 	struct packet *queue[NIU_BUFFERS];
 	uint64_t send_free;
 	uint64_t receive_free;
@@ -184,7 +188,7 @@ void route_reset(void);
 unsigned int route_hops(unsigned int noc, const struct node *from, const struct node *to);
 uint64_t route_round_trip(const struct node *from, const struct node *to);
 uint64_t route_unicast(unsigned int noc, const struct node *from, const struct node *to,
-		       uint32_t cycles, uint64_t time);
+		       uint32_t cycles, uint32_t hold, uint64_t time);
 uint64_t route_multicast(unsigned int noc, const struct node *from, const struct node *start,
 			 const struct node *end, uint32_t cycles, uint64_t time, uint64_t setup);
 

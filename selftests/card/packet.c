@@ -14,6 +14,13 @@
 /* Only this much of a write lands whole. */
 #define UNIT 16
 
+/*
+ * Full buffers along the way hold an NIU back when it has this many bytes of reads unanswered. A
+ * short read fills them too, and so counts as a long one.
+ */
+#define READING_MAX (512 * 1024)
+#define READ_WEIGHT_MIN 2048
+
 #define SIZE_CLASSES 33
 
 static struct packet *free_packets;
@@ -153,7 +160,17 @@ static bool land_early(struct packet *packet, struct node *node, uint64_t addr, 
 				packet->early, time);
 }
 
+static void start(struct packet *packet, uint64_t time);
+
 /* Responses */
+
+static void read_is_answered(struct niu *niu, uint32_t size, uint64_t time)
+{
+	niu->reading -= max64(size, READ_WEIGHT_MIN);
+	if (niu->held_back)
+		proceed(niu->queue[0], niu->tile->node, time, start);
+	niu->held_back = false;
+}
 
 static void complete(struct packet *packet, uint64_t time)
 {
@@ -166,12 +183,14 @@ static void complete(struct packet *packet, uint64_t time)
 	struct niu *niu = packet->niu;
 	uint32_t *outstanding = &niu->counters[NIU_OUTSTANDING + packet->id];
 
-	if (packet->kind == PACKET_READ)
+	if (packet->kind == PACKET_READ) {
 		noc_write_target(packet->origin, sender(packet), packet->local,
 				 packet->payload->bytes, packet->size - packet->early, time);
-	else if (packet->kind == PACKET_ATOMIC)
+		read_is_answered(niu, packet->size, time);
+	} else if (packet->kind == PACKET_ATOMIC) {
 		noc_write_target(packet->origin, sender(packet), packet->local, &packet->value, 4,
 				 time);
+	}
 	niu->counters[counter[packet->kind]]++;
 	*outstanding = (uint8_t)(*outstanding - 1);
 	tile_registers_changed(niu->tile, time);
@@ -216,7 +235,8 @@ static void serve_read(struct packet *packet, uint64_t time)
 	if (!noc_read_target(packet->origin, packet->target, packet->addr, packet->payload->bytes,
 			     packet->size, time))
 		garbage_fill(packet->payload->bytes, packet->size);
-	time = route_unicast(packet->niu->noc, packet->target, sender(packet), cycles, time);
+	time = route_unicast(packet->niu->noc, packet->target, sender(packet), cycles, cycles,
+			     time);
 	time += cycles + flight_time + noc_jitter();
 	lead = tear(packet, packet->local, flight_time);
 	packet->departure = time;
@@ -249,6 +269,12 @@ static void write_lands_early(struct packet *packet, uint64_t time)
 }
 
 /* A register write or an atomic. */
+static bool is_word(const struct packet *packet)
+{
+	return packet->kind == PACKET_ATOMIC ||
+	       (packet->kind != PACKET_READ && noc_target_is_register(packet->target, packet->addr));
+}
+
 static void word_arrives(struct packet *packet, uint64_t time)
 {
 	uint64_t taken = receive(&packet->target->tile->nius[packet->niu->noc], time,
@@ -311,7 +337,7 @@ static void travel(struct packet *packet)
 		proceed(packet, target, time, arrives_at_pcie);
 	else if (packet->kind == PACKET_READ)
 		proceed(packet, target, time, serve_read);
-	else if (packet->kind == PACKET_ATOMIC || noc_target_is_register(target, packet->addr))
+	else if (is_word(packet))
 		proceed(packet, target, time, word_arrives);
 	else
 		land_write(packet, time, flight_time);
@@ -360,6 +386,7 @@ static uint64_t reservation_time(const struct packet *packet)
 static uint64_t find_way(const struct packet *packet, uint32_t cycles, uint64_t time)
 {
 	unsigned int noc = packet->niu->noc;
+	uint32_t hold = is_word(packet) ? card.chip.timing.register_hold : cycles;
 
 	if (packet->start)
 		return route_multicast(noc, sender(packet), packet->start, packet->target, cycles,
@@ -368,7 +395,7 @@ static uint64_t find_way(const struct packet *packet, uint32_t cycles, uint64_t 
 		time = dram_admit_write(packet->target, packet->size, time);
 	if (packet->kind == PACKET_WRITE && packet->target->kind == NODE_PCIE)
 		time = pcie_admit_write(packet->size, time);
-	return route_unicast(noc, sender(packet), packet->target, cycles, time);
+	return route_unicast(noc, sender(packet), packet->target, cycles, hold, time);
 }
 
 /*
@@ -426,6 +453,12 @@ static void start(struct packet *packet, uint64_t time)
 	uint32_t cycles = noc_link_cycles(packet->kind == PACKET_WRITE ? packet->size : 0);
 	struct niu *niu = packet->niu;
 
+	if (packet->kind == PACKET_READ) {
+		niu->held_back = niu->reading >= READING_MAX;
+		if (niu->held_back)
+			return;
+		niu->reading += max64(packet->size, READ_WEIGHT_MIN);
+	}
 	packet->sent = find_way(packet, cycles, time);
 	packet->departure = reorder(packet, cycles, packet->sent + cycles);
 	niu->send_free = packet->sent + max64(cycles, card.chip.timing.request_interval);
@@ -501,10 +534,12 @@ void noc_release_stalled(void)
 /* Packets on their way are dropped at their next step, but those in a queue have none. */
 void noc_reset(void)
 {
-	for (struct tile *tile = tiles; tile < tiles + tile_count; tile++)
-		for (unsigned int noc = 0; noc < NOCS; noc++)
-			while (tile->nius[noc].queued > 1)
-				packet_free(tile->nius[noc].queue[--tile->nius[noc].queued]);
+	for (unsigned int i = 0; i < tile_count * NOCS; i++) {
+		struct niu *niu = &tiles[i / NOCS].nius[i % NOCS];
+
+		while (niu->queued > (niu->held_back ? 0 : 1))
+			packet_free(niu->queue[--niu->queued]);
+	}
 	next_stalled();
 	route_reset();
 }

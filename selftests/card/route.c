@@ -92,9 +92,12 @@ static inline uint64_t book_ring(uint64_t *ring, unsigned int size, unsigned int
 	return time;
 }
 
-/* Returns when a packet that is ready at @time, and holds each link for @cycles, can start. */
+/*
+ * Returns when a packet that is ready at @time can start. It holds each link for @cycles, and its
+ * receiver for @hold.
+ */
 uint64_t route_unicast(unsigned int noc, const struct node *from, const struct node *to,
-		       uint32_t cycles, uint64_t time)
+		       uint32_t cycles, uint32_t hold, uint64_t time)
 {
 	struct place a = from->raw[noc], b = to->raw[noc];
 	struct links *links = &nocs[noc];
@@ -104,7 +107,7 @@ uint64_t route_unicast(unsigned int noc, const struct node *from, const struct n
 			 time);
 	time = book_ring(links->ring[ALONG_Y][noc ? a.x : b.x], card.chip.height, a.y, b.y, cycles,
 			 time);
-	return book(&links->eject[b.y][b.x], cycles, timeline.now, time);
+	return book(&links->eject[b.y][b.x], hold, timeline.now, time);
 }
 
 /* A multicast that is being routed. */

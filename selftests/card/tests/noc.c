@@ -202,6 +202,28 @@ TEST(what_never_passes_a_write_on_its_vc)
 	}
 }
 
+TEST(endless_requests_leave_a_short_backlog)
+{
+	static const struct request requests[] = {
+		{ CTRL_READ, OTHER, SOURCE, TARGET, 16384 },
+		{ CTRL_READ, DRAM0, 0, TARGET, 16384 },
+		{ CTRL_POSTED, DRAM0, 0, SOURCE, 16384 },
+		{ CTRL_POSTED, PCIE, 0, SOURCE, 16384 },
+	};
+
+	power_on();
+	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
+		uint64_t stopped;
+
+		start_requests(TILE, NIU0, requests[i], UINT32_MAX, 0);
+		libttsim_clock(1000000);
+		poke(TILE, SOFT_RESET, ALL_HELD);
+		stopped = now();
+		ASSERT_TRUE(settle());
+		EXPECT_LT(now() - stopped, 20000);
+	}
+}
+
 TEST(errata_and_broken_rules)
 {
 	static const struct {
