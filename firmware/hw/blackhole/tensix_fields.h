@@ -58,6 +58,7 @@
 #define  TENSIX_ALU_PACK(format)	((format) << 25)
 #define  TENSIX_ALU_DST_32BIT		(3u << 29)
 #define TENSIX_CFG_ZEROS_AND_RELU	2	/* its upper bytes belong to the cores */
+#define  TENSIX_SRC_KEEP_DENORMALS	(1u << 0)
 #define TENSIX_CFG_DST_ACCESS		220
 
 #define TENSIX_CFG_PACK_IN_XY		12	/* strides in bytes; the second is in 31:16 */

@@ -74,10 +74,14 @@ TT_INLINE void tt_mop_write(const uint32_t words[9])
  */
 TT_INLINE void tt_mop_set_loops(const struct tt_mop_loops *mop)
 {
+	const uint32_t words[] = {
+		mop->outer, mop->inner, mop->start, mop->end0, mop->end1,
+		mop->loop0, mop->loop1, mop->last0, mop->last1,
+	};
+
 	ASSERT(mop->outer >= 1 && mop->outer <= 127);
 	ASSERT(mop->inner >= 1 && mop->inner <= 127);
-	tt_mop_write((const uint32_t[]){ mop->outer, mop->inner, mop->start, mop->end0, mop->end1,
-					 mop->loop0, mop->loop1, mop->last0, mop->last1 });
+	tt_mop_write(words);
 }
 
 /** tt_mop_run_loops() - Expand template 1 */
@@ -92,9 +96,12 @@ TT_INLINE void tt_mop_run_loops(void)
  */
 TT_INLINE void tt_mop_set_masked(const struct tt_mop_masked *mop)
 {
-	tt_mop_write((const uint32_t[]){ 0, mop->has_a123 << 1 | mop->has_b, mop->b, mop->a[0],
-					 mop->a[1], mop->a[2], mop->a[3], mop->skip_a,
-					 mop->skip_b });
+	const uint32_t words[] = {
+		0, mop->has_a123 << 1 | mop->has_b, mop->b,
+		mop->a[0], mop->a[1], mop->a[2], mop->a[3], mop->skip_a, mop->skip_b,
+	};
+
+	tt_mop_write(words);
 }
 
 /**

@@ -57,7 +57,7 @@ TT_INLINE void tt_sfpu_exp_canonical(struct tt_sfpu *s)
 		/* ln 2 in two parts, of which the first is short enough for an exact product. */
 		tt_sfpu_set(s, TT_L3, 0.693359375f);
 		tt_sfpu_msub(s, TT_L0, TT_L2, TT_L3, TT_L0);
-		tt_sfpu_set(s, TT_L3, -2.12194440e-4f);
+		tt_sfpu_set(s, TT_L3, -0.000212194440f);
 		tt_sfpu_msub(s, TT_L0, TT_L2, TT_L3, TT_L0);
 		tt_sfpu_set_coefficient(s, TT_L2, 0.00194877002f);
 		tt_sfpu_term(s, TT_L0, 0.00779227261f);
@@ -108,14 +108,12 @@ TT_INLINE void tt_sfpu_recip(struct tt_sfpu *s)
 
 TT_INLINE void tt_sfpu_div(struct tt_sfpu *s)
 {
-	const uint32_t scale = tt_float_bits(0x1p-32f) >> 16;
-
 	/* The reciprocal of a huge divisor would be flushed. */
 	tt_sfpu_emit(s, SFPEXEXP(TT_L1, TT_L4));
 	tt_sfpu_emit(s, SFPIADD_IMM(TT_L1, TT_L1, -64, SFPIADD_IF_NOT_NEGATIVE));
-	tt_sfpu_set(s, TT_L1, 0x1p-32f);
+	tt_sfpu_set(s, TT_L1, 1 / 0x1p32f);
 	tt_sfpu_mul(s, TT_L0, TT_L0, TT_L1);
-	tt_sfpu_emit(s, SFPMULI(TT_L4, scale));
+	tt_sfpu_mul(s, TT_L4, TT_L4, TT_L1);
 	tt_sfpu_emit(s, SFPENCC_ALL);
 
 	tt_sfpu_invert(s, TT_L1, TT_L4, true);

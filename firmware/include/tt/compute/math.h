@@ -68,6 +68,26 @@ TT_INLINE void tt_math_plain_mode(void)
 	tt_math_enter_mode(TT_MODE_PLAIN);
 }
 
+/* Moves from Src turn denormals and -0 into 0, unless told otherwise. Arithmetic needs that. */
+TT_INLINE void tt_math_keep_bits(bool keep)
+{
+	tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_CONFIG | TENSIX_BLOCK_FPU, TENSIX_WAIT_FPU));
+	tensix_push(TENSIX_RMWCIB(TENSIX_CFG_ZEROS_AND_RELU, 0, TENSIX_SRC_KEEP_DENORMALS,
+				  keep ? TENSIX_SRC_KEEP_DENORMALS : 0));
+}
+
+/* Transpose the face at @row of Dst, through a bank of SrcB that the FPU holds. */
+TT_INLINE void tt_math_transpose_face(uint32_t row)
+{
+#pragma GCC unroll 4
+	for (uint32_t i = 0; i < TT_FACE_ROWS; i += 4)
+		tensix_push(TENSIX_MOVD2B_4(row + i, TT_FACE_ROWS + i, TT_MOD_HOLD));
+	tensix_push(TENSIX_TRNSPSRCB);
+#pragma GCC unroll 4
+	for (uint32_t i = 0; i < TT_FACE_ROWS; i += 4)
+		tensix_push(TENSIX_MOVB2D_4(row + i, TT_FACE_ROWS + i, TT_MOD_HOLD));
+}
+
 /* Note that tiles are about to hold results. Return whether any did before. */
 TT_INLINE bool tt_math_claim(uint32_t idst, uint32_t tiles)
 {

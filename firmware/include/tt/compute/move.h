@@ -3,7 +3,7 @@
 #ifndef TT_COMPUTE_MOVE_H
 #define TT_COMPUTE_MOVE_H
 
-#include <tt/compute/dst.h>
+#include <tt/compute/vector.h>
 
 /* Whether a buffer's values are too wide for SrcA, and Dst can take them whole. */
 TT_INLINE bool tt_bypasses_src(uint32_t cb)
@@ -11,18 +11,24 @@ TT_INLINE bool tt_bypasses_src(uint32_t cb)
 	return TT_FP32_DEST && tt_wire_format(get_dataformat(cb)) == TENSIX_FP32;
 }
 
-TT_INLINE void tt_math_copy_src_a(uint32_t idst, bool swap_faces)
+/* Where a row lies once the upper right and lower left faces have changed places. */
+TT_INLINE uint32_t tt_mirrored_row(uint32_t row)
+{
+	uint32_t face = row / TT_FACE_ROWS;
+
+	return face == 1 || face == 2 ? row ^ 3 * TT_FACE_ROWS : row;
+}
+
+TT_INLINE void tt_math_copy_src_a(uint32_t idst, bool mirror)
 {
 	tt_math_plain_mode();
 	tt_math_select(idst);
+	tt_math_keep_bits(true);
 #pragma GCC unroll 8
-	for (uint32_t row = 0; row < TT_TILE_ROWS; row += 8) {
-		uint32_t face = row / TT_FACE_ROWS;
-		bool swapped = swap_faces && (face == 1 || face == 2);
-
-		tensix_push(TENSIX_MOVA2D_8(row, swapped ? row ^ 48 : row, TT_MOD_HOLD));
-	}
+	for (uint32_t row = 0; row < TT_TILE_ROWS; row += 8)
+		tensix_push(TENSIX_MOVA2D_8(row, mirror ? tt_mirrored_row(row) : row, TT_MOD_HOLD));
 	tensix_push(TENSIX_REWIND(TENSIX_RELEASE_A));
+	tt_math_keep_bits(false);
 }
 
 TT_INLINE void tt_math_load(uint32_t cb, uint32_t idst)
@@ -76,19 +82,85 @@ TT_INLINE void copy_tile(uint32_t cb, uint32_t tile, uint32_t idst)
 		tt_math_load(cb, idst);
 }
 
+/* For a vector of each face: move the low halves up, and mirror the faces. */
+TT_INLINE void tt_transpose_raise_low_halves(struct tt_sfpu *s)
+{
+#pragma GCC unroll 4
+	for (uint32_t face = 0; face < 4; face++) {
+		tt_sfpu_put(s, SFPLOAD(face, SFP_AS_BITS, face * TT_FACE_ROWS, TT_MOD_HOLD));
+		tt_sfpu_emit(s, SFPSHFT_IMM(face, 16));
+	}
+#pragma GCC unroll 4
+	for (uint32_t face = 0; face < 4; face++)
+		tt_sfpu_put(s, SFPSTORE(face, SFP_AS_BITS, tt_mirrored_row(face * TT_FACE_ROWS),
+					face == 3 ? TT_MOD_NEXT_VECTOR : TT_MOD_HOLD));
+}
+
+/* Put the high bits from SrcA above the low halves in eight rows of Dst. */
+TT_INLINE void tt_transpose_merge(uint32_t row)
+{
+#pragma GCC unroll 4
+	for (uint32_t i = 0; i < 4; i++) {
+		tensix_push(SFPLOAD(i, SFP_AS_BITS, row + 2 * i, TT_MOD_HOLD));
+		tensix_push(SFPSHFT_IMM(i, -16));
+	}
+	tt_fpu_after_sfpu();
+	tensix_push(TENSIX_MOVA2D_8(row, tt_mirrored_row(row), TT_MOD_HOLD));
+	tt_sfpu_after_fpu();
+#pragma GCC unroll 4
+	for (uint32_t i = 0; i < 4; i++) {
+		tensix_push(SFPLOAD(TT_L4, SFP_AS_BITS, row + 2 * i, TT_MOD_HOLD));
+		tensix_push(SFPOR(TT_L4, i));
+		tensix_push(SFPSTORE(TT_L4, SFP_AS_BITS, row + 2 * i, TT_MOD_HOLD));
+	}
+}
+
+/*
+ * Only Src can transpose, and it holds 19 bits of a value. So a 32-bit tile comes twice: its high
+ * bits, transposed, in SrcA, and all of it in Dst, from where its low halves go through SrcB.
+ */
+TT_OUTLINE void tt_math_transpose_32bit(uint32_t idst)
+{
+	tt_math_plain_mode();
+	tt_math_select(idst);
+	for (uint32_t i = 0; i < TT_TILE_VECTORS / 4; i++)
+		tt_transpose_raise_low_halves(&(struct tt_sfpu){ 0 });
+	tt_finish(TENSIX_WAIT_SFPU | TENSIX_WAIT_SRCB_VALID);
+	tensix_push(TENSIX_REWIND(0));
+	tt_math_keep_bits(true);
+#pragma GCC unroll 4
+	for (uint32_t row = 0; row < TT_TILE_ROWS; row += TT_FACE_ROWS)
+		tt_math_transpose_face(row);
+	tt_sfpu_after_fpu();
+	for (uint32_t row = 0; row < TT_TILE_ROWS; row += 8)
+		tt_transpose_merge(row);
+	tt_fpu_after_sfpu();
+	tensix_push(TENSIX_REWIND(TENSIX_RELEASE_A | TENSIX_RELEASE_B));
+	tt_math_keep_bits(false);
+}
+
 /**
- * transpose_wh_tile() - Copy a tile to Dst, with rows for columns
+ * transpose_wh_tile() - Copy a tile to Dst like copy_tile(), with rows for columns
  * @cb: the circular buffer
  * @tile: pages past its front
  * @idst: where it goes
  */
 TT_INLINE void transpose_wh_tile(uint32_t cb, uint32_t tile, uint32_t idst)
 {
+	bool wide = tt_bypasses_src(cb);
+
+	if (wide)
+		copy_tile(cb, tile, idst);
 	if (TT_IS_UNPACK) {
-		tt_unpack_prepare(TENSIX_SRCA, get_dataformat(cb), TENSIX_UNPACK_TRANSPOSE);
+		if (wide)
+			tensix_push(TENSIX_UNPACR_ZERO(TENSIX_SRCB, TENSIX_UNPACR_ZERO_GIVE));
+		tt_unpack_prepare(TENSIX_SRCA, wide ? TENSIX_FP32 : get_dataformat(cb),
+				  TENSIX_UNPACK_TRANSPOSE);
 		tt_unpack_page(TENSIX_SRCA, cb, tile);
 	}
-	if (TT_IS_MATH)
+	if (TT_IS_MATH && wide)
+		tt_math_transpose_32bit(idst);
+	else if (TT_IS_MATH)
 		tt_math_copy_src_a(idst, true);
 }
 

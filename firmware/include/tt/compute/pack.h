@@ -60,7 +60,8 @@ TT_OUTLINE void tt_pack_configure(uint32_t format)
 			.end1 = TENSIX_NOP,
 			.loop0 = TENSIX_PACR(TT_PACK_NEXT_ROWS, TENSIX_PACR_ALL_ROWS),
 			.loop1 = TENSIX_NOP,
-			.last0 = TENSIX_PACR(TT_PACK_REWIND, TENSIX_PACR_ALL_ROWS | TENSIX_PACR_LAST),
+			.last0 = TENSIX_PACR(TT_PACK_REWIND,
+					     TENSIX_PACR_ALL_ROWS | TENSIX_PACR_LAST),
 			.last1 = TENSIX_NOP,
 		});
 	tt_finish(TENSIX_WAIT_PACK);
@@ -111,7 +112,8 @@ static inline void tt_pack_lines(uint32_t pitch)
 	tensix_push(TENSIX_NOP);
 #pragma GCC unroll 4
 	for (int pair = 0; pair < 16; pair++) {
-		tensix_push(TENSIX_PACR(TT_PACK_NEXT_LINE, TENSIX_PACR_EVEN_ROWS | TENSIX_PACR_LAST));
+		tensix_push(TENSIX_PACR(TT_PACK_NEXT_LINE,
+					TENSIX_PACR_EVEN_ROWS | TENSIX_PACR_LAST));
 		tensix_push(TENSIX_PACR(TT_PACK_NEXT_LINE_AND_ROWS,
 					TENSIX_PACR_ODD_ROWS | TENSIX_PACR_LAST));
 	}

@@ -110,13 +110,7 @@ TT_INLINE void tt_reduce_row_maxima(uint32_t right, bool written)
 {
 	struct tt_sfpu s = { 0 };
 
-#pragma GCC unroll 4
-	for (uint32_t row = 0; row < TT_FACE_ROWS; row += 4)
-		tensix_push(TENSIX_MOVD2B_4(right + row, TT_FACE_ROWS + row, TT_MOD_HOLD));
-	tensix_push(TENSIX_TRNSPSRCB);
-#pragma GCC unroll 4
-	for (uint32_t row = 0; row < TT_FACE_ROWS; row += 4)
-		tensix_push(TENSIX_MOVB2D_4(right + row, TT_FACE_ROWS + row, TT_MOD_HOLD));
+	tt_math_transpose_face(right);
 	tt_sfpu_after_fpu();
 #pragma GCC unroll 4
 	for (uint32_t row = right; row < right + TT_FACE_ROWS; row += 4) {

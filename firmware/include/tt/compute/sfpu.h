@@ -11,63 +11,116 @@ TT_INLINE void tt_sfpu_result(struct tt_sfpu *s, uint32_t row)
 	tt_sfpu_store(s, TT_L0, row, TT_MOD_NEXT_VECTOR);
 }
 
-/* Define @name(idst), which replaces each value of a tile by @function of it. */
-#define TT_SFPU_UNARY(name, function)							\
-	static inline void name(uint32_t idst)						\
-	{										\
+/* Replace each value of a tile by @function of it, and of the fp32 whose bits are @scalar. */
+#define TT_SFPU_IN_PLACE(function, idst, has_scalar, scalar)				\
+	do {										\
 		if (!TT_IS_MATH)							\
-			return;								\
+			break;								\
 		tt_math_select(idst);							\
+		if (has_scalar)								\
+			tt_sfpu_set_bits(&(struct tt_sfpu){ 0 }, TT_L4, scalar);	\
 		TT_SFPU_FOR_TILE(s, (tt_sfpu_load(&s, TT_L0, 0), function(&s),		\
 				     tt_sfpu_result(&s, 0)));				\
-	}
+	} while (0)
 
-TT_SFPU_UNARY(exp_tile, tt_sfpu_exp)
-TT_SFPU_UNARY(log_tile, tt_sfpu_log)
-TT_SFPU_UNARY(sqrt_tile, tt_sfpu_sqrt)
-TT_SFPU_UNARY(rsqrt_tile, tt_sfpu_rsqrt)
-TT_SFPU_UNARY(recip_tile, tt_sfpu_recip)
-TT_SFPU_UNARY(square_tile, tt_sfpu_square)
-TT_SFPU_UNARY(abs_tile, tt_sfpu_abs)
-TT_SFPU_UNARY(relu_tile, tt_sfpu_relu)
-TT_SFPU_UNARY(gelu_tile, tt_sfpu_gelu)
-TT_SFPU_UNARY(sigmoid_tile, tt_sfpu_sigmoid)
-TT_SFPU_UNARY(tanh_tile, tt_sfpu_tanh)
-
-/* Define @name(a, b, idst), which sets a tile to @function of two. It may be one of them. */
-#define TT_SFPU_BINARY(name, function)							\
-	static inline void name(uint32_t a, uint32_t b, uint32_t idst)			\
-	{										\
+/* Set a tile to @function of tiles @a and @b. It may be one of them. */
+#define TT_SFPU_OF_TWO(function, a, b, idst)						\
+	do {										\
 		if (!TT_IS_MATH)							\
-			return;								\
-		ASSERT(a < DST_TILES && b < DST_TILES);					\
+			break;								\
+		ASSERT((a) < DST_TILES && (b) < DST_TILES);				\
 		tt_math_claim(idst, 1);							\
 		tt_math_set_offset(tt_compute.half);					\
-		TT_SFPU_FOR_TILE(s, (tt_sfpu_load(&s, TT_L0, a * TT_TILE_ROWS),		\
-				     tt_sfpu_load(&s, TT_L4, b * TT_TILE_ROWS),		\
+		TT_SFPU_FOR_TILE(s, (tt_sfpu_load(&s, TT_L0, (a) * TT_TILE_ROWS),	\
+				     tt_sfpu_load(&s, TT_L4, (b) * TT_TILE_ROWS),	\
 				     function(&s),					\
-				     tt_sfpu_result(&s, idst * TT_TILE_ROWS)));		\
-	}
+				     tt_sfpu_result(&s, (idst) * TT_TILE_ROWS)));	\
+	} while (0)
 
-TT_SFPU_BINARY(add_binary_tile, tt_sfpu_sum)
-TT_SFPU_BINARY(sub_binary_tile, tt_sfpu_difference)
-TT_SFPU_BINARY(mul_binary_tile, tt_sfpu_product)
-TT_SFPU_BINARY(div_binary_tile, tt_sfpu_div)
+static inline void exp_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_exp, idst, false, 0);
+}
 
-/* Define @name(idst, bits), whose second operand is the fp32 with those bits, as in an argument. */
-#define TT_SFPU_WITH_SCALAR(name, function)						\
-	static inline void name(uint32_t idst, uint32_t bits)				\
-	{										\
-		if (!TT_IS_MATH)							\
-			return;								\
-		tt_math_select(idst);							\
-		tt_sfpu_set_bits(&(struct tt_sfpu){ 0 }, TT_L4, bits);			\
-		TT_SFPU_FOR_TILE(s, (tt_sfpu_load(&s, TT_L0, 0), function(&s),		\
-				     tt_sfpu_result(&s, 0)));				\
-	}
+static inline void log_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_log, idst, false, 0);
+}
 
-TT_SFPU_WITH_SCALAR(add_unary_tile, tt_sfpu_sum)
-TT_SFPU_WITH_SCALAR(mul_unary_tile, tt_sfpu_product)
+static inline void sqrt_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_sqrt, idst, false, 0);
+}
+
+static inline void rsqrt_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_rsqrt, idst, false, 0);
+}
+
+static inline void recip_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_recip, idst, false, 0);
+}
+
+static inline void square_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_square, idst, false, 0);
+}
+
+static inline void abs_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_abs, idst, false, 0);
+}
+
+static inline void relu_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_relu, idst, false, 0);
+}
+
+static inline void gelu_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_gelu, idst, false, 0);
+}
+
+static inline void sigmoid_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_sigmoid, idst, false, 0);
+}
+
+static inline void tanh_tile(uint32_t idst)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_tanh, idst, false, 0);
+}
+
+static inline void add_unary_tile(uint32_t idst, uint32_t bits)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_sum, idst, true, bits);
+}
+
+static inline void mul_unary_tile(uint32_t idst, uint32_t bits)
+{
+	TT_SFPU_IN_PLACE(tt_sfpu_product, idst, true, bits);
+}
+
+static inline void add_binary_tile(uint32_t a, uint32_t b, uint32_t idst)
+{
+	TT_SFPU_OF_TWO(tt_sfpu_sum, a, b, idst);
+}
+
+static inline void sub_binary_tile(uint32_t a, uint32_t b, uint32_t idst)
+{
+	TT_SFPU_OF_TWO(tt_sfpu_difference, a, b, idst);
+}
+
+static inline void mul_binary_tile(uint32_t a, uint32_t b, uint32_t idst)
+{
+	TT_SFPU_OF_TWO(tt_sfpu_product, a, b, idst);
+}
+
+static inline void div_binary_tile(uint32_t a, uint32_t b, uint32_t idst)
+{
+	TT_SFPU_OF_TWO(tt_sfpu_div, a, b, idst);
+}
 
 /**
  * fill_tile_bitcast() - Set every value of a tile
