@@ -224,6 +224,40 @@ TEST(endless_requests_leave_a_short_backlog)
 	}
 }
 
+#define PICK(...) \
+	((const uint32_t[]){ __VA_ARGS__ })[random() % ARRAY_SIZE(((uint32_t[]){ __VA_ARGS__ }))]
+
+static struct request wild_request(void)
+{
+	return (struct request){
+		.ctrl = PICK(CTRL_READ, CTRL_WRITE, CTRL_POSTED, CTRL_INLINE, CTRL_ATOMIC,
+			     CTRL_MULTICAST, CTRL_WRITE | CTRL_LINKED),
+		.remote = PICK(TILE, OTHER, XY(2, 2), DRAM0, ARC, RECTANGLE(TILE, OTHER), random()),
+		.addr = PICK(0, CODE, REQUESTS, 0x17fff0, SOFT_RESET, NIU0 + NIU_CMD_CTRL,
+			     STREAM0 + STREAM_LOAD, 0x10000000, 0x80030100, random()),
+		.local = PICK(0, CODE, TARGET, 0x17fff0, random()),
+		.length = PICK(4, 4, 16384, ATOMIC_ADD, random() % 200),
+		.data = PICK(0, 1, random()),
+	};
+}
+
+/* They overwrite code, restart cores and fire other tiles' NIUs, and resets come in between. */
+TEST(wild_requests_never_end_the_card)
+{
+	power_on("reorder", "20");
+	srandom(1);
+	for (int round = 0; round < 100; round++) {
+		for (int i = 0; i < 30; i++)
+			start_requests(XY(1 + i % 3, 2 + i / 3 % 3), NIU0, wild_request(), 20, 0);
+		libttsim_clock(5000);
+		ASSERT_EQ(0, arc_message(0xaf, 0));
+		ASSERT_EQ(0, arc_message(0x20, 0));
+	}
+	EXPECT_LT(1000, card_statistic("packets"));
+	EXPECT_LT(100, card_statistic("refusals"));
+	libttsim_exit();
+}
+
 TEST(errata_and_broken_rules)
 {
 	static const struct {
