@@ -20,7 +20,7 @@ debug_config=$(realpath "$(dirname "$0")/debug.config")
 
 unpack() {
 	# As root, apt would hand the download to a user who cannot write here.
-	apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$@"
+	apt-get -qq -o APT::Sandbox::User=root download "$@"
 	for deb in *.deb; do
 		dpkg -x "$deb" root
 		rm "$deb"
