@@ -22,7 +22,7 @@ run-demo: $(filter-out $(B)/selftests/%,$(ALL))
 run-check: all $(TESTS_HOST) $(TESTS_GUEST) $(TEST_NEEDS)
 	$(Q)$(CHECK) $(TESTS_HOST) -- $(TESTS_GUEST)
 
-run-debug-kernel: all $(addprefix $(VM_LIB)/debug/,vmlinux initramfs tt_accel.ko)
+run-debug-kernel: all $(addprefix $(VM_LIB)/debug/,linux initramfs tt_accel.ko)
 
 run-check-debug: run-debug-kernel $(TESTS_GUEST) $(TEST_NEEDS)
 	$(Q)VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(CHECK) -- $(TESTS_GUEST)

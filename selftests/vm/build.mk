@@ -18,9 +18,9 @@ $(VM_LIB)/preload.so: $(wildcard selftests/vm/preload/*.c)
 
 $(eval $(call tidy,$(wildcard selftests/vm/guest/*.c selftests/vm/preload/*.c),$(HOST_CFLAGS)))
 
-$(VM_LIB)/%/vmlinux: | $(CACHE)/%/done
+$(VM_LIB)/%/linux: | $(CACHE)/%/done
 	$(call show,LN)
-	$(Q)ln -sf $(CACHE)/$*/vmlinux $@
+	$(Q)ln -sf $(CACHE)/$*/$(if $(filter debug,$*),bzImage,vmlinux) $@
 
 # $(call guest_module,KDIR): the recipe for a module whose sources are the prerequisites
 define guest_module
@@ -61,7 +61,7 @@ $(VM_LIB)/firmware:
 	$(call show,LN)
 	$(Q)mkdir -p $(B)/firmware && ln -sfnr $(B)/firmware $@
 
-ALL += $(addprefix $(VM_LIB)/,stock/vmlinux stock/initramfs card-option firmware preload.so)
+ALL += $(addprefix $(VM_LIB)/,stock/linux stock/initramfs card-option firmware preload.so)
 ALL += $(if $(wildcard driver/Kbuild),$(VM_LIB)/stock/tt_accel.ko)
 
 $(eval $(call install,bin,$(B)/bin/tt-vm))

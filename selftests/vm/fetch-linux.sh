@@ -8,7 +8,7 @@
 #   headers	build/, to build modules against
 #   stock	vmlinux and the modules that a guest needs, uncompressed
 #   source	linux.tar.xz, with the kselftest framework and checkpatch taken out of it
-#   debug	vmlinux and build/, compiled from the source with debug.config; needs "source"
+#   debug	bzImage and build/, compiled from the source with debug.config; needs "source"
 #
 # Nothing is installed, since that would add a kernel to the machine's boot menu.
 set -eu
@@ -100,11 +100,12 @@ fetch_debug() {
 		echo "These options of $debug_config did not take effect." >&2
 		exit 1
 	fi
-	make -s -C linux -j"${KERNEL_JOBS:-$(nproc)}" vmlinux modules
-	cp linux/vmlinux linux/.config .
+	# With KASAN, Linux 6.12 crashes if it is entered as an ELF image.
+	make -s -C linux -j"${KERNEL_JOBS:-$(nproc)}" bzImage modules
+	cp linux/arch/x86/boot/bzImage linux/vmlinux .
 	(cd linux && srctree=. SRCARCH=x86 CC=gcc HOSTCC=gcc KCONFIG_CONFIG=.config \
 		scripts/package/install-extmod-build "$PWD/../build")
-	cp .config build
+	cp linux/.config build
 	rm -r linux
 }
 

@@ -275,7 +275,7 @@ void options_parse(struct options *options, int argc, char **argv)
 		options->owner = options->uid;
 	if (!options->card_library)
 		options->card_library = text("%s/lib/libttcard.so", options->prefix);
-	require_kernel_file(options, "vmlinux");
+	require_kernel_file(options, "linux");
 	require_kernel_file(options, "initramfs");
 	if (options->load_driver)
 		require_kernel_file(options, "tt_accel.ko");

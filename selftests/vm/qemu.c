@@ -128,7 +128,7 @@ void qemu_exec(const struct options *options, const struct qemu_fds *fds)
 {
 	add("qemu-system-x86_64", NULL);
 	add_machine(options, fds->memory);
-	add("-kernel", kernel_file(options, "vmlinux"));
+	add("-kernel", kernel_file(options, "linux"));
 	add("-initrd", kernel_file(options, "initramfs"));
 	add("-append", linux_command_line(options));
 
