@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The two entries from userspace, ioctl and io_uring, over one table of calls. */
+
+#include <linux/io_uring/cmd.h>
+#include <linux/nospec.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include <drm/drm_drv.h>
+#include <drm/drm_file.h>
+#include <drm/drm_print.h>
+
+#include "tt_call.h"
+#include "tt_client.h"
+#include "tt_gem.h"
+#include "tt_owner.h"
+#include "tt_program.h"
+#include "tt_query.h"
+#include "tt_queue.h"
+#include "tt_recording.h"
+#include "tt_reset.h"
+#include "tt_submit.h"
+#include "tt_wait.h"
+#include "tt_waiter.h"
+
+#define TT_CALL_URING		BIT(0)
+#define TT_CALL_NEEDS_MEMORY	BIT(1)	/* refused once the file's memory is lost */
+
+#define TT_CALLS(CALL)								\
+	CALL(QUERY, tt_query_call, 0)						\
+	CALL(CLAIM, tt_claim_call, 0)						\
+	CALL(RESET, tt_reset_call, 0)						\
+	CALL(BO_CREATE, tt_bo_create_call, TT_CALL_NEEDS_MEMORY)		\
+	CALL(BO_INFO, tt_bo_info_call, 0)					\
+	CALL(PROGRAM_CREATE, tt_program_create_call, TT_CALL_NEEDS_MEMORY)	\
+	CALL(PROGRAM_DESTROY, tt_program_destroy_call, 0)			\
+	CALL(RECORDING_CREATE, tt_recording_create_call, TT_CALL_NEEDS_MEMORY)	\
+	CALL(RECORDING_DESTROY, tt_recording_destroy_call, 0)			\
+	CALL(QUEUE_CREATE, tt_queue_create_call, TT_CALL_NEEDS_MEMORY)		\
+	CALL(QUEUE_DESTROY, tt_queue_destroy_call, 0)				\
+	CALL(QUEUE_CANCEL, tt_queue_cancel_call, 0)				\
+	CALL(SUBMIT, tt_submit_call, TT_CALL_NEEDS_MEMORY | TT_CALL_URING)	\
+	CALL(WAIT, tt_wait_call, TT_CALL_URING)
+
+struct tt_call_desc {
+	int (*run)(struct tt_call *call, void *args);
+	unsigned int flags;
+};
+
+#define TT_CALL_DESC(id, function, flags) [DRM_TT_##id] = { function, flags },
+
+static const struct tt_call_desc tt_calls[TT_NUM_CALLS] = {
+	TT_CALLS(TT_CALL_DESC)
+};
+
+/* A later sentence replaces an earlier one, which it may quote. */
+void tt_explain(struct tt_call *call, const char *format, ...)
+{
+	char *earlier = call->message;
+	va_list args;
+
+	va_start(args, format);
+	call->message = kvasprintf(GFP_KERNEL, format, args);
+	va_end(args);
+	kfree(earlier);
+}
+
+int tt_check_zero(struct tt_call *call, u64 value, const char *what)
+{
+	return value ? tt_refuse(call, -EINVAL, "%s must be zero, not %#llx", what, value) : 0;
+}
+
+int tt_copy_in(struct tt_call *call, void *to, u64 from, size_t size, const char *what)
+{
+	if (!size || !copy_from_user(to, u64_to_user_ptr(from), size))
+		return 0;
+	return tt_refuse(call, -EFAULT, "cannot read %zu bytes of %s at %#llx", size, what, from);
+}
+
+int tt_array_check(struct tt_call *call, const struct drm_tt_array *array, size_t size, u32 limit,
+		   const char *what)
+{
+	if (array->count > limit)
+		return tt_refuse(call, -EINVAL, "%u %s are more than the limit of %u",
+				 array->count, what, limit);
+	if (array->count && (array->stride < size || array->stride > PAGE_SIZE))
+		return tt_refuse(call, -EINVAL, "%s have a stride of %u, not %zu to %lu",
+				 what, array->stride, size, PAGE_SIZE);
+	return 0;
+}
+
+static int tt_struct_refused(struct tt_call *call, int err, u64 from, size_t size)
+{
+	if (err == -E2BIG)
+		return tt_refuse(call, -EINVAL, "the struct at %#llx is not zero past the %zu bytes that this driver knows",
+				 from, size);
+	return tt_refuse(call, err, "cannot read the struct at %#llx", from);
+}
+
+int tt_array_read(struct tt_call *call, const struct drm_tt_array *array, u32 index, void *to,
+		  size_t size)
+{
+	u64 from = array->ptr + (u64)index * array->stride;
+	int err = copy_struct_from_user(to, size, u64_to_user_ptr(from), array->stride);
+
+	return err ? tt_struct_refused(call, err, from, size) : 0;
+}
+
+static int tt_call_run(struct tt_call *call, const struct tt_call_desc *desc, void *args)
+{
+	if (desc->flags & TT_CALL_NEEDS_MEMORY && READ_ONCE(call->client->stale))
+		return -ESTALE;
+	return desc->run(call, args);
+}
+
+/* For failures that mean the same wherever they arise. */
+static const char *tt_general_cause(int err)
+{
+	switch (err) {
+	case -ESTALE:
+		return "a reset of the card took this file's memory: open the card again";
+	case -ENODEV:
+		return "the card is gone";
+	case -EIO:
+		return "the card failed, and Linux's log says how";
+	case -ENOMEM:
+		return "Linux is out of memory";
+	default:
+		return "";
+	}
+}
+
+/* Every call's arguments begin with the pointer for its error message. */
+static int tt_call_return(struct tt_call *call, const void *args, int result)
+{
+	void __user *error = u64_to_user_ptr(*(const u64 *)args);
+	char *explained __free(kfree) = call->message;
+	const char *message;
+	size_t length;
+
+	if (!result)
+		return 0;
+
+	message = explained ?: tt_general_cause(result);
+	length = strnlen(message, DRM_TT_ERROR_SIZE - 1);
+	drm_dbg_driver(&call->tdev->drm, "%pe: %s\n", ERR_PTR(result), message);
+
+	/* A bad pointer for the message must not hide the cause. */
+	if (error && !copy_to_user(error, message, length))
+		put_user('\0', (char __user *)error + length);
+	return result;
+}
+
+struct tt_call tt_call_begin(struct drm_file *file)
+{
+	struct tt_client *client = file->driver_priv;
+
+	return (struct tt_call){ .tdev = client->tdev, .client = client, .file = file };
+}
+
+static int tt_ioctl(struct drm_file *file, enum drm_tt_ioctl_id id, void *args)
+{
+	struct tt_call call = tt_call_begin(file);
+
+	return tt_call_return(&call, args, tt_call_run(&call, &tt_calls[id], args));
+}
+
+#define TT_IOCTL_ENTRY(id, function, flags)						\
+static int function##_ioctl(struct drm_device *drm, void *args, struct drm_file *file)	\
+{											\
+	return tt_ioctl(file, DRM_TT_##id, args);					\
+}
+
+TT_CALLS(TT_IOCTL_ENTRY)
+
+/* No flags: an accel file is not a render client, so DRM_AUTH would admit only root. */
+#define TT_IOCTL_DESC(id, function, flags) DRM_IOCTL_DEF_DRV(TT_##id, function##_ioctl, 0),
+
+const struct drm_ioctl_desc tt_ioctls[TT_NUM_CALLS] = {
+	TT_CALLS(TT_IOCTL_DESC)
+};
+
+static unsigned int tt_uring_id(const struct io_uring_cmd *cmd)
+{
+	return _IOC_NR(cmd->cmd_op) - DRM_COMMAND_BASE;
+}
+
+/* Copy the outputs back, as drm_ioctl() does for the other entry. */
+int tt_uring_return(struct tt_call *call, const union tt_uring_args *args, int result)
+{
+	size_t size = min(_IOC_SIZE(call->uring->cmd_op),
+			  _IOC_SIZE(tt_ioctls[tt_uring_id(call->uring)].cmd));
+
+	if (!result && copy_to_user(call->user_args, args, min(size, sizeof(*args))))
+		result = -EFAULT;
+	return tt_call_return(call, args, result);
+}
+
+int tt_uring_cmd(struct io_uring_cmd *cmd, unsigned int issue_flags)
+{
+	struct tt_call call = tt_call_begin(cmd->file->private_data);
+	unsigned int id = tt_uring_id(cmd);
+	const struct drm_tt_uring_cmd *payload;
+	union tt_uring_args args = {};
+	size_t size;
+	u64 from;
+	int ret;
+
+	if (issue_flags & IO_URING_F_CANCEL) {
+		tt_waiter_cancel(cmd, issue_flags);
+		return 0;
+	}
+
+	if (_IOC_TYPE(cmd->cmd_op) != DRM_IOCTL_BASE || id >= TT_NUM_CALLS)
+		return -EOPNOTSUPP;
+	id = array_index_nospec(id, TT_NUM_CALLS);
+	if (!(tt_calls[id].flags & TT_CALL_URING))
+		return -EOPNOTSUPP;
+
+	/* Userspace can still write the SQE, so each field is read once. */
+	payload = (const void *)cmd->sqe->cmd;
+	from = READ_ONCE(payload->arg);
+	if (READ_ONCE(payload->pad) || cmd->flags & IORING_URING_CMD_MASK)
+		return -EINVAL;
+
+	call.uring = cmd;
+	call.issue_flags = issue_flags;
+	call.user_args = u64_to_user_ptr(from);
+
+	size = min(_IOC_SIZE(tt_ioctls[id].cmd), sizeof(args));
+	ret = copy_struct_from_user(&args, size, call.user_args, _IOC_SIZE(cmd->cmd_op));
+	if (ret)
+		ret = tt_struct_refused(&call, ret, from, size);
+	else if (drm_dev_is_unplugged(&call.tdev->drm))
+		ret = -ENODEV;
+	else
+		ret = tt_call_run(&call, &tt_calls[id], &args);
+
+	return ret == -EIOCBQUEUED ? ret : tt_uring_return(&call, &args, ret);
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef TT_CALL_H
+#define TT_CALL_H
+
+#include <linux/types.h>
+
+#include <drm/drm_ioctl.h>
+
+#include "uapi/tt_accel.h"
+
+struct io_uring_cmd;
+struct tt_client;
+struct tt_device;
+
+#define TT_NUM_CALLS	(DRM_TT_READ_RECORDS + 1)
+
+/* The arguments of every call that io_uring can carry. */
+union tt_uring_args {
+	u64 error;
+	struct drm_tt_submit submit;
+	struct drm_tt_wait wait;
+	struct drm_tt_get_report get_report;
+	struct drm_tt_read_records read_records;
+};
+
+/* One call from userspace, by either entry. */
+struct tt_call {
+	struct tt_device *tdev;
+	struct tt_client *client;
+	struct drm_file *file;
+	char *message;			/* why it failed */
+
+	/* io_uring only. */
+	struct io_uring_cmd *uring;
+	unsigned int issue_flags;
+	void __user *user_args;
+};
+
+extern const struct drm_ioctl_desc tt_ioctls[TT_NUM_CALLS];
+
+struct tt_call tt_call_begin(struct drm_file *file);
+int tt_uring_cmd(struct io_uring_cmd *cmd, unsigned int issue_flags);
+int tt_uring_return(struct tt_call *call, const union tt_uring_args *args, int result);
+
+__printf(2, 3) void tt_explain(struct tt_call *call, const char *format, ...);
+
+/* Give the caller a sentence, and evaluate to @err. May sleep. */
+#define tt_refuse(call, err, ...)	({ tt_explain(call, __VA_ARGS__); (err); })
+
+int tt_check_zero(struct tt_call *call, u64 value, const char *what);
+int tt_copy_in(struct tt_call *call, void *to, u64 from, size_t size, const char *what);
+int tt_array_check(struct tt_call *call, const struct drm_tt_array *array, size_t size, u32 limit,
+		   const char *what);
+int tt_array_read(struct tt_call *call, const struct drm_tt_array *array, u32 index, void *to,
+		  size_t size);
+
+#endif

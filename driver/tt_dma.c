@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Host memory mapped for the card. Kernels can reach whatever is mapped, so a
+ * mapping has the least access that serves, and is truly gone when unmapped.
+ */
+
+#include <linux/dma-buf.h>
+#include <linux/dma-mapping.h>
+#include <linux/iommu.h>
+#include <linux/slab.h>
+
+#include <drm/drm_prime.h>
+
+#include "firmware/abi/layout.h"
+
+#include "tt_device.h"
+
+static int tt_dma_list_pages(struct tt_dma_map *map)
+{
+	size_t count = map->size / TT_HOST_PAGE_SIZE, next = 0;
+	struct scatterlist *sg;
+	unsigned int i;
+
+	map->addr = sg_dma_address(map->sgt->sgl);
+	if (drm_prime_get_contiguous_size(map->sgt) >= map->size)
+		return 0;
+
+	map->pages = kvmalloc_array(count, sizeof(*map->pages), GFP_KERNEL_ACCOUNT);
+	if (!map->pages)
+		return -ENOMEM;
+
+	for_each_sgtable_dma_sg(map->sgt, sg, i) {
+		if (!IS_ALIGNED(sg_dma_address(sg) | sg_dma_len(sg), TT_HOST_PAGE_SIZE))
+			return -EINVAL;
+		for (u32 at = 0; at < sg_dma_len(sg) && next < count; at += TT_HOST_PAGE_SIZE)
+			map->pages[next++] = sg_dma_address(sg) + at;
+	}
+	return next == count ? 0 : -EINVAL;
+}
+
+static void tt_dma_revoke(struct tt_device *tdev, struct tt_dma_map *map)
+{
+	struct iommu_domain *domain = iommu_get_domain_for_dev(tdev->drm.dev);
+
+	lockdep_assert_held(&tdev->dma_lock);
+
+	list_del_init(&map->link);
+	if (map->attachment)
+		dma_buf_unmap_attachment_unlocked(map->attachment, map->sgt, map->direction);
+	else
+		dma_unmap_sgtable(tdev->drm.dev, map->sgt, map->direction, 0);
+
+	/* A lazy domain would let the card use the pages after their owner has freed them. */
+	if (domain && domain->type == IOMMU_DOMAIN_DMA_FQ)
+		iommu_flush_iotlb_all(domain);
+}
+
+static int tt_dma_grant(struct tt_device *tdev, struct tt_dma_map *map)
+{
+	int err;
+
+	guard(mutex)(&tdev->dma_lock);
+
+	if (tdev->dma_gone)
+		return -ENODEV;
+
+	if (map->attachment) {
+		map->sgt = dma_buf_map_attachment_unlocked(map->attachment, map->direction);
+		err = PTR_ERR_OR_ZERO(map->sgt);
+	} else {
+		err = dma_map_sgtable(tdev->drm.dev, map->sgt, map->direction, 0);
+	}
+	if (err)
+		return err;
+
+	list_add(&map->link, &tdev->dma_maps);
+	return tt_dma_list_pages(map);
+}
+
+/* The caller sets size, direction, and sgt or attachment, and zeroes the rest. */
+int tt_dma_map(struct tt_device *tdev, struct tt_dma_map *map)
+{
+	int err;
+
+	INIT_LIST_HEAD(&map->link);
+	err = tt_dma_grant(tdev, map);
+	if (err)
+		tt_dma_unmap(tdev, map);
+	return err;
+}
+
+void tt_dma_unmap(struct tt_device *tdev, struct tt_dma_map *map)
+{
+	scoped_guard(mutex, &tdev->dma_lock) {
+		if (!list_empty(&map->link))
+			tt_dma_revoke(tdev, map);
+	}
+	kvfree(map->pages);
+	map->pages = NULL;
+}
+
+/* Return how many of @size bytes from @offset are contiguous on the bus, and where. */
+u64 tt_dma_run(const struct tt_dma_map *map, u64 offset, u64 size, u64 *addr)
+{
+	const u64 *page;
+	u64 run;
+
+	if (!map->pages) {
+		*addr = map->addr + offset;
+		return size;
+	}
+
+	page = &map->pages[offset / TT_HOST_PAGE_SIZE];
+	*addr = *page + offset % TT_HOST_PAGE_SIZE;
+	run = TT_HOST_PAGE_SIZE - offset % TT_HOST_PAGE_SIZE;
+	while (run < size && *++page == *addr + run)
+		run += TT_HOST_PAGE_SIZE;
+	return min(run, size);
+}
+
+/* Buffers can outlive the binding to the device, but their mappings must not. */
+void tt_dma_unplug(struct tt_device *tdev)
+{
+	struct tt_dma_map *map, *next;
+
+	guard(mutex)(&tdev->dma_lock);
+	tdev->dma_gone = true;
+	list_for_each_entry_safe(map, next, &tdev->dma_maps, link)
+		tt_dma_revoke(tdev, map);
+}
+
+int tt_dma_alloc(struct tt_device *tdev, struct tt_dma_buffer *buffer, size_t size,
+		 enum dma_data_direction direction)
+{
+	unsigned int order = get_order(size);
+	struct page *page;
+	int err;
+
+	page = alloc_pages(GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN,
+			   order);
+	if (!page)
+		return -ENOMEM;
+
+	err = sg_alloc_table(&buffer->sgt, 1, GFP_KERNEL);
+	if (err)
+		goto free_pages;
+	sg_set_page(buffer->sgt.sgl, page, PAGE_SIZE << order, 0);
+
+	buffer->map = (struct tt_dma_map){
+		.sgt = &buffer->sgt,
+		.direction = direction,
+		.size = PAGE_SIZE << order,
+	};
+	err = tt_dma_map(tdev, &buffer->map);
+	if (err)
+		goto free_table;
+
+	buffer->cpu = page_address(page);
+	return 0;
+
+free_table:
+	sg_free_table(&buffer->sgt);
+free_pages:
+	__free_pages(page, order);
+	return err;
+}
+
+/* Does nothing to a zeroed struct. */
+void tt_dma_free(struct tt_device *tdev, struct tt_dma_buffer *buffer)
+{
+	if (!buffer->cpu)
+		return;
+
+	tt_dma_unmap(tdev, &buffer->map);
+	sg_free_table(&buffer->sgt);
+	free_pages((unsigned long)buffer->cpu, get_order(buffer->map.size));
+	buffer->cpu = NULL;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef TT_LIMITS_H
+#define TT_LIMITS_H
+
+#include <linux/mm.h>
+#include <linux/sizes.h>
+
+/* Bounds on what a client controls, as struct drm_tt_limits reports them. */
+#define TT_MAX_FILE_QUEUES	32
+#define TT_MAX_PROGRAMS		65536
+#define TT_MAX_RECORDINGS	65536
+#define TT_MAX_OPS		262144
+#define TT_MAX_SYNCS		256
+#define TT_MAX_NAMES_SIZE	SZ_1M
+#define TT_MAX_QUEUED_SIZE	SZ_256M
+#define TT_MAX_SPIN_NS		1000000
+#define TT_FENCE_TIMEOUT_MS	(10 * 60 * 1000)
+
+#define TT_MIN_RING_SIZE	SZ_32K
+#define TT_DEFAULT_RING_SIZE	SZ_128K
+#define TT_MAX_RING_SIZE	SZ_1M
+
+static inline u64 tt_max_host_buffer_size(void)
+{
+	return min(64ULL * SZ_1G, (u64)totalram_pages() << PAGE_SHIFT);
+}
+
+#endif
