@@ -271,8 +271,9 @@ static void write_lands_early(struct packet *packet, uint64_t time)
 /* A register write or an atomic. */
 static bool is_word(const struct packet *packet)
 {
-	return packet->kind == PACKET_ATOMIC ||
-	       (packet->kind != PACKET_READ && noc_target_is_register(packet->target, packet->addr));
+	if (noc_target_is_register(packet->target, packet->addr))
+		return packet->kind != PACKET_READ;
+	return packet->kind == PACKET_ATOMIC;
 }
 
 static void word_arrives(struct packet *packet, uint64_t time)
