@@ -160,17 +160,18 @@ static int bh_read_topology(struct tt_device *tdev)
 static int bh_set_power(struct tt_device *tdev, enum tt_power power)
 {
 	u32 message = BH_MSG_POWER | BH_POWER_THREE_FLAGS;
+	bool busy = power == TT_POWER_BUSY;
 	int err;
 
 	if (power != TT_POWER_OFF)
 		message |= BH_POWER_GDDR | BH_POWER_TENSIX;
-	if (power == TT_POWER_BUSY)
+	if (busy)
 		message |= BH_POWER_MAX_AICLK;
 
 	/* Older board firmware gates nothing, and only takes requests for the clock. */
 	err = tt_arc_call(tdev, message, 0);
 	if (err == -EOPNOTSUPP)
-		err = tt_arc_call(tdev, power == TT_POWER_BUSY ? BH_MSG_GO_BUSY : BH_MSG_GO_IDLE, 0);
+		err = tt_arc_call(tdev, busy ? BH_MSG_GO_BUSY : BH_MSG_GO_IDLE, 0);
 
 	if (!err && power == TT_POWER_OFF)
 		err = tt_arc_call(tdev, BH_MSG_INACTIVE, 0);

@@ -26,31 +26,26 @@
 #define TT_CALL_URING		BIT(0)
 #define TT_CALL_NEEDS_MEMORY	BIT(1)	/* refused once the file's memory is lost */
 
-#define TT_CALLS(CALL)								\
-	CALL(QUERY, tt_query_call, 0)						\
-	CALL(CLAIM, tt_claim_call, 0)						\
-	CALL(RESET, tt_reset_call, 0)						\
-	CALL(BO_CREATE, tt_bo_create_call, TT_CALL_NEEDS_MEMORY)		\
-	CALL(BO_INFO, tt_bo_info_call, 0)					\
-	CALL(PROGRAM_CREATE, tt_program_create_call, TT_CALL_NEEDS_MEMORY)	\
-	CALL(PROGRAM_DESTROY, tt_program_destroy_call, 0)			\
-	CALL(RECORDING_CREATE, tt_recording_create_call, TT_CALL_NEEDS_MEMORY)	\
-	CALL(RECORDING_DESTROY, tt_recording_destroy_call, 0)			\
-	CALL(QUEUE_CREATE, tt_queue_create_call, TT_CALL_NEEDS_MEMORY)		\
-	CALL(QUEUE_DESTROY, tt_queue_destroy_call, 0)				\
-	CALL(QUEUE_CANCEL, tt_queue_cancel_call, 0)				\
-	CALL(SUBMIT, tt_submit_call, TT_CALL_NEEDS_MEMORY | TT_CALL_URING)	\
-	CALL(WAIT, tt_wait_call, TT_CALL_URING)
-
 struct tt_call_desc {
 	int (*run)(struct tt_call *call, void *args);
 	unsigned int flags;
 };
 
-#define TT_CALL_DESC(id, function, flags) [DRM_TT_##id] = { function, flags },
-
 static const struct tt_call_desc tt_calls[TT_NUM_CALLS] = {
-	TT_CALLS(TT_CALL_DESC)
+	[DRM_TT_QUERY] = { tt_query_call },
+	[DRM_TT_CLAIM] = { tt_claim_call },
+	[DRM_TT_RESET] = { tt_reset_call },
+	[DRM_TT_BO_CREATE] = { tt_bo_create_call, TT_CALL_NEEDS_MEMORY },
+	[DRM_TT_BO_INFO] = { tt_bo_info_call },
+	[DRM_TT_PROGRAM_CREATE] = { tt_program_create_call, TT_CALL_NEEDS_MEMORY },
+	[DRM_TT_PROGRAM_DESTROY] = { tt_program_destroy_call },
+	[DRM_TT_RECORDING_CREATE] = { tt_recording_create_call, TT_CALL_NEEDS_MEMORY },
+	[DRM_TT_RECORDING_DESTROY] = { tt_recording_destroy_call },
+	[DRM_TT_QUEUE_CREATE] = { tt_queue_create_call, TT_CALL_NEEDS_MEMORY },
+	[DRM_TT_QUEUE_DESTROY] = { tt_queue_destroy_call },
+	[DRM_TT_QUEUE_CANCEL] = { tt_queue_cancel_call },
+	[DRM_TT_SUBMIT] = { tt_submit_call, TT_CALL_NEEDS_MEMORY | TT_CALL_URING },
+	[DRM_TT_WAIT] = { tt_wait_call, TT_CALL_URING },
 };
 
 /* A later sentence replaces an earlier one, which it may quote. */
@@ -92,7 +87,8 @@ int tt_array_check(struct tt_call *call, const struct drm_tt_array *array, size_
 static int tt_struct_refused(struct tt_call *call, int err, u64 from, size_t size)
 {
 	if (err == -E2BIG)
-		return tt_refuse(call, -EINVAL, "the struct at %#llx is not zero past the %zu bytes that this driver knows",
+		return tt_refuse(call, -EINVAL,
+				 "the struct at %#llx is not zero past the %zu bytes that this driver knows",
 				 from, size);
 	return tt_refuse(call, err, "cannot read the struct at %#llx", from);
 }
@@ -133,8 +129,8 @@ static const char *tt_general_cause(int err)
 /* Every call's arguments begin with the pointer for its error message. */
 static int tt_call_return(struct tt_call *call, const void *args, int result)
 {
-	void __user *error = u64_to_user_ptr(*(const u64 *)args);
 	char *explained __free(kfree) = call->message;
+	void __user *error = u64_to_user_ptr(*(const u64 *)args);
 	const char *message;
 	size_t length;
 
@@ -165,19 +161,44 @@ static int tt_ioctl(struct drm_file *file, enum drm_tt_ioctl_id id, void *args)
 	return tt_call_return(&call, args, tt_call_run(&call, &tt_calls[id], args));
 }
 
-#define TT_IOCTL_ENTRY(id, function, flags)						\
-static int function##_ioctl(struct drm_device *drm, void *args, struct drm_file *file)	\
+/* DRM does not tell a handler which ioctl it serves. */
+#define TT_IOCTL_ENTRY(id)								\
+static int tt_ioctl_##id(struct drm_device *drm, void *args, struct drm_file *file)	\
 {											\
 	return tt_ioctl(file, DRM_TT_##id, args);					\
 }
 
-TT_CALLS(TT_IOCTL_ENTRY)
+TT_IOCTL_ENTRY(QUERY)
+TT_IOCTL_ENTRY(CLAIM)
+TT_IOCTL_ENTRY(RESET)
+TT_IOCTL_ENTRY(BO_CREATE)
+TT_IOCTL_ENTRY(BO_INFO)
+TT_IOCTL_ENTRY(PROGRAM_CREATE)
+TT_IOCTL_ENTRY(PROGRAM_DESTROY)
+TT_IOCTL_ENTRY(RECORDING_CREATE)
+TT_IOCTL_ENTRY(RECORDING_DESTROY)
+TT_IOCTL_ENTRY(QUEUE_CREATE)
+TT_IOCTL_ENTRY(QUEUE_DESTROY)
+TT_IOCTL_ENTRY(QUEUE_CANCEL)
+TT_IOCTL_ENTRY(SUBMIT)
+TT_IOCTL_ENTRY(WAIT)
 
 /* No flags: an accel file is not a render client, so DRM_AUTH would admit only root. */
-#define TT_IOCTL_DESC(id, function, flags) DRM_IOCTL_DEF_DRV(TT_##id, function##_ioctl, 0),
-
 const struct drm_ioctl_desc tt_ioctls[TT_NUM_CALLS] = {
-	TT_CALLS(TT_IOCTL_DESC)
+	DRM_IOCTL_DEF_DRV(TT_QUERY, tt_ioctl_QUERY, 0),
+	DRM_IOCTL_DEF_DRV(TT_CLAIM, tt_ioctl_CLAIM, 0),
+	DRM_IOCTL_DEF_DRV(TT_RESET, tt_ioctl_RESET, 0),
+	DRM_IOCTL_DEF_DRV(TT_BO_CREATE, tt_ioctl_BO_CREATE, 0),
+	DRM_IOCTL_DEF_DRV(TT_BO_INFO, tt_ioctl_BO_INFO, 0),
+	DRM_IOCTL_DEF_DRV(TT_PROGRAM_CREATE, tt_ioctl_PROGRAM_CREATE, 0),
+	DRM_IOCTL_DEF_DRV(TT_PROGRAM_DESTROY, tt_ioctl_PROGRAM_DESTROY, 0),
+	DRM_IOCTL_DEF_DRV(TT_RECORDING_CREATE, tt_ioctl_RECORDING_CREATE, 0),
+	DRM_IOCTL_DEF_DRV(TT_RECORDING_DESTROY, tt_ioctl_RECORDING_DESTROY, 0),
+	DRM_IOCTL_DEF_DRV(TT_QUEUE_CREATE, tt_ioctl_QUEUE_CREATE, 0),
+	DRM_IOCTL_DEF_DRV(TT_QUEUE_DESTROY, tt_ioctl_QUEUE_DESTROY, 0),
+	DRM_IOCTL_DEF_DRV(TT_QUEUE_CANCEL, tt_ioctl_QUEUE_CANCEL, 0),
+	DRM_IOCTL_DEF_DRV(TT_SUBMIT, tt_ioctl_SUBMIT, 0),
+	DRM_IOCTL_DEF_DRV(TT_WAIT, tt_ioctl_WAIT, 0),
 };
 
 static unsigned int tt_uring_id(const struct io_uring_cmd *cmd)

@@ -125,7 +125,8 @@ void *tt_client_remove(struct tt_call *call, struct xarray *table,
 
 	if (err)
 		return ERR_PTR(err);
-	return xa_erase(table, args->handle) ?: ERR_PTR(tt_client_unknown(call, what, args->handle));
+	return xa_erase(table, args->handle) ?:
+	       ERR_PTR(tt_client_unknown(call, what, args->handle));
 }
 
 void tt_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)

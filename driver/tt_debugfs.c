@@ -28,7 +28,6 @@ static int tt_debugfs_queue(struct seq_file *seq, void *unused)
 {
 	struct tt_device *tdev = tt_seq_device(seq);
 	struct tt_queue *queue;
-	unsigned int slot;
 
 	seq_printf(seq, "%5s %-16s %7s %-7s %12s %12s %8s %9s %9s\n", "queue", "command", "pid",
 		   "state", "submitted", "completed", "failures", "ring_used", "ring_size");
@@ -36,10 +35,10 @@ static int tt_debugfs_queue(struct seq_file *seq, void *unused)
 	guard(spinlock_irqsave)(&tdev->job_lock);
 
 	tt_sched_poll(tdev);
-	tt_for_each_queue(tdev, queue, slot) {
+	tt_for_each_queue(tdev, queue) {
 		struct tt_client *client = queue->client;
 
-		seq_printf(seq, "%5u %-16s %7d %-7s %12llu %12llu %8lu %9u %9u\n", slot,
+		seq_printf(seq, "%5u %-16s %7d %-7s %12llu %12llu %8lu %9u %9u\n", queue->slot,
 			   client ? client->comm : "[driver]", client ? pid_vnr(client->pid) : 0,
 			   tt_queue_state(queue), queue->submitted, queue->completed,
 			   queue->num_failures, queue->ring.tail - queue->ring.head,

@@ -37,7 +37,8 @@ static int tt_fw_check(struct tt_device *tdev, const struct firmware *file)
 	if (file->size < sizeof(*header) || header->magic != TT_FW_MAGIC)
 		return dev_err_probe(dev, -EINVAL, "%s is not tt_accel firmware\n", name);
 	if (header->abi_version != TT_FW_ABI_VERSION)
-		return dev_err_probe(dev, -EINVAL, "%s has interface version %u, but the driver needs %u\n",
+		return dev_err_probe(dev, -EINVAL,
+				     "%s has interface version %u, but the driver needs %u\n",
 				     name, header->abi_version, TT_FW_ABI_VERSION);
 	if (header->pci_device != tdev->pdev->device)
 		return dev_err_probe(dev, -EINVAL, "%s is for device %04x, not %04x\n",

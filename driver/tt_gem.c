@@ -25,7 +25,8 @@ int tt_tiles_check(struct tt_call *call, const struct drm_tt_tiles *tiles)
 
 	if (!tiles->width || !tiles->height || tiles->x + tiles->width > topology->grid_width ||
 	    tiles->y + tiles->height > topology->grid_height)
-		return tt_refuse(call, -EINVAL, "%ux%u tiles at (%u,%u) are not within the grid of %ux%u",
+		return tt_refuse(call, -EINVAL,
+				 "%ux%u tiles at (%u,%u) are not within the grid of %ux%u",
 				 tiles->width, tiles->height, tiles->x, tiles->y,
 				 topology->grid_width, topology->grid_height);
 	return 0;
@@ -102,7 +103,8 @@ static int tt_layout_set_banks(struct tt_call *call, const struct drm_tt_bo_crea
 	}
 
 	if (args->first_bank >= banks || args->first_bank + args->num_banks > banks)
-		return tt_refuse(call, -EINVAL, "%u banks from bank %u are not within the %u of DRAM",
+		return tt_refuse(call, -EINVAL,
+				 "%u banks from bank %u are not within the %u of DRAM",
 				 args->num_banks, args->first_bank, banks);
 
 	layout->memory = TT_LAYOUT_DRAM;
@@ -139,11 +141,14 @@ static int tt_layout_plan(struct tt_call *call, const struct drm_tt_bo_create *a
 
 	if (!args->row_pages != !args->shard_rows || !args->row_pages != !args->shard_columns ||
 	    args->shard_columns > args->row_pages || args->row_pages > pages)
-		return tt_refuse(call, -EINVAL, "shards of %u rows and %u columns do not suit %llu pages in rows of %u",
+		return tt_refuse(call, -EINVAL,
+				 "shards of %u rows and %u columns do not suit %llu pages in rows of %u",
 				 args->shard_rows, args->shard_columns, pages, args->row_pages);
 
 	if (args->row_pages) {
-		shards = DIV_ROUND_UP_ULL(DIV_ROUND_UP_ULL(pages, args->row_pages), args->shard_rows) *
+		u64 rows = DIV_ROUND_UP_ULL(pages, args->row_pages);
+
+		shards = DIV_ROUND_UP_ULL(rows, args->shard_rows) *
 			 DIV_ROUND_UP_ULL(args->row_pages, args->shard_columns);
 		bank_pages = DIV_ROUND_UP_ULL(shards, layout->num_banks) * args->shard_rows *
 			     args->shard_columns;

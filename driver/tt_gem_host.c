@@ -172,7 +172,8 @@ struct tt_bo *tt_host_bo_create(struct tt_call *call, const struct drm_tt_bo_cre
 	    args->shard_columns)
 		return ERR_PTR(tt_refuse(call, -EINVAL, "a host buffer has no banks or shards"));
 	if (args->size > tt_max_host_buffer_size())
-		return ERR_PTR(tt_refuse(call, -ENOSPC, "a host buffer of %llu bytes is more than the limit of %llu",
+		return ERR_PTR(tt_refuse(call, -ENOSPC,
+					 "a host buffer of %llu bytes is more than the limit of %llu",
 					 args->size, tt_max_host_buffer_size()));
 
 	shmem = drm_gem_shmem_create(&call->tdev->drm, args->size);

@@ -172,20 +172,20 @@ static void tt_heap_explain_l1(struct tt_call *call)
 		tt_explain(call, "%s%s", call->message, seq_buf_str(&map));
 }
 
-static int tt_heap_explain_full(struct tt_call *call, struct tt_heap *heap, u64 size)
+static void tt_heap_explain_full(struct tt_call *call, struct tt_heap *heap, u64 size)
 {
 	struct tt_device *tdev = call->tdev;
 	bool l1 = heap == &tdev->l1;
 
 	guard(mutex)(&heap->lock);
 
-	tt_explain(call, "out of %s: %llu bytes are needed in each %s, %u are free, and the largest free block has %u",
+	tt_explain(call,
+		   "out of %s: %llu bytes are needed in each %s, %u are free, and the largest free block has %u",
 		   l1 ? "L1" : heap == &tdev->dram ? "DRAM" : "DRAM for programs and recordings",
 		   size, l1 ? "tile" : "bank", tt_heap_free(tdev, heap),
 		   tt_heap_largest_hole(tdev, heap));
 	if (l1)
 		tt_heap_explain_l1(call);
-	return -ENOSPC;
 }
 
 static int tt_block_insert(struct tt_block *block, u64 size, enum drm_mm_insert_mode mode)
@@ -227,7 +227,9 @@ static struct tt_block *tt_block_create(struct tt_device *tdev, struct tt_call *
 	err = tt_block_insert(block, size, mode);
 	if (err && call) {
 		tt_reclaim(tdev);
-		err = tt_block_insert(block, size, mode) ? tt_heap_explain_full(call, heap, size) : 0;
+		err = tt_block_insert(block, size, mode);
+		if (err)
+			tt_heap_explain_full(call, heap, size);
 	}
 	if (err) {
 		kfree(block);
@@ -384,7 +386,8 @@ int tt_cb_space_reserve(struct tt_call *call, struct tt_cb_space *space, u64 siz
 		return 0;
 
 	guard(mutex)(&tdev->l1.lock);
-	tt_explain(call, "out of L1: circular buffers need %llu bytes in each tile, and %u of %u are free for them",
+	tt_explain(call,
+		   "out of L1: circular buffers need %llu bytes in each tile, and %u of %u are free for them",
 		   size, tt_cb_space_room(&tdev->l1), tdev->l1.end - tdev->l1.start);
 	tt_heap_explain_l1(call);
 	return -ENOSPC;

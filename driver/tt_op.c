@@ -91,7 +91,8 @@ static int tt_op_encode(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	if (encoder->recording && !desc->recordable)
 		return tt_refuse(call, -EINVAL, "%s cannot be recorded", desc->name);
 	if (encoder->group_size && op->type != DRM_TT_OP_LAUNCH)
-		return tt_refuse(call, -EINVAL, "a group goes on with %s, not a launch", desc->name);
+		return tt_refuse(call, -EINVAL,
+				 "a group cannot go on with %s", desc->name);
 	for (unsigned int i = desc->words; i < ARRAY_SIZE(op->words); i++) {
 		if (op->words[i])
 			return tt_check_zero(call, op->words[i], "the unused end of its union");
@@ -126,10 +127,12 @@ static int tt_ops_encode_all(struct tt_encoder *encoder, const struct drm_tt_arr
 	}
 
 	if (err == -E2BIG)
-		return tt_refuse(call, -ENOSPC, "the commands and arguments pass the limit of %u bytes",
+		return tt_refuse(call, -ENOSPC,
+				 "the commands and arguments pass the limit of %u bytes",
 				 TT_MAX_QUEUED_SIZE);
 	if (!err && encoder->group_size)
-		return tt_refuse(call, -EINVAL, "the last operation is grouped with a next, but there is none");
+		return tt_refuse(call, -EINVAL,
+				 "the last operation is grouped with a next, but there is none");
 	return err;
 }
 

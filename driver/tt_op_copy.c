@@ -53,7 +53,8 @@ static int tt_endpoint_check(struct tt_call *call, const struct tt_bo *bo, u32 h
 			     u64 size, bool write)
 {
 	if (offset > bo->size || size > bo->size - offset)
-		return tt_refuse(call, -EINVAL, "%llu bytes at offset %llu are not within the %llu of buffer %u",
+		return tt_refuse(call, -EINVAL,
+				 "%llu bytes at offset %llu are not within the %llu of buffer %u",
 				 size, offset, bo->size, handle);
 	if (write && tt_bo_read_only(bo))
 		return tt_refuse(call, -EACCES, "buffer %u is read-only", handle);
@@ -108,7 +109,8 @@ int tt_op_copy(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	int err = 0;
 
 	if (encoder->recording && (!copy->dst || !copy->src))
-		return tt_refuse(call, -EINVAL, "a copy with user memory cannot be recorded: use a host buffer");
+		return tt_refuse(call, -EINVAL,
+				 "a copy with user memory cannot be recorded: use a host buffer");
 
 	if (copy->dst)
 		err = tt_endpoint_in_buffer(encoder, &dst, copy->dst, copy->dst_offset, copy->size,
@@ -122,7 +124,8 @@ int tt_op_copy(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	if ((!copy->dst || dst.map) && (!copy->src || src.map))
 		return tt_refuse(call, -EINVAL, "both sides of the copy are in host memory");
 	if (copy->dst == copy->src && abs_diff(copy->dst_offset, copy->src_offset) < copy->size)
-		return tt_refuse(call, -EINVAL, "the %llu bytes at offsets %llu and %llu of buffer %u overlap",
+		return tt_refuse(call, -EINVAL,
+				 "the %llu bytes at offsets %llu and %llu of buffer %u overlap",
 				 copy->size, copy->src_offset, copy->dst_offset, copy->dst);
 	if (!copy->size)
 		return 0;
@@ -134,7 +137,8 @@ int tt_op_copy(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	}
 
 	if (!copy->src)
-		err = tt_endpoint_in_user_memory(encoder, &src, copy->src_offset, copy->size, false);
+		err = tt_endpoint_in_user_memory(encoder, &src, copy->src_offset, copy->size,
+						 false);
 	else if (!copy->dst)
 		err = tt_endpoint_in_user_memory(encoder, &dst, copy->dst_offset, copy->size, true);
 	return err ?: tt_encode_transfer(encoder, &dst, &src, copy->size);
@@ -155,7 +159,8 @@ int tt_op_fill(struct tt_encoder *encoder, const struct drm_tt_op *op)
 
 	page_size = dst.map ? TT_HOST_PAGE_SIZE : dst.place.layout.page_size;
 	if (fill->pattern != ror32(fill->pattern, 8) && (fill->offset | fill->size | page_size) % 4)
-		return tt_refuse(encoder->call, -EINVAL, "to fill with the word %#x, offset %llu, size %llu and page size %u must be multiples of 4",
+		return tt_refuse(encoder->call, -EINVAL,
+				 "to fill with the word %#x, offset %llu, size %llu and page size %u must be multiples of 4",
 				 fill->pattern, fill->offset, fill->size, page_size);
 
 	return tt_encode_transfer(encoder, &dst, &pattern, fill->size);

@@ -29,10 +29,12 @@ static int tt_args_check(struct tt_call *call, const struct drm_tt_args *args)
 	u32 common = max3(args->num_common[0], args->num_common[1], args->num_common[2]);
 
 	if (per_tile > TT_MAX_ARGS)
-		return tt_refuse(call, -EINVAL, "%u arguments per tile are more than a kernel's limit of %u",
+		return tt_refuse(call, -EINVAL,
+				 "%u arguments per tile are more than a kernel's limit of %u",
 				 per_tile, TT_MAX_ARGS);
 	if (common > TT_MAX_COMMON_ARGS)
-		return tt_refuse(call, -EINVAL, "%u common arguments are more than a kernel's limit of %u",
+		return tt_refuse(call, -EINVAL,
+				 "%u common arguments are more than a kernel's limit of %u",
 				 common, TT_MAX_COMMON_ARGS);
 	return tt_check_zero(call, args->pad, "padding");
 }
@@ -104,14 +106,16 @@ static bool tt_rects_overlap(const struct tt_rect *a, const struct tt_rect *b)
 static int tt_group_join(struct tt_encoder *encoder, const struct tt_rect *tiles)
 {
 	if (encoder->group_size == TT_MAX_GROUP)
-		return tt_refuse(encoder->call, -EINVAL, "a group has more than the limit of %u launches",
+		return tt_refuse(encoder->call, -EINVAL,
+				 "a group has more than the limit of %u launches",
 				 TT_MAX_GROUP);
 
 	for (unsigned int i = 0; i < encoder->group_size; i++) {
 		const struct tt_rect *other = &encoder->group_tiles[i];
 
 		if (tt_rects_overlap(tiles, other))
-			return tt_refuse(encoder->call, -EINVAL, "%ux%u tiles at (%u,%u) overlap %ux%u at (%u,%u) in the same group",
+			return tt_refuse(encoder->call, -EINVAL,
+					 "%ux%u tiles at (%u,%u) overlap %ux%u at (%u,%u) in the same group",
 					 tiles->width, tiles->height, tiles->x, tiles->y,
 					 other->width, other->height, other->x, other->y);
 	}
@@ -180,7 +184,8 @@ static int tt_launch_encode(struct tt_encoder *encoder, struct tt_cmdbuf *cmds,
 
 	payload = cmd + 1;
 	for (unsigned int i = 0; i < program->launch.num_semaphores; i++) {
-		memcpy_and_pad(payload, TT_SEMAPHORE_STRIDE, &program->semaphores[i], sizeof(u32), 0);
+		memcpy_and_pad(payload, TT_SEMAPHORE_STRIDE, &program->semaphores[i], sizeof(u32),
+			       0);
 		payload += TT_SEMAPHORE_STRIDE;
 	}
 
@@ -271,7 +276,8 @@ int tt_op_set_args(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	if (!recording)
 		return tt_client_unknown(call, "recording", set->recording);
 	if (set->index >= recording->num_ops)
-		return tt_refuse(call, -EINVAL, "recording %u has %u operations, so none has index %u",
+		return tt_refuse(call, -EINVAL,
+				 "recording %u has %u operations, so none has index %u",
 				 set->recording, recording->num_ops, set->index);
 
 	recorded = &recording->ops[array_index_nospec(set->index, recording->num_ops)];
@@ -282,7 +288,8 @@ int tt_op_set_args(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	for (unsigned int i = 0; i < TT_NUM_ARG_SETS; i++) {
 		if ((args->common && args->num_common[i] != recorded->num_common[i]) ||
 		    (args->per_tile && args->num_per_tile[i] != recorded->num_per_tile[i]))
-			return tt_refuse(call, -EINVAL, "kernel %u was recorded with %u common and %u per-tile arguments, not %u and %u",
+			return tt_refuse(call, -EINVAL,
+					 "kernel %u was recorded with %u common and %u per-tile arguments, not %u and %u",
 					 i, recorded->num_common[i], recorded->num_per_tile[i],
 					 args->num_common[i], args->num_per_tile[i]);
 	}
@@ -295,6 +302,7 @@ int tt_op_set_args(struct tt_encoder *encoder, const struct drm_tt_op *op)
 
 	if (recorded->table_addr)
 		return tt_table_upload(encoder, 0, recorded->table_addr, args, recorded->num_tiles);
-	return tt_recording_patch(encoder, recording, recorded->offset + common_size, args->per_tile,
+	return tt_recording_patch(encoder, recording, recorded->offset + common_size,
+				  args->per_tile,
 				  recorded->num_tiles * tt_args_size(recorded->num_per_tile));
 }

@@ -58,11 +58,12 @@ int tt_owner_check_confined(struct tt_call *call)
 		return 0;
 
 	if (unconfined & DRM_TT_UNCONFINED_NO_TRANSLATION)
-		cause = "no IOMMU translates the card's DMA: enable it in the BIOS and boot with intel_iommu=on iommu.passthrough=0";
+		cause = "no IOMMU translates for the card: set intel_iommu=on iommu.passthrough=0";
 	else if (unconfined & DRM_TT_UNCONFINED_MSI)
 		cause = "the card could forge interrupts: enable interrupt remapping (intremap=on)";
 
-	return tt_refuse(call, -EPERM, "a kernel could harm the host, because %s. Or run with CAP_SYS_RAWIO, or set the module option tt_accel.allow_untranslated=1",
+	return tt_refuse(call, -EPERM,
+			 "a kernel could harm the host, because %s. Or run with CAP_SYS_RAWIO, or set the module option tt_accel.allow_untranslated=1",
 			 cause);
 }
 
@@ -112,7 +113,8 @@ static int tt_owner_busy(struct tt_call *call)
 	kuid_t uid = READ_ONCE(tdev->owner.uid);
 
 	if (!uid_eq(uid, call->client->uid))
-		return tt_refuse(call, -EBUSY, "the card is in use by user id %u, and serves one user at a time",
+		return tt_refuse(call, -EBUSY,
+				 "the card is in use by user id %u, and serves one user at a time",
 				 from_kuid_munged(current_user_ns(), uid));
 	if (READ_ONCE(tdev->owner.claimant))
 		return tt_refuse(call, -EBUSY, "another client has claimed the card for itself");

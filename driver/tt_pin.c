@@ -43,7 +43,8 @@ static int tt_pin_charge(struct tt_call *call, unsigned long pages)
 	if (tt_pin_try_charge(pages))
 		return 0;
 
-	return tt_refuse(call, -ENOMEM, "pinning %lu bytes on top of %lld would pass RLIMIT_MEMLOCK, which is %lu",
+	return tt_refuse(call, -ENOMEM,
+			 "pinning %lu bytes on top of %lld would pass RLIMIT_MEMLOCK, which is %lu",
 			 pages << PAGE_SHIFT, atomic64_read(&current->mm->pinned_vm) << PAGE_SHIFT,
 			 rlimit(RLIMIT_MEMLOCK));
 }
@@ -72,7 +73,8 @@ static int tt_pin_pages(struct tt_call *call, struct tt_pin *pin, unsigned long 
 		if (got == -ENOMEM || got == -EINTR)
 			return got;
 		if (got <= 0)
-			return tt_refuse(call, -EFAULT, "the memory at %#lx cannot be pinned for %s",
+			return tt_refuse(call, -EFAULT,
+					 "the memory at %#lx cannot be pinned for %s",
 					 addr, write ? "writing" : "reading");
 		pin->pinned += got;
 	}

@@ -53,7 +53,8 @@ static int tt_program_check_segments(struct tt_call *call, const struct drm_tt_s
 		const struct drm_tt_segment *segment = &segments[core];
 
 		if (segment->size > segment->mem_size || (!segment->size && segment->mem_size))
-			return tt_refuse(call, -EINVAL, "core %u's kernel has %u bytes, and a size in memory of %u",
+			return tt_refuse(call, -EINVAL,
+					 "core %u's kernel has %u bytes, and a size in memory of %u",
 					 core, segment->size, segment->mem_size);
 		size += ALIGN((u64)segment->mem_size, TT_KERNEL_ALIGN);
 	}
@@ -61,7 +62,8 @@ static int tt_program_check_segments(struct tt_call *call, const struct drm_tt_s
 	if (size == header)
 		return tt_refuse(call, -EINVAL, "a program needs at least 1 kernel");
 	if (size > fw->heap_base - fw->code_base)
-		return tt_refuse(call, -ENOSPC, "the kernels need %llu bytes of L1's code region, which holds %llu",
+		return tt_refuse(call, -ENOSPC,
+				 "the kernels need %llu bytes of L1's code region, which holds %llu",
 				 size - header, fw->heap_base - fw->code_base - header);
 	return size;
 }
@@ -71,16 +73,19 @@ static int tt_program_check(struct tt_call *call, const struct drm_tt_program_cr
 	struct tt_device *tdev = call->tdev;
 
 	if (args->arch != tdev->chip->arch)
-		return tt_refuse(call, -ENOEXEC, "the kernels were compiled for chip %u, and this is a %s (%u)",
+		return tt_refuse(call, -ENOEXEC,
+				 "the kernels were compiled for chip %u, and this is a %s (%u)",
 				 args->arch, tdev->chip->name, tdev->chip->arch);
 	if (!args->kernel_abi || args->kernel_abi > tdev->fw.header.kernel_abi)
-		return tt_refuse(call, -ENOEXEC, "the kernels need interface version %u, and the firmware has 1 to %u",
+		return tt_refuse(call, -ENOEXEC,
+				 "the kernels need interface version %u, and the firmware has 1 to %u",
 				 args->kernel_abi, tdev->fw.header.kernel_abi);
 	if (args->num_semaphores > TT_MAX_SEMAPHORES)
 		return tt_refuse(call, -EINVAL, "%u semaphores are more than the limit of %u",
 				 args->num_semaphores, TT_MAX_SEMAPHORES);
 	if (args->names_size > TT_MAX_NAMES_SIZE)
-		return tt_refuse(call, -EINVAL, "a name table of %u bytes is more than the limit of %u",
+		return tt_refuse(call, -EINVAL,
+				 "a name table of %u bytes is more than the limit of %u",
 				 args->names_size, TT_MAX_NAMES_SIZE);
 	if (strnlen(args->name, sizeof(args->name)) == sizeof(args->name))
 		return tt_refuse(call, -EINVAL, "the name is longer than %zu bytes",
@@ -106,11 +111,13 @@ static int tt_program_lay_cb_on_buffer(struct tt_call *call, struct tt_program *
 		return err;
 
 	if (bo->memory != DRM_TT_MEMORY_L1)
-		return tt_refuse(call, -EINVAL, "circular buffer %u lies on buffer %u, which is not in L1",
+		return tt_refuse(call, -EINVAL,
+				 "circular buffer %u lies on buffer %u, which is not in L1",
 				 cb->index, cb->handle);
 	if (!IS_ALIGNED(cb->offset, TT_CB_ON_BUFFER_ALIGN) ||
 	    cb->offset + size > bo->block->node.size)
-		return tt_refuse(call, -EINVAL, "circular buffer %u needs %llu bytes at offset %u, a multiple of %u, and its buffer has %llu in each tile",
+		return tt_refuse(call, -EINVAL,
+				 "circular buffer %u needs %llu bytes at offset %u, a multiple of %u, and its buffer has %llu in each tile",
 				 cb->index, size, cb->offset, TT_CB_ON_BUFFER_ALIGN,
 				 bo->block->node.size);
 
@@ -129,7 +136,8 @@ static int tt_program_add_cb(struct tt_call *call, struct tt_program *program,
 	if (image->cb_mask & BIT(cb->index))
 		return tt_refuse(call, -EINVAL, "circular buffer %u is given twice", cb->index);
 	if (!cb->page_size || !cb->num_pages || cb->num_pages > TT_MAX_CB_PAGES)
-		return tt_refuse(call, -EINVAL, "circular buffer %u has %u pages of %u bytes; it needs 1 to %u, and not empty ones",
+		return tt_refuse(call, -EINVAL,
+				 "circular buffer %u has %u pages of %u bytes; it needs 1 to %u, and not empty ones",
 				 cb->index, cb->num_pages, cb->page_size, TT_MAX_CB_PAGES);
 	if (cb->format > U8_MAX)
 		return tt_refuse(call, -EINVAL, "circular buffer %u has no valid format: %u",

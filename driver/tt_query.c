@@ -136,7 +136,8 @@ int tt_query_call(struct tt_call *call, void *data)
 	int err = 0;
 
 	if (args->size > PAGE_SIZE)
-		return tt_refuse(call, -EINVAL, "an answer of %u bytes is more than the limit of %lu",
+		return tt_refuse(call, -EINVAL,
+				 "an answer of %u bytes is more than the limit of %lu",
 				 args->size, PAGE_SIZE);
 
 	memset(&answer, 0, sizeof(answer));

@@ -102,9 +102,8 @@ int tt_queues_init(struct tt_device *tdev)
 void tt_queues_fini(struct tt_device *tdev)
 {
 	struct tt_queue *queue;
-	unsigned int slot;
 
-	tt_for_each_queue(tdev, queue, slot)
+	tt_for_each_queue(tdev, queue)
 		tt_queue_free(queue);
 }
 

@@ -80,8 +80,8 @@ static inline struct tt_failure *tt_queue_failure(struct tt_queue *queue, unsign
 }
 
 /* Needs job_lock or reset_lock. */
-#define tt_for_each_queue(tdev, queue, slot)					\
-	for ((slot) = 0; (slot) < TT_MAX_QUEUES; (slot)++)			\
-		for_each_if(((queue) = (tdev)->queues[slot]))
+#define tt_for_each_queue(tdev, queue)						\
+	for (unsigned int slot_ = 0; slot_ < TT_MAX_QUEUES; slot_++)		\
+		for_each_if(((queue) = (tdev)->queues[slot_]))
 
 #endif

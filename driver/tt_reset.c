@@ -44,12 +44,11 @@ static void tt_card_stop(struct tt_device *tdev, enum drm_tt_reset_level level, 
 	bool was_running = tdev->state == TT_CARD_RUNNING;
 	struct tt_client *client;
 	struct tt_queue *queue;
-	unsigned int slot;
 
 	scoped_guard(spinlock_irqsave, &tdev->job_lock) {
 		tt_sched_poll(tdev);
 		tdev->state = TT_CARD_STOPPED;
-		tt_for_each_queue(tdev, queue, slot) {
+		tt_for_each_queue(tdev, queue) {
 			queue->halted = true;
 			queue->signals_lost = true;
 			tt_sched_fail(queue, error);
@@ -75,14 +74,13 @@ static void tt_card_stop(struct tt_device *tdev, enum drm_tt_reset_level level, 
 static void tt_card_abandon(struct tt_device *tdev, enum tt_card_state state, int error)
 {
 	struct tt_queue *queue;
-	unsigned int slot;
 
 	/* Their memory is about to be released, and halting the cores may not have worked. */
 	pci_clear_master(tdev->pdev);
 
 	guard(spinlock_irqsave)(&tdev->job_lock);
 	tdev->state = state;
-	tt_for_each_queue(tdev, queue, slot) {
+	tt_for_each_queue(tdev, queue) {
 		tt_sched_fail(queue, error);
 		tt_sched_end_doomed(queue);
 	}
@@ -92,7 +90,6 @@ static void tt_card_abandon(struct tt_device *tdev, enum tt_card_state state, in
 static int tt_card_boot(struct tt_device *tdev, bool wipe)
 {
 	struct tt_queue *queue;
-	unsigned int slot;
 	int err;
 
 	pci_set_master(tdev->pdev);
@@ -101,7 +98,7 @@ static int tt_card_boot(struct tt_device *tdev, bool wipe)
 		return err;
 
 	tt_irq_publish(tdev, true);
-	tt_for_each_queue(tdev, queue, slot) {
+	tt_for_each_queue(tdev, queue) {
 		err = tt_queue_restart(queue);
 		if (err)
 			return err;

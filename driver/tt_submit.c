@@ -15,7 +15,7 @@
 static int tt_submit_job(struct tt_call *call, struct tt_job *job, struct drm_tt_submit *args,
 			 struct tt_signals *signals)
 {
-	bool waits_on_card;
+	bool notify = args->flags & DRM_TT_SUBMIT_NOTIFY, waits_on_card;
 	int err;
 
 	err = tt_sync_parse(call, job, &args->syncs, signals) ?:
@@ -25,17 +25,19 @@ static int tt_submit_job(struct tt_call *call, struct tt_job *job, struct drm_tt
 
 	/* Userspace decides when such a job ends, and a fence must never depend on that. */
 	if (signals->count && waits_on_card)
-		return tt_refuse(call, -EINVAL, "a job that waits for another queue's counter cannot signal a syncobj");
+		return tt_refuse(call, -EINVAL,
+				 "a job that waits for another queue's counter cannot signal a syncobj");
 
 	if (args->timeout_ms)
 		job->timeout_ms = args->timeout_ms;
 
-	err = tt_sched_submit(job, args->flags & DRM_TT_SUBMIT_NOTIFY || signals->count, &args->seq);
+	err = tt_sched_submit(job, notify || signals->count, &args->seq);
 	switch (err) {
 	case 0:
 		return 0;
 	case -EBUSY:
-		return tt_refuse(call, err, "the queue is full: it holds at most %u bytes of unfinished jobs",
+		return tt_refuse(call, err,
+				 "the queue is full: it holds at most %u bytes of unfinished jobs",
 				 TT_MAX_QUEUED_SIZE);
 	case -ENOENT:
 		return tt_client_unknown(call, "queue", args->queue);

@@ -41,7 +41,7 @@ const struct attribute_group *tt_sysfs_groups[] = {
 void tt_sysfs_notify_work(struct work_struct *work)
 {
 	struct tt_device *tdev = container_of(work, struct tt_device, notify);
-	char *wedged[] = { "WEDGED=bus-reset", NULL };
+	char event[] = "WEDGED=bus-reset", *wedged[] = { event, NULL };
 
 	sysfs_notify(&tdev->drm.dev->kobj, NULL, "hangs");
 	sysfs_notify(&tdev->drm.dev->kobj, NULL, "resets");

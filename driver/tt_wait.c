@@ -46,7 +46,8 @@ static int tt_explain_failure(struct tt_call *call, const struct tt_failure *fai
 
 	switch (failure->error) {
 	case -ETIMEDOUT:
-		return tt_refuse(call, -ETIMEDOUT, "timeout: job %llu passed its time limit of %u ms%s",
+		return tt_refuse(call, -ETIMEDOUT,
+				 "timeout: job %llu passed its time limit of %u ms%s",
 				 failure->first, failure->timeout_ms, rest);
 	case -EREMOTEIO:
 		fate = "ended in a kernel's fault";
@@ -111,7 +112,8 @@ static int tt_wait_result(struct tt_call *call, struct tt_queue *queue, u64 seq)
 	if (result == -ETIME)
 		return tt_refuse(call, result, "job %llu had not ended by the deadline", seq);
 	if (result == -ENODATA)
-		return tt_refuse(call, result, "job %llu was more than %u failures ago, so its outcome is forgotten",
+		return tt_refuse(call, result,
+				 "job %llu was more than %u failures ago, so its outcome is forgotten",
 				 seq, TT_FAILURES_KEPT);
 	return result ? tt_explain_failure(call, &failure) : 0;
 }
@@ -171,7 +173,8 @@ static int tt_wait_for(struct tt_call *call, struct tt_queue *queue, struct drm_
 	struct tt_wait *wait;
 
 	if (seq > submitted)
-		return tt_refuse(call, -EINVAL, "job %llu has not been submitted: the last was %llu",
+		return tt_refuse(call, -EINVAL,
+				 "job %llu has not been submitted: the last was %llu",
 				 seq, submitted);
 
 	if (tt_wait_spin(queue, seq, args->spin_ns))

@@ -28,14 +28,15 @@ void tt_watchdog_kick(struct tt_device *tdev)
 /* The card has been given work. */
 void tt_watchdog_start(struct tt_device *tdev)
 {
+	bool slow = READ_ONCE(tdev->power) != TT_POWER_BUSY;
+
 	lockdep_assert_held(&tdev->job_lock);
 
 	if (tdev->watching)
 		return;
 
 	tdev->watching = true;
-	mod_delayed_work(tt_watchdog_wq, &tdev->watchdog,
-			 READ_ONCE(tdev->power) == TT_POWER_BUSY ? msecs_to_jiffies(TT_TICK_MS) : 0);
+	mod_delayed_work(tt_watchdog_wq, &tdev->watchdog, slow ? 0 : msecs_to_jiffies(TT_TICK_MS));
 }
 
 static void tt_watchdog_set_power(struct tt_device *tdev, enum tt_power power)
@@ -145,9 +146,8 @@ static int tt_watchdog_recover_queue(struct tt_queue *queue)
 static void tt_watchdog_recover(struct tt_device *tdev)
 {
 	struct tt_queue *queue;
-	unsigned int slot;
 
-	tt_for_each_queue(tdev, queue, slot) {
+	tt_for_each_queue(tdev, queue) {
 		if (tt_watchdog_recover_queue(queue)) {
 			tt_reset_recover(tdev);
 			return;
@@ -167,7 +167,8 @@ void tt_watchdog_work(struct work_struct *work)
 		tt_watchdog_recover(tdev);
 	}
 	if (tdev->state == TT_CARD_RUNNING)
-		tt_watchdog_set_power(tdev, READ_ONCE(tdev->watching) ? TT_POWER_BUSY : TT_POWER_IDLE);
+		tt_watchdog_set_power(tdev,
+				      READ_ONCE(tdev->watching) ? TT_POWER_BUSY : TT_POWER_IDLE);
 
 	guard(spinlock_irqsave)(&tdev->job_lock);
 
