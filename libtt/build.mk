@@ -20,6 +20,7 @@ $(call kernel_folder,$1)/$2.elf: $3 $(TT_CC) $(B)/share/tt_accel/runtime.a
 $(call obj,$1): $(call kernel_folder,$1)/$2.elf
 $(call obj,$1): private HOST_CFLAGS := $(HOST_CFLAGS) -Wa,-I$(call kernel_folder,$1)
 DEPS += $(call kernel_folder,$1)/$2.d
+$(call tidy_kernel,$3,$4)
 endef
 
 $(eval $(call objects,libtt/tools/tool.c,$(TOOL_CFLAGS)))

@@ -113,7 +113,7 @@ static void add_share(const char *tag, const char *where)
 }
 
 /* Named by descriptor, because LD_PRELOAD cannot hold a path with spaces. */
-static void preload(const struct options *options)
+static void load_into_qemu(const struct options *options)
 {
 	const char *path = text("%s/lib/tt-vm/preload.so", options->prefix);
 	int fd = open(path, O_RDONLY);
@@ -145,7 +145,7 @@ void qemu_exec(const struct options *options, const struct qemu_fds *fds)
 		add("-device", text("x-pci-proxy-dev,id=card%u,fd=%d,addr=%x", i,
 				    inherited(fds->proxies[i]), FIRST_CARD_SLOT + i));
 
-	preload(options);
+	load_into_qemu(options);
 	execvp(args[0], (char **)args);
 	err(EXIT_FAILURE, "cannot run %s", args[0]);
 }
