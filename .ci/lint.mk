@@ -16,6 +16,9 @@ NOT_IN_LINUX := ARRAY_SIZE AVOID_EXTERNS BIT_MACRO CAMELCASE COMPLEX_MACRO CONST
 	MACRO_ARG_REUSE MACRO_ARG_UNUSED PREFER_ALIGNED PREFER_DEFINED_ATTRIBUTE_MACRO \
 	PREFER_FALLTHROUGH PREFER_KERNEL_TYPES SSCANF_TO_KSTRTO STRCPY STRNCPY VOLATILE
 
+# Tracepoint headers have a layout of their own throughout Linux.
+$(B)/lint/%_trace.h.checkpatch: CHECKPATCH += --ignore PARENTHESIS_ALIGNMENT,OPEN_ENDED_LINE
+
 $(B)/lint/%.checkpatch: % | $(LINUX_SOURCE)/done
 	@mkdir -p $(@D)
 	$(Q)$(CHECKPATCH) $(if $(filter $(LINUX_CODE),$<),,$(addprefix --ignore ,$(NOT_IN_LINUX))) -f $<
@@ -37,9 +40,10 @@ $(B)/lint/%.tidy: % .clang-tidy
 	$(Q)clang-tidy $(TIDY_OPTIONS) $< -- $(TIDY_FLAGS) -Wno-error -Wno-unknown-warning-option \
 		>$@ 2>&1 || { grep -v 'warnings* generated' $@; false; }
 
+# sparse 0.6 cannot see the unlock that guard() implies; lockdep checks that in check-debug.
 $(B)/lint/driver.sparse: $(DRIVER_SOURCES) $(CACHE)/headers/done
 	$(call show,SPARSE)
-	$(call kbuild,$(B)/lint/kbuild,$(KDIR),W=1 C=1 KCFLAGS=-Werror CF=-Wsparse-error)
+	$(call kbuild,$(B)/lint/kbuild,$(KDIR),W=1 C=1 KCFLAGS=-Werror CF='-Wsparse-error -Wno-context')
 	@touch $@
 
 .PHONY: run-lint

@@ -198,7 +198,8 @@ static int tt_program_place_kernels(struct tt_call *call, struct tt_program *pro
 		if (!segment->size)
 			continue;
 
-		err = tt_copy_in(call, (void *)image + offset, segment->data, segment->size, "a kernel");
+		err = tt_copy_in(call, (void *)image + offset, segment->data, segment->size,
+				 "a kernel");
 		if (err)
 			return err;
 

@@ -8,18 +8,29 @@
 #include "tt_device.h"
 #include "tt_sysfs.h"
 
-#define TT_COUNTER(name)								\
-static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *buf) \
-{											\
-	struct tt_device *tdev = dev_get_drvdata(dev);					\
-											\
-	return sysfs_emit(buf, "%llu\n", READ_ONCE(tdev->stats.name));			\
-}											\
-static DEVICE_ATTR_RO(name)
+static ssize_t jobs_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct tt_device *tdev = dev_get_drvdata(dev);
 
-TT_COUNTER(jobs);
-TT_COUNTER(hangs);
-TT_COUNTER(resets);
+	return sysfs_emit(buf, "%llu\n", READ_ONCE(tdev->stats.jobs));
+}
+static DEVICE_ATTR_RO(jobs);
+
+static ssize_t hangs_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct tt_device *tdev = dev_get_drvdata(dev);
+
+	return sysfs_emit(buf, "%llu\n", READ_ONCE(tdev->stats.hangs));
+}
+static DEVICE_ATTR_RO(hangs);
+
+static ssize_t resets_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct tt_device *tdev = dev_get_drvdata(dev);
+
+	return sysfs_emit(buf, "%llu\n", READ_ONCE(tdev->stats.resets));
+}
+static DEVICE_ATTR_RO(resets);
 
 static struct attribute *tt_sysfs_attrs[] = {
 	&dev_attr_jobs.attr,
