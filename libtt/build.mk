@@ -58,3 +58,7 @@ $(eval $(call install,include/tt,$(LIBTT_HEADERS)))
 
 example = $(call program,$(B)/examples/$1,$2,$(TOOL_CFLAGS) -Ilibtt/examples, \
 	$(call obj,libtt/examples/example.c libtt/tools/tool.c) $(LIBTT) -lm)
+
+$(eval $(call program,$(B)/bin/ttctl,$(wildcard libtt/tools/ttctl/*.c),$(TOOL_CFLAGS), \
+	$(call obj,libtt/tools/tool.c) $(LIBTT) -ljson-c -lm))
+$(eval $(call install,bin,$(B)/bin/ttctl))

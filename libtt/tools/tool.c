@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -99,17 +100,54 @@ char *scratch_file(void)
 	return format("/proc/self/fd/%d", fd);
 }
 
-int run_program(const struct strings *argv)
+int read_file(const char *path, struct bytes *bytes)
 {
-	int status;
+	FILE *file = fopen(path, "re");
+	struct stat status;
+	int ret;
+
+	if (!file)
+		return -1;
+	ret = fstat(fileno(file), &status);
+	if (!ret) {
+		bytes->data = must(calloc(1, status.st_size + 1));
+		bytes->size = fread(bytes->data, 1, status.st_size, file);
+	}
+	fclose(file);
+	return ret;
+}
+
+struct bytes read_scratch(const char *path)
+{
+	struct bytes bytes;
+
+	if (read_file(path, &bytes))
+		err(EXIT_FAILED, "%s", path);
+	return bytes;
+}
+
+pid_t start_program(const struct strings *argv)
+{
 	pid_t pid;
 
 	errno = posix_spawnp(&pid, argv->items[0], NULL, NULL, (char *const *)argv->items, environ);
 	if (errno)
 		err(EXIT_FAILED, "cannot run %s", argv->items[0]);
+	return pid;
+}
+
+int wait_program(pid_t pid, const char *name)
+{
+	int status;
+
 	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
-		err(EXIT_FAILED, "cannot wait for %s", argv->items[0]);
+		err(EXIT_FAILED, "cannot wait for %s", name);
 	if (WIFSIGNALED(status))
-		errx(EXIT_FAILED, "%s: %s", argv->items[0], strsignal(WTERMSIG(status)));
+		errx(EXIT_FAILED, "%s: %s", name, strsignal(WTERMSIG(status)));
 	return WEXITSTATUS(status);
+}
+
+int run_program(const struct strings *argv)
+{
+	return wait_program(start_program(argv), argv->items[0]);
 }

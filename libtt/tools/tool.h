@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 /* Exit statuses, beside 0. */
 #define EXIT_FAILED	1
@@ -17,6 +18,14 @@ struct strings {
 	size_t count;
 };
 
+struct bytes {
+	char *data;		/* followed by a NUL */
+	size_t size;
+};
+
+/* Return -1, with errno set, if a regular file cannot be read. */
+int read_file(const char *path, struct bytes *bytes);
+
 /* These end the program if they fail. */
 void *must(void *allocation);
 char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
@@ -28,7 +37,10 @@ uint32_t parse_word(const char *what, const char *text);
 char *install_prefix(void);
 /* A path to a new file in memory, which child processes can open too. */
 char *scratch_file(void);
-/* Run a program and return its exit status. */
+struct bytes read_scratch(const char *path);
+pid_t start_program(const struct strings *argv);
+/* These return the program's exit status. */
+int wait_program(pid_t pid, const char *name);
 int run_program(const struct strings *argv);
 
 #define strings_add(list, ...) strings_add_all(list, (const char *const[]){ __VA_ARGS__, NULL })

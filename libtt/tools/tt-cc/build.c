@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,32 +14,6 @@
 #include "cc.h"
 
 #define MAX_UNITS (NUM_CHIPS * TT_NUM_CORES * 2)
-
-int read_file(const char *path, struct bytes *bytes)
-{
-	FILE *file = fopen(path, "re");
-	struct stat status;
-	int ret;
-
-	if (!file)
-		return -1;
-	ret = fstat(fileno(file), &status);
-	if (!ret) {
-		bytes->data = must(calloc(1, status.st_size + 1));
-		bytes->size = fread(bytes->data, 1, status.st_size, file);
-	}
-	fclose(file);
-	return ret;
-}
-
-static struct bytes read_scratch(const char *path)
-{
-	struct bytes bytes;
-
-	if (read_file(path, &bytes))
-		err(EXIT_FAILED, "%s", path);
-	return bytes;
-}
 
 static uint32_t stack_size(const struct unit *unit)
 {

@@ -50,11 +50,6 @@ struct unit {
 	pid_t pid;
 };
 
-struct bytes {
-	char *data;		/* followed by a NUL */
-	size_t size;
-};
-
 struct result {
 	struct bytes file;
 	struct bytes warnings;
@@ -67,7 +62,6 @@ extern const char *const core_names[TT_NUM_CORES];
 
 /* build.c */
 int build(const struct job *job, struct result *result);
-int read_file(const char *path, struct bytes *bytes);
 
 /* image.c */
 Elf *open_elf(const char *path, Elf_Cmd command);

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: MIT
+/* ttctl: choosing a command, and what the commands share. */
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ttctl.h"
+
+static const struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ "info", info_command, "show the cards, and anything that would stop a job" },
+	{ "run", run_command, "compile and launch kernels, and show their prints" },
+	{ "reset", reset_command, "reset a card" },
+};
+
+const char *device_name;
+
+int next_option(int argc, char **argv, const char *letters, const struct option *options,
+		const char *usage)
+{
+	char all[64];
+	int option;
+
+	snprintf(all, sizeof(all), "%sd:h", letters);
+	while ((option = getopt_long(argc, argv, all, options, NULL)) == 'd')
+		device_name = optarg;
+	if (option == '?')
+		errx(EXIT_USAGE, "try \"ttctl %s --help\"", argv[0]);
+	if (option == 'h') {
+		printf("%s  -d, --device CARD     an index, PCI address or device node (default: $TT_DEVICE)\n",
+		       usage);
+		exit(0);
+	}
+	return option;
+}
+
+void no_more_arguments(int argc, char **argv)
+{
+	if (optind < argc)
+		errx(EXIT_USAGE, "unexpected \"%s\"; try \"ttctl %s --help\"", argv[optind], argv[0]);
+}
+
+void check(int ret)
+{
+	if (ret < 0)
+		errx(ret == -EINVAL || ret == -ENOSPC ? EXIT_USAGE : EXIT_FAILED, "%s", tt_error());
+}
+
+struct tt_device *open_device(void)
+{
+	struct tt_device *dev;
+	int ret = tt_open(device_name, 0, &dev);
+
+	if ((ret == -ENODEV || ret == -ENOENT) && tt_device_count())
+		ret = -EINVAL;
+	check(ret);
+	return dev;
+}
+
+static void list_commands(FILE *file)
+{
+	fputs("usage: ttctl COMMAND [OPTION]...\n\n", file);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(file, "  %-8s %s\n", commands[i].name, commands[i].summary);
+	fputs("\n\"ttctl COMMAND --help\" gives a command's options.\n"
+	      "Exit status: 0 on success, 1 if the work failed, 2 for bad usage or input.\n", file);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2) {
+		list_commands(stderr);
+		return EXIT_USAGE;
+	}
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")) {
+		list_commands(stdout);
+		return 0;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		int status;
+
+		if (strcmp(argv[1], commands[i].name) != 0)
+			continue;
+		status = commands[i].run(argc - 1, argv + 1);
+		if (fflush(stdout) || ferror(stdout))
+			err(EXIT_FAILED, "cannot write to standard output");
+		return status;
+	}
+	errx(EXIT_USAGE, "there is no command \"%s\"; try --help", argv[1]);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef TT_TTCTL_H
+#define TT_TTCTL_H
+
+#include <getopt.h>
+#include <stdbool.h>
+#include <tt/tt.h>
+
+#include "tool.h"
+
+/* Every command's table of long options ends with this. */
+#define COMMON_OPTIONS						\
+	{ "device", required_argument, NULL, 'd' },		\
+	{ "help", no_argument, NULL, 'h' },			\
+	{}
+
+/* The value of --device, or NULL. */
+extern const char *device_name;
+
+/* Like getopt_long(), but it deals with the common options and with bad ones itself. */
+int next_option(int argc, char **argv, const char *letters, const struct option *options,
+		const char *usage);
+void no_more_arguments(int argc, char **argv);
+/* Open the card that --device or the environment names, or end the program. */
+struct tt_device *open_device(void);
+/* End the program, with libtt's message, if a call has failed. */
+void check(int ret);
+
+/* Each gets the words from its own name on, and returns the exit status. */
+int info_command(int argc, char **argv);
+int reset_command(int argc, char **argv);
+int run_command(int argc, char **argv);
+
+#endif
