@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Ways in which a wait ends. No failure is lost, and the next job always runs. */
+#include <poll.h>
+#include <signal.h>
+#include <time.h>
+
+#include "rig.h"
+
+TT_EMBED_KERNEL(spin, "spin.elf");
+
+TT_FIXTURE(waiting);
+
+static const uint32_t endless = 1, brief;
+
+/* Leave a launch that never ends in the batch, and return a rig whose launch is brief. */
+static struct rig prepare(FIXTURE_DATA(waiting) *self)
+{
+	struct rig rig = make_rig(self->dev, tt_tiles(1, 1, 1, 1),
+				  (struct tt_program_config){ .brisc = spin });
+
+	rig.launch.brisc = (struct tt_args){ .common = &endless, .num_common = 1 };
+	tt_batch_launch(self->batch, &rig.launch);
+	rig.launch.brisc.common = &brief;
+	return rig;
+}
+
+static void next_job_runs(struct __test_metadata *_metadata, struct tt_queue *queue,
+			  const struct rig *rig)
+{
+	ASSERT_OK(tt_run(queue, &rig->launch));
+	EXPECT_EQ(1, rig_results(queue, rig)->cores[0].runs);
+}
+
+static bool readable(int fd, int ms)
+{
+	return poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, ms) == 1;
+}
+
+TEST_F(waiting, uses_the_interface_that_was_asked_for)
+{
+	EXPECT_EQ(variant->flags == TT_OPEN_IO_URING, tt_queue_uses_io_uring(self->queue));
+}
+
+TEST_F(waiting, endless_kernel_times_out)
+{
+	struct rig rig = prepare(self);
+	int64_t earliest = tt_deadline(150);
+
+	tt_batch_set_timeout(self->batch, 150);
+	EXPECT_ERROR(-ETIMEDOUT, "time", tt_submit_and_wait(self->queue, self->batch));
+	EXPECT_GE(tt_deadline(0), earliest);
+	next_job_runs(_metadata, self->queue, &rig);
+}
+
+TEST_F(waiting, deadline_leaves_the_job_running_until_cancelled)
+{
+	struct rig rig = prepare(self);
+	int64_t deadline;
+	uint64_t seq;
+
+	ASSERT_OK(tt_submit(self->queue, self->batch, &seq));
+	EXPECT_EQ(-ETIME, tt_wait(self->queue, seq, 0));
+	deadline = tt_deadline(50);
+	EXPECT_EQ(-ETIME, tt_wait(self->queue, seq, deadline));
+	EXPECT_GE(tt_deadline(0), deadline);
+	EXPECT_EQ(-EINVAL, tt_wait(self->queue, seq + 1, TT_FOREVER));
+
+	ASSERT_OK(tt_cancel(self->queue));
+	EXPECT_ERROR(-ECANCELED, "cancel", tt_wait(self->queue, seq, TT_FOREVER));
+	next_job_runs(_metadata, self->queue, &rig);
+}
+
+static void ignore(int signal)
+{
+}
+
+TEST_F(waiting, signal_interrupts_it_and_hides_no_failure)
+{
+	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
+	struct itimerspec often = { { 0, 20000000 }, { 0, 20000000 } };
+	struct rig rig = prepare(self);
+	timer_t timer;
+
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = ignore }, NULL);
+	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
+	ASSERT_EQ(0, timer_create(CLOCK_MONOTONIC, &event, &timer));
+	ASSERT_EQ(0, timer_settime(timer, 0, &often, NULL));
+	EXPECT_EQ(-EINTR, tt_wait(self->queue, 0, TT_FOREVER));
+	EXPECT_EQ(-EINTR, tt_wait(self->queue, 0, TT_FOREVER));
+	timer_delete(timer);
+
+	/* By now the abandoned wait has probably been answered. */
+	ASSERT_OK(tt_cancel(self->queue));
+	usleep(200000);
+	EXPECT_EQ(-ECANCELED, tt_run(self->queue, &rig.launch));
+	next_job_runs(_metadata, self->queue, &rig);
+}
+
+TEST_F(waiting, descriptor_polls_readable_and_hides_no_failure)
+{
+	struct rig rig = prepare(self);
+	int fd;
+
+	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
+	fd = tt_wait_fd(self->queue, 0);
+	ASSERT_OK(fd);
+	EXPECT_FALSE(readable(fd, 50));
+	ASSERT_OK(tt_cancel(self->queue));
+	EXPECT_TRUE(readable(fd, 20000));
+	close(fd);
+
+	EXPECT_EQ(-ECANCELED, tt_run(self->queue, &rig.launch));
+	next_job_runs(_metadata, self->queue, &rig);
+}
+
+TEST_F(waiting, spinning_queue)
+{
+	struct rig rig = prepare(self);
+	struct tt_queue *queue;
+
+	ASSERT_OK(tt_queue_create(self->dev, &(struct tt_queue_config){ .spin_ns = UINT32_MAX },
+				  &queue));
+	next_job_runs(_metadata, queue, &rig);
+}
+
+TEST_F(waiting, destroying_the_queue_stops_its_job)
+{
+	struct rig rig = prepare(self);
+	struct tt_queue *queue;
+	int fd;
+
+	ASSERT_OK(tt_queue_create(self->dev, NULL, &queue));
+	ASSERT_OK(tt_submit(queue, self->batch, NULL));
+	fd = tt_wait_fd(queue, 0);
+	ASSERT_OK(fd);
+	EXPECT_FALSE(readable(fd, 50));
+	tt_queue_destroy(queue);
+	EXPECT_TRUE(readable(fd, 20000));
+	next_job_runs(_metadata, self->queue, &rig);
+}
+
+TEST_HARNESS_MAIN

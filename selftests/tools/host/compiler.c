@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0
+/* tt-cc. What its output does on a card is tested in selftests/launch/. */
+#include <glob.h>
+#include <sys/stat.h>
+
+#include "tt_test.h"
+
+#define cc(...) test_run(test_built("bin/tt-cc"), __VA_ARGS__)
+
+#define EXPECT_EXIT(expected, words, run) do {			\
+	struct test_output output_ = (run);			\
+								\
+	EXPECT_EQ(expected, output_.status)			\
+		TH_LOG("%s", output_.err);			\
+	EXPECT_CONTAINS(output_.err, words);			\
+} while (0)
+
+FIXTURE(compiler) {};
+
+FIXTURE_SETUP(compiler)
+{
+	test_enter_scratch_folder();
+	setenv("XDG_CACHE_HOME", test_format("%s/cache", getcwd(test_alloc(4096), 4096)), 1);
+}
+
+FIXTURE_TEARDOWN(compiler)
+{
+}
+
+static void write_text(const char *path, const char *text)
+{
+	test_write_file(path, text, strlen(text));
+}
+
+/* Write k.c, with @body on line 4. */
+static void write_kernel(const char *outside, const char *body)
+{
+	write_text("k.c", test_format("#include <tt/kernel.h>\n%s\nvoid kernel_main(void) {\n%s\n}\n",
+				      outside, body));
+}
+
+static bool same_files(const char *a, const char *b)
+{
+	size_t a_size, b_size;
+	const char *a_bytes = test_read_file(a, &a_size), *b_bytes = test_read_file(b, &b_size);
+
+	return a_size == b_size && !memcmp(a_bytes, b_bytes, a_size);
+}
+
+TEST_F(compiler, empty_kernel_is_small_on_every_core)
+{
+	struct test_output output;
+	const char *total;
+
+	write_kernel("", "");
+	output = cc("k.c");
+	ASSERT_EQ(0, output.status);
+	EXPECT_STREQ("", output.err);
+	EXPECT_EQ(0, memcmp(test_read_file("k.elf", NULL), "\177ELF", 4));
+	total = strstr(output.out, "; ");
+	ASSERT_NE(NULL, total);
+	EXPECT_LT(strtoul(total + 2, NULL, 10), 256);
+
+	output = cc("k.c", "--core", "compute");
+	ASSERT_EQ(0, output.status);
+	EXPECT_CONTAINS(output.out, "blackhole trisc0: code");
+	EXPECT_CONTAINS(output.out, "blackhole trisc2: code");
+}
+
+TEST_F(compiler, options_reach_the_source)
+{
+	write_kernel("_Static_assert(WANTED, \"wanted\");", "");
+	EXPECT_EXIT(0, "", cc("k.c", "-DWANTED=TT_CORE == 0 && !TT_NOC_INDEX && !TT_CHECK"));
+	EXPECT_EXIT(0, "", cc("k.c", "--core=ncrisc", "-DWANTED=TT_CORE == 1 && TT_NOC_INDEX"));
+	EXPECT_EXIT(0, "", cc("k.c", "--noc=1", "--dynamic-noc", "--check", "--no-profile",
+			      "-DWANTED=TT_NOC_INDEX && TT_DYNAMIC_NOC && TT_CHECK && TT_NO_PROFILE"));
+	EXPECT_EXIT(0, "", cc("k.c", "--core=compute", "--fidelity=2", "--fp32-dest",
+			      "-DWANTED=TT_CORE >= 2 && TT_MATH_FIDELITY == 2 && TT_FP32_DEST"));
+	EXPECT_EXIT(2, "wanted", cc("k.c", "--core=compute", "-DWANTED=TT_CORE != 4"));
+
+	write_kernel("void wrong(void);",
+		     "if (get_compile_time_arg_val(0) != 10 || get_compile_time_arg_val(1) != -2u) wrong();");
+	EXPECT_EXIT(0, "", cc("k.c", "--arg", "010", "--arg", "-2"));
+	EXPECT_EXIT(2, "wrong", cc("k.c", "--arg", "0x10", "--arg", "-2"));
+}
+
+TEST_F(compiler, refuses_instructions_that_the_cores_lack)
+{
+	static const char *const refused[] = {
+		".insn i 0x0f, 1, x0, x0, 0",		/* fence.i */
+		".insn r 0x2f, 2, 8, a0, a1, x0",	/* lr.w */
+		".insn r 0x53, 0, 12, x1, x2, x3",	/* fdiv.s */
+		".insn r 0x33, 1, 5, a0, a1, a2",	/* clmul */
+		".insn i 0x03, 3, a0, 0(a1)",		/* ld */
+		"wfi",
+	};
+
+	write_kernel("static inline void helper(void) { __asm__(CODE); }", "helper();");
+	for (size_t i = 0; i < ARRAY_SIZE(refused); i++)
+		EXPECT_EXIT(2, "k.c:2: helper() has instruction",
+			    cc("k.c", test_format("-DCODE=\"%s\"", refused[i])));
+	EXPECT_NE(0, access("k.elf", F_OK));
+	EXPECT_EXIT(2, "compressed", cc("k.c", "-DCODE=\".option rvc; c.nop; c.nop\""));
+
+	/* A Tensix no-op. */
+	EXPECT_EXIT(0, "", cc("k.c", "--core=compute", "-DCODE=\".word 0x08000000\""));
+	EXPECT_EXIT(2, "which ncrisc lacks", cc("k.c", "--core=ncrisc", "-DCODE=\".word 0x08000000\""));
+}
+
+TEST_F(compiler, refuses_what_cannot_be_relocated)
+{
+	write_kernel("static int x __attribute__((used));", "__asm__(\"lui a0, %hi(x)\");");
+	EXPECT_EXIT(2, "k.c:4: kernel_main() uses the absolute address of x", cc("k.c"));
+	write_kernel("static int x; static struct __attribute__((packed, aligned(4))) { char c; int *p; } s __attribute__((used)) = { 0, &x };",
+		     "");
+	EXPECT_EXIT(2, "not aligned", cc("k.c"));
+	write_kernel("static void __attribute__((constructor)) early(void) { WAYPOINT(\"A\"); }", "");
+	EXPECT_EXIT(2, "constructors", cc("k.c"));
+	write_kernel("static char x __attribute__((used, aligned(128)));", "");
+	EXPECT_EXIT(2, "128", cc("k.c"));
+}
+
+TEST_F(compiler, overflow_names_region_size_and_limit)
+{
+	struct test_output output;
+
+	write_kernel("static char big[2000000] __attribute__((used));", "");
+	output = cc("k.c");
+	EXPECT_EXIT(2, "region L1 code overflows on brisc", output);
+	EXPECT_CONTAINS(output.err, "zeroed 2000000");
+	EXPECT_CONTAINS(output.err, "the limit is");
+
+	write_kernel("", "volatile char big[4000]; big[get_arg_val(0)] = big[1];");
+	output = cc("k.c", "--core=compute");
+	EXPECT_EXIT(2, "region stack overflows: the limit on trisc0", output);
+	EXPECT_CONTAINS(output.err, "size of 40");
+}
+
+TEST_F(compiler, takes_files_as_users_save_them)
+{
+	ASSERT_EQ(0, mkdir("my $dir #1", 0700));
+	write_text("my $dir #1/a header.h", "\xef\xbb\xbf#define TWO \\\r\n 2\r\n");
+	write_text("my $dir #1/-it's \"k\".c",
+		   "\xef\xbb\xbf#include <tt/kernel.h>\r\n#include \"a header.h\"\r\n"
+		   "_Static_assert(TWO == 2, \"\");\r\nvoid kernel_main(void)\r\n{\r\n}");
+	EXPECT_EXIT(0, "", cc("my $dir #1/-it's \"k\".c", "-o", "out put", "--deps", "d"));
+	EXPECT_CONTAINS(test_read_file("d", NULL), "out\\ put: ");
+	EXPECT_CONTAINS(test_read_file("d", NULL), "\nmy\\ $$dir\\ \\#1/a\\ header.h:\n");
+}
+
+TEST_F(compiler, bad_usage_or_source_exits_2_and_loses_nothing)
+{
+	char *source;
+
+	write_kernel("", "");
+	source = test_read_file("k.c", NULL);
+	EXPECT_EXIT(2, "one source file", cc("-q"));
+	EXPECT_EXIT(2, "absent.c", cc("absent.c"));
+	EXPECT_EXIT(2, "regular file", cc("."));
+	EXPECT_EXIT(2, "erisc", cc("k.c", "--core", "erisc"));
+	EXPECT_EXIT(2, "grayskull", cc("k.c", "--chip", "grayskull"));
+	EXPECT_EXIT(2, "1 to 4", cc("k.c", "--fidelity", "5"));
+	EXPECT_EXIT(2, "4294967296", cc("k.c", "--arg", "4294967296"));
+	EXPECT_EXIT(2, "would be overwritten", cc("k.c", "-o", "./k.c"));
+	EXPECT_STREQ(source, test_read_file("k.c", NULL));
+	EXPECT_EXIT(1, "/dev/full", cc("k.c", "-o", "/dev/full"));
+
+	write_text("k.elf", "earlier");
+	write_kernel("", "oops");
+	EXPECT_EXIT(2, "k.c:4", cc("k.c"));
+	write_text("k.c", "int main(void) { return 0; }\n");
+	EXPECT_EXIT(2, "kernel_main", cc("k.c"));
+	EXPECT_STREQ("earlier", test_read_file("k.elf", NULL));
+}
+
+/* Put a compiler first on the PATH that leaves a mark and runs the real one. */
+static void wrap_compiler(const char *comment)
+{
+	write_text("riscv64-unknown-elf-gcc",
+		   test_format("#!/bin/sh\n# %s\n: >ran\nPATH=${PATH#*:} exec riscv64-unknown-elf-gcc \"$@\"\n",
+			       comment));
+	chmod("riscv64-unknown-elf-gcc", 0700);
+}
+
+static bool compiles(struct __test_metadata *_metadata, const char *output, const char *define)
+{
+	EXPECT_EXIT(0, "a warning", cc("k.c", "--cache", "-o", output, define));
+	return !unlink("ran");
+}
+
+TEST_F(compiler, cache_notices_a_changed_header_define_or_compiler)
+{
+	glob_t entries;
+
+	setenv("PATH", test_format(".:%s", getenv("PATH")), 1);
+	wrap_compiler("one");
+	write_text("h.h", "#define A 1\n#warning a warning\n");
+	write_kernel("#include \"h.h\"", "*(volatile int *)get_arg_val(0) = A + B;");
+
+	EXPECT_TRUE(compiles(_metadata, "first", "-DB=1"));
+	EXPECT_FALSE(compiles(_metadata, "again", "-DB=1"));
+	EXPECT_TRUE(same_files("first", "again"));
+
+	ASSERT_EQ(0, glob("cache/tt_accel/kernels/*", 0, NULL, &entries));
+	ASSERT_EQ(0, truncate(entries.gl_pathv[0], 5000));
+	globfree(&entries);
+	EXPECT_TRUE(compiles(_metadata, "again", "-DB=1"));
+	EXPECT_TRUE(same_files("first", "again"));
+
+	EXPECT_TRUE(compiles(_metadata, "again", "-DB=2"));
+	EXPECT_FALSE(same_files("first", "again"));
+
+	write_text("h.h", "#define A 5\n#warning a warning\n");
+	EXPECT_TRUE(compiles(_metadata, "again", "-DB=1"));
+	EXPECT_FALSE(same_files("first", "again"));
+	EXPECT_FALSE(compiles(_metadata, "again", "-DB=1"));
+
+	wrap_compiler("another");
+	EXPECT_TRUE(compiles(_metadata, "again", "-DB=1"));
+
+	setenv("XDG_CACHE_HOME", "/dev/null/nowhere", 1);
+	EXPECT_TRUE(compiles(_metadata, "again", "-DB=1"));
+}
+
+TEST_HARNESS_MAIN

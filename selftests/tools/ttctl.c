@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+/* ttctl, the examples and the choice of a card, as a user meets them. */
+#include <json-c/json.h>
+
+#include "tt_test.h"
+
+#define ttctl(...) test_run(test_built("bin/ttctl"), __VA_ARGS__)
+
+static void write_text(const char *path, const char *text)
+{
+	test_write_file(path, text, strlen(text));
+}
+
+static int count(const char *text, const char *words)
+{
+	int times = 0;
+
+	for (; (text = strstr(text, words)); text++)
+		times++;
+	return times;
+}
+
+TEST(card_is_chosen_by_index_address_node_or_environment)
+{
+	struct tt_device *first, *dev;
+	const char *address;
+
+	ASSERT_OK(tt_open("0", 0, &first));
+	address = tt_device_info(first)->pci_address;
+	for (int i = 0; i < 4; i++) {
+		char *node = test_format("/proc/self/fd/%d", tt_device_fd(first));
+		const char *names[] = { address, address + 5, node, NULL };
+
+		setenv("TT_DEVICE", names[i] ? "9999" : address, 1);
+		ASSERT_OK(tt_open(names[i], 0, &dev));
+		EXPECT_STREQ(address, tt_device_info(dev)->pci_address);
+		tt_close(dev);
+	}
+	tt_close(first);
+
+	setenv("TT_DEVICE", "9999", 1);
+	EXPECT_ERROR(-ENODEV, "no card 9999", tt_open(NULL, 0, &dev));
+	EXPECT_ERROR(-ENODEV, "ffff:ff:1f.7", tt_open("ffff:ff:1f.7", 0, &dev));
+	EXPECT_ERROR(-ENODEV, "not a card", tt_open("/dev/null", 0, &dev));
+	EXPECT_ERROR(-EINVAL, "\"first\"", tt_open("first", 0, &dev));
+}
+
+TEST(io_uring_is_the_default_and_the_environment_turns_it_off)
+{
+	for (int ioctls = 0; ioctls <= 1; ioctls++) {
+		struct tt_queue *queue;
+		struct tt_device *dev;
+
+		setenv("TT_IOCTL", ioctls ? "1" : "0", 1);
+		ASSERT_OK(tt_open(NULL, 0, &dev));
+		ASSERT_OK(tt_queue_create(dev, NULL, &queue));
+		EXPECT_EQ(!ioctls, tt_queue_uses_io_uring(queue));
+		tt_close(dev);
+	}
+}
+
+TEST(tiles_for_a_count_are_the_fewest_that_suffice)
+{
+	struct drm_tt_tiles all;
+	struct tt_device *dev;
+
+	ASSERT_OK(tt_open(NULL, 0, &dev));
+	all = tt_all_tiles(dev);
+	for (uint32_t width = 1; width <= all.width; width++) {
+		for (uint32_t height = 1; height <= all.height; height++)
+			EXPECT_EQ(width * height, tt_tiles_count(tt_tiles_for(dev, width * height)));
+	}
+	EXPECT_EQ(18, tt_tiles_count(tt_tiles_for(dev, 17)));
+	EXPECT_EQ(tt_tiles_count(all), tt_tiles_count(tt_tiles_for(dev, UINT64_MAX)));
+	tt_close(dev);
+}
+
+TEST(info_describes_the_card)
+{
+	struct test_output text = ttctl("info"), json = ttctl("info", "--json", "--device", "0");
+	json_object *all = json_tokener_parse(json.out), *value;
+	const struct drm_tt_device *info;
+	struct tt_device *dev;
+
+	ASSERT_OK(tt_open("0", 0, &dev));
+	info = tt_device_info(dev);
+	EXPECT_EQ(0, text.status);
+	EXPECT_CONTAINS(text.out, info->pci_address);
+	EXPECT_CONTAINS(text.out, test_format("%ux%u", info->grid_width, info->grid_height));
+	EXPECT_EQ(info->dispatch_tiles + 1, count(text.out, "  D") - count(text.out, "  DRAM"));
+	EXPECT_EQ(NULL, strstr(text.out, "PROBLEM"));
+
+	EXPECT_EQ(0, json.status);
+	ASSERT_EQ(0, json_pointer_get(all, "/cards/0/dram_size", &value));
+	EXPECT_EQ(info->dram_size, json_object_get_uint64(value));
+	ASSERT_EQ(0, json_pointer_get(all, "/cards/0/limits/args", &value));
+	EXPECT_EQ(tt_device_limits(dev)->args, json_object_get_uint64(value));
+	json_object_put(all);
+
+	ASSERT_OK(tt_claim(dev, 0));
+	EXPECT_CONTAINS(ttctl("info").out, "claimed");
+	tt_close(dev);
+}
+
+TEST(bad_usage_exits_2_and_names_the_word)
+{
+	static const char *const cases[][4] = {
+		{ "frobnicate", "frobnicate" },
+		{ "extra", "info", "extra" },
+		{ "no card 9999", "info", "--device=9999" },
+		{ "at least one kernel", "run" },
+		{ "absent.c", "run", "absent.c" },
+		{ "99x1", "run", "k.c", "--cores=99x1" },
+		{ "12abc", "run", "k.c", "--arg=12abc" },
+		{ "ID:PAGES:PAGE_BYTES", "run", "k.c", "--cb=1:2" },
+		{ "--timeout", "run", "k.c", "--timeout=nan" },
+		{ "warm", "reset", "--level=warm" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct test_output output = ttctl(cases[i][1], cases[i][2], cases[i][3]);
+
+		EXPECT_EQ(2, output.status);
+		EXPECT_CONTAINS(output.err, cases[i][0]);
+	}
+}
+
+TEST(run_prints_passes_arguments_and_times_out)
+{
+	struct test_output output;
+
+	test_enter_scratch_folder();
+	write_text("a kernel.c",
+		   "\xef\xbb\xbf#include <tt/kernel.h>\r\n"
+		   "void kernel_main(void)\r\n{\r\n"
+		   "\tDPRINT(\"tile %u got %d %x and %u\\n\", get_tile_index(), (int)get_arg_val(0),\r\n"
+		   "\t       get_common_arg_val(1), SEVEN + get_tile_size(3));\r\n"
+		   "\twhile (!get_arg_val(0))\r\n\t\tinvalidate_l1_cache();\r\n}\r\n");
+
+	output = ttctl("run", "a kernel.c", "-D", "SEVEN=7", "--cb", "3:2:2048", "--arg", "0",
+		       "--arg", "0", "--timeout", "0.5");
+	EXPECT_EQ(1, output.status);
+	EXPECT_CONTAINS(output.err, "time");
+
+	output = ttctl("run", "a kernel.c", "-D", "SEVEN=7", "--cb", "3:2:2048", "--arg", "-5",
+		       "--arg", "1.5", "--cores", "2x2", "--repeat", "3");
+	EXPECT_EQ(0, output.status);
+	EXPECT_STREQ("", output.err);
+	EXPECT_EQ(12, count(output.out, "\n"));
+	EXPECT_EQ(3, count(output.out, "tile 3 got -5 3fc00000 and 2055\n"));
+
+	output = ttctl("run", "a kernel.c", "-D", "SEVEN=7", "--cb", "3:1000:2048");
+	EXPECT_EQ(2, output.status);
+	EXPECT_CONTAINS(output.err, "2048000");
+}
+
+TEST(examples_pass_and_save_their_results)
+{
+	static const char *const names[] = { "examples/loopback", "examples/eltwise" };
+
+	test_enter_scratch_folder();
+	EXPECT_EQ(0, test_run(test_built("examples/vecadd")).status);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		char *example = test_built(names[i]), *plain, *checked;
+		size_t size;
+
+		EXPECT_EQ(0, test_run(example, "--tiles", "37", "--out", "plain").status);
+		EXPECT_EQ(0, test_run(example, "--tiles", "37", "--out", "checked", "--check").status);
+		plain = test_read_file("plain", NULL);
+		checked = test_read_file("checked", &size);
+		ASSERT_EQ(37 * 2048, size);
+		ASSERT_SAME(plain, checked, size);
+	}
+}
+
+TEST_HARNESS_MAIN
