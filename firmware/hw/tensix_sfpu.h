@@ -64,6 +64,8 @@
 #define SFPNEG(vd, vc)			SFP_OP(0x7c, vd, vc, 0, 1)
 #define SFPSORT(min, max)		SFP_OP(0x92, min, max, 0, 1)
 #define SFPROTATE(vd, vc)		SFP_OP(0x94, vd, vc, 0, 3)	/* in groups of 8 lanes */
+/* In each column of lanes, exchange register and row: among 0 to 3, and among 4 to 7. */
+#define SFPTRANSP			SFP_OP(0x8c, 0, 0, 0, 0)
 #define SFPNOP				SFP_OP(0x8f, 0, 0, 0, 0)
 #define SFPCONFIG(vd)			SFP_OP(0x91, vd, 0, 0, 0)
 #define SFPCONFIG_PLAIN_LANES		SFP_OP(0x91, 15, 0, 0, 1)

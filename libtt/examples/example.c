@@ -13,7 +13,7 @@
 void check(int ret)
 {
 	if (ret < 0)
-		errx(EXIT_FAILED, "%s", tt_error());
+		errx(ret == -EINVAL || ret == -ENOSPC ? EXIT_USAGE : EXIT_FAILED, "%s", tt_error());
 }
 
 void *example_alloc(size_t size)

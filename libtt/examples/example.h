@@ -5,7 +5,7 @@
 
 #include <tt/tt.h>
 
-/* End the program, with libtt's message, if a call has failed. */
+/* End the program, with libtt's message, if a call has failed. A refusal is bad input. */
 void check(int ret);
 void *example_alloc(size_t size);
 /* The next of a fixed sequence of floats. */

@@ -13,5 +13,6 @@
 #include <tt/compute/move.h>
 #include <tt/compute/reduce.h>
 #include <tt/compute/sfpu.h>
+#include <tt/compute/whole.h>
 
 #endif

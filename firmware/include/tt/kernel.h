@@ -10,12 +10,13 @@
 #include <tt/print.h>
 #include <tt/print_tile.h>
 #include <tt/profiler.h>
+#include <tt/remote_cb.h>
 
 #if TT_IS_DATA_MOVEMENT
 #include <tt/noc/accessor.h>
 #include <tt/noc/transfer.h>
 #include <tt/noc/with_state.h>
-#elif __has_include(<tt/compute.h>)
+#else
 #include <tt/compute.h>
 #endif
 

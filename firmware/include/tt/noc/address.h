@@ -28,6 +28,7 @@
 #define TT_FIRST_4(a, b, c, d, ...)		a, b, c, d
 #define TT_FIRST_5(a, b, c, d, e, ...)		a, b, c, d, e
 #define TT_FIRST_6(a, b, c, d, e, f, ...)	a, b, c, d, e, f
+#define TT_FIRST_7(a, b, c, d, e, f, g, ...)	a, b, c, d, e, f, g
 #define TT_NOC_CALL(n, f, ...)	f(TT_FIRST_##n(__VA_ARGS__ __VA_OPT__(,) noc_index))
 
 /* Where a request goes, as the NIU wants it. */

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef MATMUL_COMMON_H
+#define MATMUL_COMMON_H
+
+#include <tt/kernel.h>
+
+#include "args.h"
+
+static inline const struct matmul_args *common_args(void)
+{
+	return (const struct matmul_args *)get_common_arg_addr(0);
+}
+
+static inline u32 min(u32 a, u32 b)
+{
+	return a < b ? a : b;
+}
+
+#endif

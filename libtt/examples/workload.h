@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+/* What the larger examples share. These functions end the program if they fail. */
+#ifndef TT_WORKLOAD_H
+#define TT_WORKLOAD_H
+
+#include <stdbool.h>
+
+#include "example.h"
+#include "tool.h"
+
+struct card {
+	struct tt_device *dev;
+	struct tt_queue *queue;
+	struct tt_batch *batch;
+	struct tt_buffer *clock;
+	uint32_t timeout_ms;	/* of the jobs that card_begin() begins */
+};
+
+/* Row-major matrices of floats. */
+struct matrices {
+	float *values;
+	size_t planes;
+	size_t rows;
+	size_t columns;
+};
+
+/* Make a queue and a batch on @dev, or on the default card if that is NULL. */
+struct card card_open(struct tt_device *dev, uint32_t timeout_ms);
+/* Check the number of workers that the user asked for; 0 means all. */
+uint32_t card_workers(const struct card *card, uint32_t wanted);
+/* Begin a job in the card's batch; then run it, and return the cycles that it took. */
+void card_begin(struct card *card);
+uint64_t card_finish(struct card *card);
+
+/* Tiles in DRAM, or wherever @placement says if that is not NULL. */
+struct tt_buffer *card_create(const struct card *card, enum tt_format format, size_t tiles,
+			      const struct tt_buffer_config *placement);
+/* Also round @from as the card will see it. */
+struct tt_buffer *card_upload(const struct card *card, enum tt_format format, struct matrices from,
+			      const struct tt_buffer_config *placement);
+void card_download(const struct card *card, enum tt_format format, struct tt_buffer *buffer,
+		   struct matrices to);
+
+/* Each tile's first unit and count, as two arguments. The caller frees them. */
+uint32_t *deal_work(struct drm_tt_tiles tiles, uint32_t workers, uint32_t units);
+
+static inline size_t count_values(struct matrices matrices)
+{
+	return matrices.planes * matrices.rows * matrices.columns;
+}
+
+static inline uint32_t divide_up(uint64_t a, uint64_t b)
+{
+	return (a + b - 1) / b;
+}
+
+float *new_values(size_t count);
+/* The same for the same @seed, on any machine. */
+float *random_values(size_t count, float low, float high, uint64_t seed);
+/* A file of little-endian float32. */
+float *read_values(const char *option, const char *path, size_t count);
+double parse_real(const char *option, const char *text, double min, double max);
+/* The index of @text among @words, which end with NULL. */
+int parse_choice(const char *option, const char *text, const char *const *words);
+/* Print @usage: as help, or as an error. */
+void exit_with_usage(const char *usage, bool asked) __attribute__((noreturn));
+
+#define PARSE_CHOICE(option, text, ...) \
+	parse_choice(option, text, (const char *const[]){ __VA_ARGS__, NULL })
+
+/* Sums from comparing a product of matrices with the host's. */
+struct agreement {
+	double count;
+	double got;
+	double want;
+	double got2;
+	double want2;
+	double both;
+	size_t wrong;
+};
+
+/*
+ * Compare @c with the product of @a and @b, and add to @sums. Rows of @b and of @c are @stride
+ * values apart. An element is wrong if it is off by more than its rounding to bf16 plus @tolerance
+ * times the sum of its terms' magnitudes. Past about @max_terms, take a sample from every tile.
+ */
+void compare_product(struct agreement *sums, struct matrices a, struct matrices b, const float *c,
+		     size_t stride, double tolerance, size_t max_terms);
+/* Pearson's correlation; 1 if there is nothing to correlate. */
+double correlation(const struct agreement *sums);
+/* Whether no element was wrong and the correlation is high enough. If not, say why. */
+bool product_agrees(const struct agreement *sums, double min_correlation);
+
+#endif
