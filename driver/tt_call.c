@@ -18,6 +18,7 @@
 #include "tt_query.h"
 #include "tt_queue.h"
 #include "tt_recording.h"
+#include "tt_records.h"
 #include "tt_reset.h"
 #include "tt_submit.h"
 #include "tt_wait.h"
@@ -46,6 +47,7 @@ static const struct tt_call_desc tt_calls[TT_NUM_CALLS] = {
 	[DRM_TT_QUEUE_CANCEL] = { tt_queue_cancel_call },
 	[DRM_TT_SUBMIT] = { tt_submit_call, TT_CALL_NEEDS_MEMORY | TT_CALL_URING },
 	[DRM_TT_WAIT] = { tt_wait_call, TT_CALL_URING },
+	[DRM_TT_READ_RECORDS] = { tt_read_records_call, TT_CALL_URING },
 };
 
 /* A later sentence replaces an earlier one, which it may quote. */
@@ -182,6 +184,7 @@ TT_IOCTL_ENTRY(QUEUE_DESTROY)
 TT_IOCTL_ENTRY(QUEUE_CANCEL)
 TT_IOCTL_ENTRY(SUBMIT)
 TT_IOCTL_ENTRY(WAIT)
+TT_IOCTL_ENTRY(READ_RECORDS)
 
 /* No flags: an accel file is not a render client, so DRM_AUTH would admit only root. */
 const struct drm_ioctl_desc tt_ioctls[TT_NUM_CALLS] = {
@@ -199,6 +202,7 @@ const struct drm_ioctl_desc tt_ioctls[TT_NUM_CALLS] = {
 	DRM_IOCTL_DEF_DRV(TT_QUEUE_CANCEL, tt_ioctl_QUEUE_CANCEL, 0),
 	DRM_IOCTL_DEF_DRV(TT_SUBMIT, tt_ioctl_SUBMIT, 0),
 	DRM_IOCTL_DEF_DRV(TT_WAIT, tt_ioctl_WAIT, 0),
+	DRM_IOCTL_DEF_DRV(TT_READ_RECORDS, tt_ioctl_READ_RECORDS, 0),
 };
 
 static unsigned int tt_uring_id(const struct io_uring_cmd *cmd)

@@ -17,6 +17,7 @@
 #include "tt_program.h"
 #include "tt_queue.h"
 #include "tt_recording.h"
+#include "tt_records.h"
 
 int tt_client_open(struct drm_device *drm, struct drm_file *file)
 {
@@ -58,6 +59,7 @@ static void tt_client_release(struct kref *ref)
 
 	scoped_guard(spinlock_irqsave, &tdev->job_lock)
 		list_del(&client->link);
+	tt_records_free_client(client);
 	put_pid(client->pid);
 	kfree(client);
 	drm_dev_put(&tdev->drm);
@@ -97,6 +99,7 @@ void tt_client_close(struct drm_device *drm, struct drm_file *file)
 	tt_client_drop_all(client, &client->queues, tt_queue_put);
 	tt_client_drop_all(client, &client->recordings, tt_recording_put);
 	tt_client_drop_all(client, &client->programs, tt_program_put);
+	tt_records_close(client);
 	tt_owner_unclaim(client);
 	tt_client_put(client);
 }

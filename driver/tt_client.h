@@ -24,6 +24,7 @@ struct tt_client {
 	struct xarray queues;
 	struct xarray programs;
 	struct xarray recordings;
+	struct tt_sink *sink;		/* of its profiler and print records, once it has any */
 
 	atomic_t holds;			/* on the card; see tt_owner.c */
 	atomic64_t memory[DRM_TT_MEMORY_HOST + 1];

@@ -8,6 +8,7 @@
 #include "tt_client.h"
 #include "tt_debugfs.h"
 #include "tt_queue.h"
+#include "tt_records.h"
 #include "tt_sched.h"
 
 static struct tt_device *tt_seq_device(struct seq_file *seq)
@@ -72,6 +73,7 @@ static int tt_debugfs_clients(struct seq_file *seq, void *unused)
 static const struct drm_debugfs_info tt_debugfs_files[] = {
 	{ .name = "queue", .show = tt_debugfs_queue },
 	{ .name = "clients", .show = tt_debugfs_clients },
+	{ .name = "profiler", .show = tt_profiler_show },
 };
 
 /* DRM never calls a driver's debugfs_init for an accel node. */

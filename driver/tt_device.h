@@ -187,6 +187,7 @@ struct tt_device {
 	struct rb_root cb_users;		/* programs, by the end of their circular buffers */
 	u32 code_next;
 	atomic_t next_program_id;
+	struct tt_records *records;
 
 	struct {
 		struct mutex takeover_lock;	/* guards uid, and taking a hold or a claim */

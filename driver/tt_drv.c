@@ -21,6 +21,7 @@
 #include "tt_noc.h"
 #include "tt_owner.h"
 #include "tt_queue.h"
+#include "tt_records.h"
 #include "tt_reset.h"
 #include "tt_sysfs.h"
 #include "tt_watchdog.h"
@@ -143,6 +144,7 @@ static int tt_pci_init(struct tt_device *tdev)
 static void tt_device_unbind(struct tt_device *tdev)
 {
 	tt_card_remove(tdev);
+	tt_records_stop(tdev);
 	disable_delayed_work_sync(&tdev->watchdog);
 	disable_work_sync(&tdev->notify);
 	tt_dma_unplug(tdev);
@@ -157,7 +159,7 @@ static int tt_device_bind(struct tt_device *tdev)
 
 	tt_heaps_init(tdev);
 	tt_owner_init(tdev);
-	err = tt_card_start(tdev);
+	err = tt_records_init(tdev) ?: tt_card_start(tdev);
 	if (err)
 		return dev_err_probe(tdev->drm.dev, err, "cannot start the card\n");
 

@@ -9,6 +9,7 @@
 
 #include "tt_fw.h"
 #include "tt_noc.h"
+#include "tt_records.h"
 
 #define TENSIX_SOFT_RESET	0xffb121b0
 #define   SOFT_RESET_BRISC	BIT(11)
@@ -169,6 +170,7 @@ static void tt_fw_write_params(struct tt_device *tdev, bool wipe)
 		.num_service = topology->num_service,
 		.num_dram_banks = topology->num_dram_banks,
 	};
+	tt_records_boot_params(tdev, params);
 	memcpy(params->noc_x, topology->noc_x, sizeof(params->noc_x));
 	memcpy(params->noc_y, topology->noc_y, sizeof(params->noc_y));
 	memcpy(params->service, topology->service, sizeof(params->service));

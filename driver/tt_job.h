@@ -37,6 +37,8 @@ struct tt_job {
 	struct completion *ended;	/* ...and completed; either may be NULL */
 	u64 seq;
 	int error;			/* once it is doomed */
+	bool records;			/* a launch of it prints or is profiled */
+	bool collected;			/* and its records are being fetched */
 	u32 timeout_ms;
 	u32 written;			/* bytes of cmds that are in the ring */
 	struct tt_cmdbuf cmds;

@@ -10,6 +10,7 @@
 #include "tt_op.h"
 #include "tt_program.h"
 #include "tt_recording.h"
+#include "tt_records.h"
 
 #define TT_TABLE_ALIGN		64
 #define TT_TABLES_CHUNK		SZ_32K		/* per bank */
@@ -222,6 +223,16 @@ int tt_op_launch(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	if (err)
 		return err;
 
+	if (program->prints || op->flags & DRM_TT_OP_PROFILE) {
+		err = tt_records_add_program(program);
+		if (err)
+			return err;
+		if (encoder->recording)
+			encoder->recording->records = true;
+		else
+			encoder->job->records = true;
+	}
+
 	if (grouped && !encoder->recording)
 		cmds = &encoder->group;
 	err = tt_launch_encode(encoder, cmds, program, &tiles, &launch->args);
@@ -245,6 +256,7 @@ int tt_op_replay(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	if (IS_ERR(cmd))
 		return PTR_ERR(cmd);
 
+	encoder->job->records |= recording->records;
 	cmd->bank = recording->bank;
 	cmd->addr = tt_block_addr(recording->block);
 	cmd->size = recording->size;

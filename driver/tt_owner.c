@@ -14,6 +14,7 @@
 #include "tt_heap.h"
 #include "tt_job.h"
 #include "tt_owner.h"
+#include "tt_records.h"
 #include "tt_reset.h"
 
 #define TT_TEARDOWN_MS	10000
@@ -158,7 +159,8 @@ static int tt_owner_hold_locked(struct tt_client *client)
 
 	/* The last user's kernels may have changed anything on the card. */
 	if (uid_valid(tdev->owner.uid) && !uid_eq(tdev->owner.uid, client->uid)) {
-		err = tt_reset_for_new_user(tdev) ?: tt_heap_clear_leftovers(tdev);
+		err = tt_records_sync(tdev) ?: tt_reset_for_new_user(tdev) ?:
+		      tt_heap_clear_leftovers(tdev) ?: tt_records_clear_rings(tdev);
 		if (err)
 			return err;
 	}

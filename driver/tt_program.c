@@ -12,6 +12,7 @@
 #include "tt_limits.h"
 #include "tt_owner.h"
 #include "tt_program.h"
+#include "tt_records.h"
 
 #define TT_KERNEL_ALIGN		64
 #define TT_CB_ALIGN		64
@@ -30,6 +31,7 @@ static void tt_program_release(struct kref *ref)
 	struct tt_program *program = container_of(ref, struct tt_program, ref);
 	struct tt_client *client = program->client;
 
+	tt_records_retire_program(program);
 	tt_cb_space_release(client->tdev, &program->cb_space);
 	tt_sysmem_free(program->image);
 	tt_resources_put(&program->buffers);
@@ -239,6 +241,7 @@ static int tt_program_build(struct tt_call *call, struct tt_program *program,
 	image->flags = args->flags;
 
 	err = tt_copy_in(call, program->names, args->names, args->names_size, "names") ?:
+	      tt_records_check_names(call, program) ?:
 	      tt_copy_in(call, program->semaphores, args->semaphores,
 			 args->num_semaphores * sizeof(u32), "semaphores") ?:
 	      tt_program_place_cbs(call, program, &args->cbs, image) ?:

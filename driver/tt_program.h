@@ -15,6 +15,8 @@ struct tt_program {
 	char name[DRM_TT_NAME_SIZE];
 	void *names;
 	u32 names_size;
+	bool prints;
+	struct tt_source *source;	/* once it has had a launch that records */
 
 	/* The part of its launch commands that never changes. */
 	struct tt_cmd_launch launch;

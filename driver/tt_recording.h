@@ -22,6 +22,7 @@ struct tt_recording {
 	struct list_head resources;	/* programs, buffers and argument tables */
 	struct tt_cmdbuf *cmds;		/* only while it is being made */
 	struct tt_block *block;
+	bool records;			/* a launch of it prints or is profiled */
 	u32 bank;
 	u32 size;
 	u32 num_ops;

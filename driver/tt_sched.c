@@ -20,6 +20,7 @@
 #include "tt_limits.h"
 #include "tt_pin.h"
 #include "tt_queue.h"
+#include "tt_records.h"
 #include "tt_sched.h"
 #include "tt_sync.h"
 #include "tt_trace.h"
@@ -72,6 +73,8 @@ static void tt_sched_end(struct tt_job *job, int error)
 		tdev->stats.jobs++;
 		queue->client->jobs_done++;
 	}
+	if (job->records)
+		tt_records_job_ended(job);
 	if (job->sync)
 		tt_sync_signal(job->sync, error);
 	if (job->result)
@@ -180,6 +183,8 @@ static void tt_sched_feed(struct tt_queue *queue)
 			queue->charged_until = ktime_get();
 			queue->used_ns = 0;
 		}
+		if (job->records)
+			tt_records_job_started(job);
 		job->written += tt_ring_stream(&queue->ring, job->cmds.data + job->written,
 					       job->cmds.size - job->written);
 		if (job->written < job->cmds.size)

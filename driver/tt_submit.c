@@ -7,6 +7,7 @@
 #include "tt_limits.h"
 #include "tt_op.h"
 #include "tt_queue.h"
+#include "tt_records.h"
 #include "tt_sched.h"
 #include "tt_submit.h"
 #include "tt_sync.h"
@@ -31,7 +32,11 @@ static int tt_submit_job(struct tt_call *call, struct tt_job *job, struct drm_tt
 	if (args->timeout_ms)
 		job->timeout_ms = args->timeout_ms;
 
+	if (job->records)
+		tt_records_job_queued(job);
 	err = tt_sched_submit(job, notify || signals->count, &args->seq);
+	if (err && job->records)
+		tt_records_job_ended(job);
 	switch (err) {
 	case 0:
 		return 0;

@@ -25,7 +25,7 @@ struct tt_mailbox {
 	struct tt_launch_msg launches[TT_LAUNCH_SLOTS];
 	struct tt_watch watch[TT_NUM_CORES];
 	/* The slot that runs, while any core's state is not TT_CORE_IDLE. */
-	u32 current;
+	u32 running;
 	u32 pad[15];
 	/* Where the profiler's and the print buffers are. */
 	struct tt_record_mailbox records;

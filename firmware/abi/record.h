@@ -24,8 +24,8 @@
 #define TT_RECORD_DRAM_UNITS	16384
 #define TT_RECORD_MAX_UNITS	128	/* in one record */
 
-/* Just below the wrap, so that mistakes in comparing positions show at once. */
-#define TT_RECORD_FIRST_POSITION	0xffffff00U
+/* One lap below the wrap, so that mistakes in comparing positions show early. */
+#define TT_RECORD_FIRST_POSITION	((u32)-TT_RECORD_DRAM_UNITS)
 
 /* A record's first unit has these words. Each further unit has three of its own. */
 enum {
@@ -44,6 +44,12 @@ struct tt_unit {
 static inline u32 tt_unit_tag(u32 salt, u32 position)
 {
 	return salt + (position & -TT_RECORD_L1_UNITS);
+}
+
+/* Streams are numbered by tile and then core. Stream n has its ring in bank n mod @banks, here. */
+static inline u32 tt_record_ring(u32 records_addr, u32 stream, u32 banks)
+{
+	return records_addr + stream / banks * TT_RECORD_DRAM_UNITS * sizeof(struct tt_unit);
 }
 
 /* A head holds the type, how many units follow, and an id. */
