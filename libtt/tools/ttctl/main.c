@@ -15,6 +15,7 @@ static const struct command {
 } commands[] = {
 	{ "info", info_command, "show the cards, and anything that would stop a job" },
 	{ "run", run_command, "compile and launch kernels, and show their prints" },
+	{ "profile", profile_command, "run a program and show where its kernels' time went" },
 	{ "reset", reset_command, "reset a card" },
 };
 

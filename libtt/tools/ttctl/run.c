@@ -19,6 +19,9 @@ static const char usage[] =
 	"  --repeat N            launch N times, or until one fails\n"
 	"  --timeout SECONDS     time limit of each launch\n"
 	"  --check               check NoC transfers, circular buffers, arguments and the stack\n"
+	"  --profile FILE        show a table of zones, and write FILE.json or FILE.csv\n"
+	"  --print-tiles X,Y[,WxH], --print-cores brisc,ncrisc,trisc0,trisc1,trisc2\n"
+	"                        show only the prints of these\n"
 	"  -D NAME=VALUE, -I FOLDER, --dynamic-noc, --fidelity 1..4, --fp32-dest\n"
 	"                        as for tt-cc\n";
 
@@ -32,6 +35,7 @@ struct run {
 	uint32_t width, height;
 	uint32_t repeat;
 	uint32_t timeout_ms;
+	const char *profile;
 };
 
 enum {
@@ -43,6 +47,9 @@ enum {
 	OPT_REPEAT,
 	OPT_TIMEOUT,
 	OPT_CHECK,
+	OPT_PROFILE,
+	OPT_PRINT_TILES,
+	OPT_PRINT_CORES,
 	OPT_DYNAMIC_NOC,
 	OPT_FIDELITY,
 	OPT_FP32_DEST,
@@ -57,6 +64,9 @@ static const struct option options[] = {
 	{ "repeat", required_argument, NULL, OPT_REPEAT },
 	{ "timeout", required_argument, NULL, OPT_TIMEOUT },
 	{ "check", no_argument, NULL, OPT_CHECK },
+	{ "profile", required_argument, NULL, OPT_PROFILE },
+	{ "print-tiles", required_argument, NULL, OPT_PRINT_TILES },
+	{ "print-cores", required_argument, NULL, OPT_PRINT_CORES },
 	{ "dynamic-noc", no_argument, NULL, OPT_DYNAMIC_NOC },
 	{ "fidelity", required_argument, NULL, OPT_FIDELITY },
 	{ "fp32-dest", no_argument, NULL, OPT_FP32_DEST },
@@ -159,6 +169,14 @@ static void parse_option(struct run *run, int option)
 	case OPT_CHECK:
 		strings_add(&run->cc_flags, "--check");
 		break;
+	case OPT_PROFILE:
+		check_profile_path(optarg);
+		run->profile = optarg;
+		break;
+	case OPT_PRINT_TILES:
+	case OPT_PRINT_CORES:
+		setenv(option == OPT_PRINT_TILES ? "TT_PRINT_TILES" : "TT_PRINT_CORES", optarg, 1);
+		break;
 	case OPT_DYNAMIC_NOC:
 		strings_add(&run->cc_flags, "--dynamic-noc");
 		break;
@@ -242,6 +260,19 @@ static struct tt_args spread_args(const struct run *run, const struct tt_device 
 	};
 }
 
+/* A failed launch has a profile too. */
+static void finish_profile(const struct run *run, struct tt_device *dev)
+{
+	struct tt_profile *profile;
+
+	if (!run->profile)
+		return;
+	check(tt_profile_create(&profile));
+	check(tt_profile_collect(profile, dev));
+	show_profile(profile, run->profile, false);
+	tt_profile_destroy(profile);
+}
+
 static void launch_all(const struct run *run, struct tt_device *dev, struct tt_program *program)
 {
 	struct tt_args args = spread_args(run, dev), none = {};
@@ -251,14 +282,19 @@ static void launch_all(const struct run *run, struct tt_device *dev, struct tt_p
 		.brisc = run->sources[DRM_TT_KERNEL_BRISC] ? args : none,
 		.ncrisc = run->sources[DRM_TT_KERNEL_NCRISC] ? args : none,
 		.compute = run->sources[DRM_TT_KERNEL_COMPUTE] ? args : none,
+		.flags = run->profile ? DRM_TT_OP_PROFILE : 0,
 	};
 	struct tt_queue *queue;
 
 	check(tt_queue_create(dev, &(struct tt_queue_config){ .timeout_ms = run->timeout_ms },
 			      &queue));
+	if (run->profile)
+		check(tt_profile_start(dev));
 	for (uint32_t i = 0; i < run->repeat; i++) {
 		int ret = tt_run(queue, &launch);
 
+		if (ret || i + 1 == run->repeat)
+			finish_profile(run, dev);
 		if (ret && run->repeat > 1)
 			warnx("launch %u of %u failed", i + 1, run->repeat);
 		check(ret);

@@ -26,8 +26,14 @@ struct tt_device *open_device(void);
 /* End the program, with libtt's message, if a call has failed. */
 void check(int ret);
 
+/* End the program now if a profile could not be written to @path later. */
+void check_profile_path(const char *path);
+/* Print a profile's table, and write it to @path unless that is NULL. */
+void show_profile(const struct tt_profile *profile, const char *path, bool json);
+
 /* Each gets the words from its own name on, and returns the exit status. */
 int info_command(int argc, char **argv);
+int profile_command(int argc, char **argv);
 int reset_command(int argc, char **argv);
 int run_command(int argc, char **argv);
 
