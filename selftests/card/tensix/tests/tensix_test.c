@@ -12,6 +12,8 @@
 #define MVMUL_AT(row) (0x26004000 | (row))
 #define PACR_LAST 0x41008001
 #define ZEROACC_ALL 0x10180000
+#define FEED_A 0x43000121
+#define RELEASE_A 0x36400000
 #define RELEASE_SOURCES 0x37c0000f
 #define STOREREG 0x67010000
 #define SET_GPR0(value) (0x45000000 | (value) << 8)
@@ -22,7 +24,7 @@
 #define SEMGET 0xa5000004
 #define WAIT_FOR_POST(blocks) (0xa6000005 | (blocks) << 15)
 #define STALL_FOR(condition) (0xa2ff8000 | 1 << (condition))
-enum { UNPACKER0_IDLE = 1, PACKER_IDLE = 3, FPU_IDLE = 4, STORES_DONE = 10 };
+enum { UNPACKER0_IDLE = 1, PACKER_IDLE = 3, FPU_IDLE = 4, SRCA_VALID = 7, STORES_DONE = 10 };
 enum { BLOCK_PACK = 1 << 2, BLOCK_FPU = 1 << 6, BLOCK_ALL = 0x1ff };
 
 #define SFPNOP 0x8f000000
@@ -202,6 +204,29 @@ TEST_F(tensix, a_wait_and_a_full_fifo_survive_core_reset)
 	EXPECT_EQ(accepted, rig_load(rig, MATH, RIG_GPR(0)));
 }
 
+/* No register shows who holds a bank, so firmware releases until it blocks, then feeds one. */
+TEST_F(tensix, held_banks_can_be_emptied_blind)
+{
+	struct rig *rig = self->rig;
+
+	for (unsigned int unpacked = 0; unpacked < 6; unpacked++) {
+		unsigned int asked = 0;
+
+		for (unsigned int i = 0; i < unpacked; i++)
+			rig_push(rig, UNPACKER, UNPACK_A);
+		tensix_core_reset(rig->tx, UNPACKER, rig->cycle);
+		do {
+			asked++;
+			rig_push(rig, MATH, STALL_FOR(SRCA_VALID), RELEASE_A);
+		} while (rig_drain(rig, MATH) && asked < 9);
+		EXPECT_EQ(unpacked + 1, asked);
+
+		rig_push(rig, UNPACKER, FEED_A);
+		EXPECT_TRUE(rig_drain(rig, UNPACKER) && rig_drain(rig, MATH));
+		EXPECT_TRUE(outcome_is(rig, ""));
+	}
+}
+
 TEST_F(tensix, reset_brings_back_the_seeded_garbage)
 {
 	struct rig *rig = self->rig;
@@ -316,7 +341,7 @@ TEST_F(tensix, refusals_name_the_feature)
 		{ RIG_PUSH, SEMGET, "semaphore 0 is taken at 0" },
 		{ RIG_PUSH, 0xa400000c, "exactly one semaphore" },
 		{ RIG_PUSH, 0x01200000, "33 steps" },
-		{ RIG_PUSH, 0x36400000, "releases SrcA" },
+		{ RIG_PUSH, RELEASE_A, "releases SrcA" },
 		{ RIG_PUSH, 0x41001000, "writing zeros" },
 		{ RIG_PUSH, 0x88000000, "flag stack is empty" },
 		{ RIG_PUSH + 0x10000, NOP, "hangs" },
