@@ -77,8 +77,8 @@ $(patsubst %,$(B)/lint/%.tidy,$1): private TIDY_FLAGS = $2
 endef
 
 # $(call tidy_kernel,SOURCE,TT-CC_FLAGS): read a compute kernel as the math core's, else as BRISC's
-tidy_kernel = $(call tidy,$1,$(TIDY_RISCV) -Ifirmware -Ifirmware/include -DTT_ARCH=1 \
-	-DTT_CHIP=0xb140 -DTT_CHECK=1 $(filter -D% -I%,$2) \
+tidy_kernel = $(call tidy,$1,$(TIDY_RISCV) -Ifirmware -Ifirmware/include -Ifirmware/kernel \
+	-DTT_ARCH=1 -DTT_CHIP=0xb140 -DTT_CHECK=1 $(filter -D% -I%,$2) \
 	$(if $(filter compute,$2),-DTT_CORE=3,-DTT_CORE=0 -DTT_NOC_INDEX=0) \
 	$(if $(filter --arg,$2),-DKERNEL_COMPILE_TIME_ARGS=$(subst $() ,,$(addsuffix $(comma), \
 		$(patsubst @%,%,$(filter @%,$(subst --arg ,@,$2)))))))

@@ -109,12 +109,14 @@ static __attribute__((cold)) int grow_words(struct tt_batch *batch, size_t more)
 
 	moved = (uintptr_t)batch->words.items - old;
 	for (size_t i = 0; i < batch->ops.count; i++, op++) {
-		struct drm_tt_args *args = op->type == DRM_TT_OP_LAUNCH ? &op->launch.args :
-					   op->type == DRM_TT_OP_SET_ARGS ? &op->set_args.args : NULL;
+		struct drm_tt_args *args =
+			op->type == DRM_TT_OP_LAUNCH ? &op->launch.args : &op->set_args.args;
 
-		if (args && args->common)
+		if (op->type != DRM_TT_OP_LAUNCH && op->type != DRM_TT_OP_SET_ARGS)
+			continue;
+		if (args->common)
 			args->common += moved;
-		if (args && args->per_tile)
+		if (args->per_tile)
 			args->per_tile += moved;
 	}
 	return ret;
@@ -136,7 +138,7 @@ static __attribute__((cold)) int bad_args(struct tt_batch *batch, int kernel, co
 	static const char *const names[] = { "brisc", "ncrisc", "compute" };
 
 	if (count <= limit)
-		return spoil(batch, tt_fail(-EINVAL, "%s has %u %s arguments, but their pointer is NULL",
+		return spoil(batch, tt_fail(-EINVAL, "%s has %u %s arguments at a NULL pointer",
 					    names[kernel], count, kind));
 	return spoil(batch, tt_fail(-EINVAL, "%s has %u %s arguments, over the limit of %u",
 				    names[kernel], count, kind, limit));
@@ -252,7 +254,8 @@ int tt_batch_launch(struct tt_batch *batch, const struct tt_launch *launch)
 int tt_batch_set_args(struct tt_batch *batch, struct tt_recording *recording, uint32_t index,
 		      const struct tt_launch *launch)
 {
-	bool keep_common = !launch->brisc.common && !launch->ncrisc.common && !launch->compute.common;
+	bool keep_common = !launch->brisc.common && !launch->ncrisc.common &&
+			   !launch->compute.common;
 	bool keep_per_tile = !launch->brisc.per_tile && !launch->ncrisc.per_tile &&
 			     !launch->compute.per_tile;
 	uint32_t tiles = tt_tiles_count(launch->tiles);
@@ -271,8 +274,7 @@ int tt_batch_set_args(struct tt_batch *batch, struct tt_recording *recording, ui
 	op->set_args.recording = recording->handle.id;
 	op->set_args.index = index;
 	return copy_common(batch, launch, &op->set_args.args, keep_common) ?:
-	       has_per_tile(launch) ? copy_per_tile(batch, launch, &op->set_args.args, keep_per_tile) :
-				      0;
+	       copy_per_tile(batch, launch, &op->set_args.args, keep_per_tile);
 }
 
 static int add_copy(struct tt_batch *batch, struct drm_tt_op_copy copy, uint32_t flags)
@@ -396,7 +398,7 @@ int tt_recording_create(const struct tt_batch *batch, struct tt_recording **out)
 	if (batch->error)
 		return tt_fail_driver(batch->error, batch->message);
 	if (batch->syncs.count)
-		return tt_fail(-EINVAL, "a recording cannot hold syncobjs: add them beside its replay");
+		return tt_fail(-EINVAL, "a recording cannot hold syncobjs: add them to its replay");
 	recording = calloc(1, sizeof(*recording) + batch->ops.count * sizeof(*recording->tiles));
 	if (!recording)
 		return tt_fail_memory();

@@ -106,7 +106,8 @@ static int open_node(struct tt_device *dev, const char *node)
 
 	dev->fd = open(node, O_RDWR | O_CLOEXEC | O_NOCTTY);
 	if (dev->fd < 0 && errno == EACCES)
-		return tt_fail(-EACCES, "no permission to open %s: join the group that owns it", node);
+		return tt_fail(-EACCES, "no permission to open %s: join the group that owns it",
+			       node);
 	if (dev->fd < 0)
 		return tt_fail_errno("cannot open %s", node);
 

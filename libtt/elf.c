@@ -28,14 +28,16 @@ const char *tt_kernel_name(const struct tt_kernel *kernel)
 	return kernel->path ?: "kernel";
 }
 
-static int damaged(const struct loader *loader, const char *how)
+static int refuse_broken(const struct loader *loader, const char *how)
 {
 	return tt_fail(-ENOEXEC, "%s is truncated or damaged: %s", loader->name, how);
 }
 
 static int read_note(const struct loader *loader, Elf *elf, struct tt_kernel_note *note)
 {
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	Elf_Scn *section = NULL;
+
+	while ((section = elf_nextscn(elf, section))) {
 		size_t next = 0, owner, body;
 		GElf_Shdr header;
 		GElf_Nhdr entry;
@@ -53,10 +55,10 @@ static int read_note(const struct loader *loader, Elf *elf, struct tt_kernel_not
 					       "%s has format version %u, newer than this library's %d",
 					       loader->name, entry.n_type, TT_NOTE_VERSION);
 			if (entry.n_descsz < sizeof(*note))
-				return damaged(loader, "its note is too short");
+				return refuse_broken(loader, "its note is too short");
 			memcpy(note, data->d_buf + body, sizeof(*note));
 			return note->arch && note->core < DRM_TT_NUM_CORES && note->noc < 2 ?
-				       0 : damaged(loader, "its note makes no sense");
+				       0 : refuse_broken(loader, "its note makes no sense");
 		}
 	}
 	return tt_fail(-ENOEXEC, "%s was not made by tt-cc: it has no " TT_NOTE_OWNER " note",
@@ -75,14 +77,14 @@ static int read_segments(const struct loader *loader, Elf *elf, const GElf_Ehdr 
 		void *grown;
 
 		if (!gelf_getphdr(elf, i, &segment))
-			return damaged(loader, "a program header is missing");
+			return refuse_broken(loader, "a program header is missing");
 		if (segment.p_type != PT_LOAD || !segment.p_memsz)
 			continue;
 		if (segment.p_vaddr < header->e_entry || segment.p_filesz > segment.p_memsz)
-			return damaged(loader, "a segment is out of place");
+			return refuse_broken(loader, "a segment is out of place");
 		mem_end = segment.p_vaddr - header->e_entry + segment.p_memsz;
 		if (mem_end > MAX_IMAGE_SIZE)
-			return damaged(loader, "a segment is far larger than L1");
+			return refuse_broken(loader, "a segment is far larger than L1");
 		image->mem_size = MAX(image->mem_size, mem_end);
 		if (!segment.p_filesz)
 			continue;
@@ -91,9 +93,9 @@ static int read_segments(const struct loader *loader, Elf *elf, const GElf_Ehdr 
 		end = at + segment.p_filesz;
 		if (segment.p_paddr < header->e_entry + image->size || end > mem_end ||
 		    (at && !image->size))
-			return damaged(loader, "a segment is out of place");
+			return refuse_broken(loader, "a segment is out of place");
 		if (segment.p_offset + segment.p_filesz > file_size)
-			return damaged(loader, "a segment passes the end of the file");
+			return refuse_broken(loader, "a segment passes the end of the file");
 
 		grown = realloc(image->data, end);
 		if (!grown)
@@ -103,13 +105,15 @@ static int read_segments(const struct loader *loader, Elf *elf, const GElf_Ehdr 
 		image->data = grown;
 		image->size = end;
 	}
-	return image->size ? 0 : damaged(loader, "it has no code");
+	return image->size ? 0 : refuse_broken(loader, "it has no code");
 }
 
 static int read_names(const struct loader *loader, Elf *elf, const GElf_Ehdr *header,
 		      struct tt_image *image)
 {
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	Elf_Scn *section = NULL;
+
+	while ((section = elf_nextscn(elf, section))) {
 		const Elf_Data *data;
 		const char *name;
 		GElf_Shdr entry;
@@ -120,7 +124,7 @@ static int read_names(const struct loader *loader, Elf *elf, const GElf_Ehdr *he
 			continue;
 		data = elf_rawdata(section, NULL);
 		if (!data || !data->d_buf)
-			return damaged(loader, "its names are missing");
+			return refuse_broken(loader, "its names are missing");
 		image->names = malloc(data->d_size);
 		if (!image->names)
 			return tt_fail_memory();
@@ -135,7 +139,7 @@ void tt_image_release(struct tt_image *image)
 {
 	free(image->data);
 	free(image->names);
-	*image = (struct tt_image){};
+	memset(image, 0, sizeof(*image));
 }
 
 static int consider_image(struct loader *loader, Elf *elf)
@@ -152,10 +156,10 @@ static int consider_image(struct loader *loader, Elf *elf)
 			       loader->name);
 	if (header.e_machine != EM_RISCV || header.e_type != ET_EXEC ||
 	    header.e_ident[EI_CLASS] != ELFCLASS32 || header.e_ident[EI_DATA] != ELFDATA2LSB)
-		return tt_fail(-ENOEXEC, "%s is not a 32-bit RISC-V executable: compile it with tt-cc",
+		return tt_fail(-ENOEXEC, "%s is not an RV32 RISC-V program: compile it with tt-cc",
 			       loader->name);
 	if (!elf_rawfile(elf, &size) || header.e_shoff + header.e_shnum * sizeof(Elf32_Shdr) > size)
-		return damaged(loader, "its section headers pass the end of the file");
+		return refuse_broken(loader, "its section headers pass the end of the file");
 	ret = read_note(loader, elf, &note);
 	if (ret)
 		return ret;
@@ -175,7 +179,8 @@ static int consider_image(struct loader *loader, Elf *elf)
 		return 0;
 	tt_image_release(image);
 	image->note = note;
-	return read_segments(loader, elf, &header, image) ?: read_names(loader, elf, &header, image);
+	return read_segments(loader, elf, &header, image) ?:
+	       read_names(loader, elf, &header, image);
 }
 
 static const char *role(uint32_t core)
@@ -194,7 +199,7 @@ static int check_complete(const struct loader *loader)
 		const struct tt_image *image = &loader->images[loader->first_core + i];
 
 		if (!image->data && (i || !other->arch))
-			return damaged(loader, "a core's image is missing");
+			return refuse_broken(loader, "a core's image is missing");
 		if (!image->data && other->arch != arch)
 			return tt_fail(-ENOEXEC,
 				       "%s was built for %s, but the card is %s: use tt-cc --chip %s",
@@ -206,7 +211,8 @@ static int check_complete(const struct loader *loader)
 				       loader->name, role(other->core), role(loader->first_core),
 				       role(loader->first_core));
 		if (loader->checked && !(image->note.flags & TT_NOTE_CHECK))
-			return tt_fail(-ENOEXEC, "%s has no checks: use tt-cc --check or --with-check",
+			return tt_fail(-ENOEXEC,
+				       "%s has no checks: use tt-cc --check or --with-check",
 				       loader->name);
 	}
 	return 0;

@@ -99,7 +99,8 @@ static void decode_bfp8(struct row *row, const uint8_t *tile, size_t index)
 		else if (exponent <= 0)
 			row->bits[i] = sign;
 		else
-			row->bits[i] = sign | exponent << 23 | (magnitude << (zeros + 17) & 0x7fffff);
+			row->bits[i] = sign | exponent << 23 |
+				       (magnitude << (zeros + 17) & 0x7fffff);
 	}
 }
 
@@ -194,9 +195,9 @@ static void convert_tile(uint8_t *tile, enum tt_format format, uint8_t *corner, 
 		for (size_t x = 0; x < TT_TILE_SIDE; x += FACE_SIDE) {
 			size_t count = y < rows && x < columns ? MIN(columns - x, FACE_SIDE) : 0;
 			size_t index = y / FACE_SIDE * TT_TILE_SIDE + x + y % FACE_SIDE;
+			uint8_t *values = count ? corner + 4 * (y * pitch + x) : corner;
 
-			convert_row(tile, format, index, count ? corner + 4 * (y * pitch + x) : corner,
-				    count, encode);
+			convert_row(tile, format, index, values, count, encode);
 		}
 	}
 }

@@ -60,7 +60,8 @@ static int convert_cbs(const struct tt_device *dev, const struct tt_program_conf
 			.offset = cb->offset,
 		};
 		if (cb->buffer && cb->buffer->object.dev != dev)
-			return tt_fail(-EINVAL, "circular buffer %u lies on another device's buffer",
+			return tt_fail(-EINVAL,
+				       "circular buffer %u lies on another device's buffer",
 				       cb->index);
 	}
 	return 0;

@@ -230,7 +230,8 @@ int tt_submit_and_wait(struct tt_queue *queue, const struct tt_batch *batch)
 int tt_run(struct tt_queue *queue, const struct tt_launch *launch)
 {
 	tt_batch_clear(&queue->scratch);
-	return tt_batch_launch(&queue->scratch, launch) ?: tt_submit_and_wait(queue, &queue->scratch);
+	return tt_batch_launch(&queue->scratch, launch) ?:
+	       tt_submit_and_wait(queue, &queue->scratch);
 }
 
 /* It has descriptors of its own, so it needs nothing that its queue or caller might free. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Blocking copies of any size between memory and a buffer. */
-#include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -129,8 +128,8 @@ static int transfer_bounced(struct transfer *transfer)
 		tt_batch_clear(batch);
 		if (size && transfer->to_card)
 			ret = copy_memory(transfer->data, map + half, size, true) ?:
-			      tt_batch_copy(batch, transfer->buffer, transfer->offset, queue->bounce,
-					    half, size, 0);
+			      tt_batch_copy(batch, transfer->buffer, transfer->offset,
+					    queue->bounce, half, size, 0);
 		else if (size)
 			ret = tt_batch_copy(batch, queue->bounce, half, transfer->buffer,
 					    transfer->offset, size, 0);
@@ -161,7 +160,8 @@ static int transfer_host(const struct transfer *transfer)
 	tt_batch_clear(&queue->scratch);
 	return submit_chunk(queue) ?: tt_wait_through_signals(queue, queue->last_seq) ?:
 	       tt_buffer_map(transfer->buffer, &map) ?:
-	       copy_memory(transfer->data, map + transfer->offset, transfer->size, transfer->to_card);
+	       copy_memory(transfer->data, map + transfer->offset, transfer->size,
+			   transfer->to_card);
 }
 
 static int run_transfer(struct transfer *transfer)
@@ -171,8 +171,8 @@ static int run_transfer(struct transfer *transfer)
 
 	if (transfer->offset > info->size || transfer->size > info->size - transfer->offset)
 		return tt_fail(-EINVAL,
-			       "%zu bytes at offset %" PRIu64 " pass the end of a buffer of %llu bytes",
-			       transfer->size, transfer->offset, info->size);
+			       "%zu bytes at offset %llu pass the end of a buffer of %llu bytes",
+			       transfer->size, (unsigned long long)transfer->offset, info->size);
 	if (!transfer->size)
 		return 0;
 	if (info->memory == DRM_TT_MEMORY_HOST)

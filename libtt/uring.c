@@ -106,7 +106,7 @@ int tt_uring_wait(struct tt_queue *queue, bool again)
 		ret = enter(queue, 0);
 		if (queue->wait_result != PENDING)
 			break;
-		/* io_uring_enter() would also end for a stop or a debugger; this needs a handler. */
+		/* Unlike io_uring_enter(), this sleeps on through a stop or a debugger. */
 		if (!ret && poll(&ring, 1, -1) < 0)
 			ret = -errno;
 	}

@@ -23,16 +23,22 @@ void *must(void *allocation)
 	return allocation;
 }
 
+char *format_list(const char *fmt, va_list args)
+{
+	char *text;
+
+	return must(vasprintf(&text, fmt, args) < 0 ? NULL : text);
+}
+
 char *format(const char *fmt, ...)
 {
 	va_list args;
 	char *text;
-	int length;
 
 	va_start(args, fmt);
-	length = vasprintf(&text, fmt, args);
+	text = format_list(fmt, args);
 	va_end(args);
-	return must(length < 0 ? NULL : text);
+	return text;
 }
 
 void strings_add_all(struct strings *list, const char *const *items)

@@ -3,6 +3,7 @@
 #ifndef TT_TOOL_H
 #define TT_TOOL_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -29,6 +30,7 @@ int read_file(const char *path, struct bytes *bytes);
 /* These end the program if they fail. */
 void *must(void *allocation);
 char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
+char *format_list(const char *fmt, va_list args);
 void strings_add_all(struct strings *list, const char *const *items);
 uint32_t parse_number(const char *what, const char *text, uint32_t min, uint32_t max);
 /* A kernel's argument: unsigned, negative, or a float if it has a decimal point. */

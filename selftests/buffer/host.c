@@ -18,7 +18,7 @@ static const struct tt_buffer_config in_host = { SIZE, DRM_TT_MEMORY_HOST, .page
 static const struct tt_buffer_config in_dram = { SIZE, DRM_TT_MEMORY_DRAM, .page_size = PAGE };
 
 /* The card copies the first part of @memory, which is @buffer, over its last part. */
-static void check_shared(struct __test_metadata *_metadata, FIXTURE_DATA(host) *self,
+static void check_shared(struct __test_metadata *_metadata, struct _test_data_host *self,
 			 struct tt_buffer *buffer, uint8_t *memory)
 {
 	struct tt_buffer *dram = test_buffer(self->dev, in_dram);
@@ -53,8 +53,8 @@ TEST_F(host, reads_and_writes_keep_their_place_in_the_queue)
 
 	tt_batch_fill(self->batch, buffer, 0, 0x5a5a5a5a, SIZE, 0);
 	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
-	ASSERT_OK(tt_write(self->queue, buffer, SIZE - 5, "last", 4));
-	memcpy(expected + SIZE - 5, "last", 4);
+	ASSERT_OK(tt_write(self->queue, buffer, SIZE - 5, "end", 4));
+	memcpy(expected + SIZE - 5, "end", 4);
 	ASSERT_SAME(expected, test_contents(self->queue, buffer), SIZE);
 }
 
@@ -136,7 +136,7 @@ TEST_F(host, only_host_buffers_are_shared)
 
 	EXPECT_ERROR(-EINVAL, "in DRAM", tt_buffer_map(dram, &map));
 	EXPECT_ERROR(-EINVAL, "in DRAM", tt_buffer_export(dram));
-	EXPECT_ERROR(-EINVAL, "dma-buf", tt_buffer_import(self->dev, memfd_create("test", 0), &none));
+	EXPECT_ERROR(-EINVAL, "dma-buf", tt_buffer_import(self->dev, memfd_create("a", 0), &none));
 }
 
 TEST_HARNESS_MAIN

@@ -91,7 +91,8 @@ TEST_F(layout, partial_writes_and_reads_touch_only_their_bytes)
 		range = random_range(mirror.size);
 		skew = test_between(1, 64);
 		memcpy(expected + skew, mirror.bytes + range.first, range.count);
-		ASSERT_OK(tt_read(self->queue, mirror.buffer, range.first, got + skew, range.count));
+		ASSERT_OK(tt_read(self->queue, mirror.buffer, range.first, got + skew,
+				  range.count));
 		ASSERT_SAME(expected, got, mirror.size + 128);
 		tt_buffer_destroy(mirror.buffer);
 	}
@@ -106,7 +107,7 @@ TEST_F(layout, fills)
 
 		tt_batch_clear(self->batch);
 		for (int i = 0; i < 3; i++) {
-			uint32_t pattern = words ? test_random() : test_between(1, 255) * 0x01010101;
+			uint32_t pattern = words ? test_random() : test_between(1, 255) * 0x1010101;
 			struct tt_range range = random_range(mirror.size / unit);
 
 			for (uint32_t at = range.first; at < range.first + range.count; at++)
@@ -169,7 +170,8 @@ TEST_F(layout, kernels_find_every_page)
 		struct tt_buffer *src, *dst;
 		void *bytes = test_random_bytes(size);
 
-		src = test_buffer(self->dev, random_config(self->dev, kind, page_size, rows, columns));
+		src = test_buffer(self->dev,
+				  random_config(self->dev, kind, page_size, rows, columns));
 		dst = test_buffer(self->dev,
 				  random_config(self->dev, kind + 3, page_size, rows, columns));
 		tt_batch_clear(self->batch);

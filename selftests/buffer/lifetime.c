@@ -61,8 +61,8 @@ TEST_F(lifetime, destroyed_buffer_lasts_while_a_kernel_needs_it)
 
 		tt_buffer_destroy(src);
 		for (int i = 0; i < 2; i++)
-			ASSERT_OK(tt_write(other, test_buffer(self->dev, config_in(memory)), 0, noise,
-					   SIZE));
+			ASSERT_OK(tt_write(other, test_buffer(self->dev, config_in(memory)), 0,
+					   noise, SIZE));
 		EXPECT_EQ(-ETIME, tt_wait(self->queue, 0, 0));
 
 		tt_batch_clear(self->batch);

@@ -22,7 +22,7 @@ static struct tt_buffer *dram(struct tt_device *dev, size_t size)
 }
 
 /* @memory has @size bytes at SKEW, and one more that must not change. */
-static void round_trip(struct __test_metadata *_metadata, FIXTURE_DATA(memory) *self,
+static void round_trip(struct __test_metadata *_metadata, struct _test_data_memory *self,
 		       uint8_t *memory, size_t size)
 {
 	struct tt_buffer *buffer = dram(self->dev, size + 7);
@@ -83,7 +83,8 @@ TEST_F(memory, unpinnable)
 
 TEST_F(memory, read_only_is_a_source_but_no_destination)
 {
-	uint8_t *program = mmap(NULL, SPAN, PROT_READ, MAP_SHARED, open("/proc/self/exe", O_RDONLY), 0);
+	int fd = open("/proc/self/exe", O_RDONLY);
+	uint8_t *program = mmap(NULL, SPAN, PROT_READ, MAP_SHARED, fd, 0);
 	struct tt_buffer *buffer = dram(self->dev, SIZE);
 
 	ASSERT_NE(MAP_FAILED, (void *)program);

@@ -2,7 +2,9 @@
 /* Each core of each tile sees its own arguments and semaphores. */
 #include "rig.h"
 
-EMBED_PROGRAM(report);
+TT_EMBED_KERNEL(report_brisc, "report_brisc.elf");
+TT_EMBED_KERNEL(report_ncrisc, "report_ncrisc.elf");
+TT_EMBED_KERNEL(report_compute, "report_compute.elf");
 
 TT_FIXTURE(arguments);
 
@@ -38,10 +40,12 @@ TEST_F(arguments, random_counts_and_rectangles)
 
 	for (int i = 0; i < 6; i++) {
 		uint32_t width = test_between(1, 4), height = test_between(1, 3);
-		struct drm_tt_tiles tiles = tt_tiles(test_between(0, all.width - width),
-						     test_between(0, all.height - height), width, height);
+		uint32_t x = test_between(0, all.width - width);
+		uint32_t y = test_between(0, all.height - height);
+		struct drm_tt_tiles tiles = tt_tiles(x, y, width, height);
 		struct rig rig = make_rig(self->dev, tiles, PROGRAM(report));
-		struct tt_args *args[] = { &rig.launch.brisc, &rig.launch.ncrisc, &rig.launch.compute };
+		struct tt_args *args[] = { &rig.launch.brisc, &rig.launch.ncrisc,
+					   &rig.launch.compute };
 
 		for (uint32_t run = 1; run <= 4; run++) {
 			for (size_t k = 0; k < ARRAY_SIZE(args); k++)

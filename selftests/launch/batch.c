@@ -4,7 +4,9 @@
 
 #include "rig.h"
 
-EMBED_PROGRAM(report);
+TT_EMBED_KERNEL(report_brisc, "report_brisc.elf");
+TT_EMBED_KERNEL(report_ncrisc, "report_ncrisc.elf");
+TT_EMBED_KERNEL(report_compute, "report_compute.elf");
 TT_EMBED_KERNEL(meet, "meet.elf");
 
 TT_FIXTURE(batch);
@@ -129,7 +131,8 @@ TEST_F(batch, changed_arguments_must_fit_the_recording)
 
 	change = rig.launch;
 	change.tiles.width = 1;
-	EXPECT_ERROR(-EINVAL, "2 tiles, not 1", tt_batch_set_args(self->batch, recording, 0, &change));
+	EXPECT_ERROR(-EINVAL, "2 tiles, not 1",
+		     tt_batch_set_args(self->batch, recording, 0, &change));
 	change = rig.launch;
 	change.brisc.num_common = 1;
 	tt_batch_clear(self->batch);

@@ -3,7 +3,9 @@
 #include "kernels/language.h"
 #include "rig.h"
 
-EMBED_PROGRAM(language);
+TT_EMBED_KERNEL(language_brisc, "language_brisc.elf");
+TT_EMBED_KERNEL(language_ncrisc, "language_ncrisc.elf");
+TT_EMBED_KERNEL(language_compute, "language_compute.elf");
 TT_EMBED_KERNEL(large, "large.elf");
 
 TT_FIXTURE(code);

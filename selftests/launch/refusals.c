@@ -5,7 +5,9 @@
 #include "../../firmware/kernel/note.h"
 #include "rig.h"
 
-EMBED_PROGRAM(report);
+TT_EMBED_KERNEL(report_brisc, "report_brisc.elf");
+TT_EMBED_KERNEL(report_ncrisc, "report_ncrisc.elf");
+TT_EMBED_KERNEL(report_compute, "report_compute.elf");
 TT_EMBED_KERNEL(brisc_noc1, "brisc_noc1.elf");
 TT_EMBED_KERNEL(brisc_dynamic, "brisc_dynamic.elf");
 TT_EMBED_KERNEL(ncrisc_noc0, "ncrisc_noc0.elf");
@@ -117,8 +119,10 @@ TEST_F(refusals, built_for_something_else)
 
 TEST_F(refusals, kernels_that_cannot_share_the_nocs)
 {
-	EXPECT_ERROR(-EINVAL, "both use NoC 1", CREATE(.brisc = brisc_noc1, .ncrisc = report_ncrisc));
-	EXPECT_ERROR(-EINVAL, "both use NoC 0", CREATE(.brisc = report_brisc, .ncrisc = ncrisc_noc0));
+	EXPECT_ERROR(-EINVAL, "both use NoC 1",
+		     CREATE(.brisc = brisc_noc1, .ncrisc = report_ncrisc));
+	EXPECT_ERROR(-EINVAL, "both use NoC 0",
+		     CREATE(.brisc = report_brisc, .ncrisc = ncrisc_noc0));
 	EXPECT_ERROR(-EINVAL, "ncrisc_dynamic.elf uses dynamic NoC mode and report_brisc.elf",
 		     CREATE(.brisc = report_brisc, .ncrisc = ncrisc_dynamic));
 	EXPECT_ERROR(-EINVAL, "brisc_dynamic.elf uses dynamic",

@@ -16,12 +16,6 @@ struct rig {
 	struct tt_cb cb;
 };
 
-/* Defines NAME_brisc, NAME_ncrisc and NAME_compute. */
-#define EMBED_PROGRAM(name)						\
-	TT_EMBED_KERNEL(name##_brisc, #name "_brisc.elf");		\
-	TT_EMBED_KERNEL(name##_ncrisc, #name "_ncrisc.elf");		\
-	TT_EMBED_KERNEL(name##_compute, #name "_compute.elf")
-
 #define PROGRAM(name) ((struct tt_program_config){			\
 	.brisc = name##_brisc, .ncrisc = name##_ncrisc, .compute = name##_compute })
 
@@ -101,7 +95,8 @@ static inline void check_reports(struct __test_metadata *_metadata, struct tt_qu
 			ASSERT_EQ(common, result->common)
 				TH_LOG("tile %zu, core %d, %u words", tile, core, args->num_common);
 			ASSERT_EQ(own, result->per_tile)
-				TH_LOG("tile %zu, core %d, %u words", tile, core, args->num_per_tile);
+				TH_LOG("tile %zu, core %d, %u words", tile, core,
+				       args->num_per_tile);
 		}
 	}
 }

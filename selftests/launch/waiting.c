@@ -13,7 +13,7 @@ TT_FIXTURE(waiting);
 static const uint32_t endless = 1, brief;
 
 /* Leave a launch that never ends in the batch, and return a rig whose launch is brief. */
-static struct rig prepare(FIXTURE_DATA(waiting) *self)
+static struct rig prepare(struct _test_data_waiting *self)
 {
 	struct rig rig = make_rig(self->dev, tt_tiles(1, 1, 1, 1),
 				  (struct tt_program_config){ .brisc = spin });

@@ -19,9 +19,10 @@
 static uint64_t next_random(void)
 {
 	static uint64_t state;
+	const char *seed = state ? NULL : getenv("TT_TEST_SEED") ?: "0";
 
-	if (!state)
-		state = 0x9e3779b97f4a7c15 * (2 * strtoull(getenv("TT_TEST_SEED") ?: "0", NULL, 0) + 1);
+	if (seed)
+		state = 0x9e3779b97f4a7c15 * (2 * strtoull(seed, NULL, 0) + 1);
 	state ^= state << 13;
 	state ^= state >> 7;
 	state ^= state << 17;

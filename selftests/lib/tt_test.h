@@ -30,7 +30,7 @@
 #define EXPECT_CONTAINS(text, words) do {						\
 	const char *text_ = (text), *words_ = (words);					\
 											\
-	EXPECT_TRUE(strstr(text_, words_) != NULL)					\
+	EXPECT_TRUE(!!strstr(text_, words_))						\
 		TH_LOG("no \"%s\" in: %s", words_, text_);				\
 } while (0)
 

@@ -29,10 +29,10 @@ TEST(card_is_chosen_by_index_address_node_or_environment)
 	address = tt_device_info(first)->pci_address;
 	for (int i = 0; i < 4; i++) {
 		char *node = test_format("/proc/self/fd/%d", tt_device_fd(first));
-		const char *names[] = { address, address + 5, node, NULL };
+		const char *name = i == 0 ? address : i == 1 ? address + 5 : i == 2 ? node : NULL;
 
-		setenv("TT_DEVICE", names[i] ? "9999" : address, 1);
-		ASSERT_OK(tt_open(names[i], 0, &dev));
+		setenv("TT_DEVICE", i < 3 ? "9999" : address, 1);
+		ASSERT_OK(tt_open(name, 0, &dev));
 		EXPECT_STREQ(address, tt_device_info(dev)->pci_address);
 		tt_close(dev);
 	}
@@ -67,8 +67,8 @@ TEST(tiles_for_a_count_are_the_fewest_that_suffice)
 	ASSERT_OK(tt_open(NULL, 0, &dev));
 	all = tt_all_tiles(dev);
 	for (uint32_t width = 1; width <= all.width; width++) {
-		for (uint32_t height = 1; height <= all.height; height++)
-			EXPECT_EQ(width * height, tt_tiles_count(tt_tiles_for(dev, width * height)));
+		for (uint32_t tiles = width; tiles <= width * all.height; tiles += width)
+			EXPECT_EQ(tiles, tt_tiles_count(tt_tiles_for(dev, tiles)));
 	}
 	EXPECT_EQ(18, tt_tiles_count(tt_tiles_for(dev, 17)));
 	EXPECT_EQ(tt_tiles_count(all), tt_tiles_count(tt_tiles_for(dev, UINT64_MAX)));
@@ -165,7 +165,7 @@ TEST(examples_pass_and_save_their_results)
 		size_t size;
 
 		EXPECT_EQ(0, test_run(example, "--tiles", "37", "--out", "plain").status);
-		EXPECT_EQ(0, test_run(example, "--tiles", "37", "--out", "checked", "--check").status);
+		EXPECT_EQ(0, test_run(example, "--tiles=37", "--out=checked", "--check").status);
 		plain = test_read_file("plain", NULL);
 		checked = test_read_file("checked", &size);
 		ASSERT_EQ(37 * 2048, size);

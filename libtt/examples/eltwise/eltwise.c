@@ -69,7 +69,8 @@ static struct tt_buffer *combine(const struct work *work, const char *name, stru
 		runs[i][1] = run.count;
 	}
 
-	tt_batch_fill(work->batch, operands, 0, tt_float_to_bf16(operand) * 0x10001U, work->size, 0);
+	tt_batch_fill(work->batch, operands, 0, tt_float_to_bf16(operand) * 0x10001U, work->size,
+		      0);
 	tt_batch_launch(work->batch, &launch);
 	return result;
 }

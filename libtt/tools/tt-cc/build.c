@@ -28,7 +28,7 @@ static void compile(const struct unit *unit, const char *firmware, const char *o
 
 	strings_add(&argv, CROSS_GCC, format("-march=%s", unit->chip->march), "-mabi=ilp32",
 		    "-mcmodel=medany", "-std=gnu11", "-O2", "-g", "-pipe", "-fwhole-program",
-		    "-ffreestanding", "-fbuiltin", "-fno-math-errno", "-fno-asynchronous-unwind-tables",
+		    "-ffreestanding", "-fbuiltin", "-fno-math-errno",
 		    /* Kernels cast L1 addresses to any type, and L1 begins at 0. */
 		    "-fno-strict-aliasing", "-fno-delete-null-pointer-checks",
 		    "--param=min-pagesize=0", "-fmacro-prefix-map=./=", "-Wall",
@@ -47,7 +47,7 @@ static void compile(const struct unit *unit, const char *firmware, const char *o
 		return;
 
 	if (strstr(read_scratch(unit->log).data, "[-Werror=frame-larger-than="))
-		warnx("region stack overflows: the limit on %s is %u bytes; make large arrays static",
+		warnx("region stack overflows: the limit on %s is %u bytes; make arrays static",
 		      core_names[unit->core], stack_size(unit));
 	exit(EXIT_USAGE);
 }
@@ -124,7 +124,7 @@ static void add_rule_deps(struct strings *deps, char *rule)
 	char *word = rule, *out = rule;
 
 	for (const char *in = strchr(rule, ':') + 1; *in; in++) {
-		if ((*in == '\\' && in[1] && strchr(" \t#", in[1])) || (*in == '$' && in[1] == '$')) {
+		if ((*in == '\\' && in[1] && strchr(" \t#", in[1])) || !strncmp(in, "$$", 2)) {
 			*out++ = *++in;
 		} else if (*in == ' ' || *in == '\n' || (*in == '\\' && in[1] == '\n')) {
 			*out++ = '\0';

@@ -17,7 +17,8 @@ struct encoding {
 #define FUNCT3(op, f3)		{ 0x707f, (f3) << 12 | (op) }
 /* Every funct3 that has the bits of @mask as in @f3. */
 #define FUNCT3S(op, mask, f3)	{ (mask) << 12 | 0x7f, (f3) << 12 | (op) }
-#define FUNCT7S(op, mask, f3, f7) { 0xfe00007f | (mask) << 12, (uint32_t)(f7) << 25 | (f3) << 12 | (op) }
+#define FUNCT7S(op, mask, f3, f7) \
+	{ 0xfe00007f | (mask) << 12, (uint32_t)(f7) << 25 | (f3) << 12 | (op) }
 #define FUNCT7(op, f3, f7)	FUNCT7S(op, 7, f3, f7)
 #define FUNCT12(op, f3, f12)	{ 0xfff0707f, (uint32_t)(f12) << 20 | (f3) << 12 | (op) }
 #define ATOMIC(mask, f5)	{ (uint32_t)(mask) << 27 | 0x707f, (uint32_t)(f5) << 27 | 0x202f }

@@ -55,8 +55,8 @@ static bool is_loaded(Elf *elf, uint32_t index)
 	       elf32_getshdr(elf_getscn(elf, index))->sh_flags & SHF_ALLOC;
 }
 
-static void for_each_relocation(Elf *elf, void (*visit)(const struct relocation *, void *),
-				void *context)
+static void for_each_relocation(Elf *elf, void *context,
+				void (*visit)(const struct relocation *relocation, void *context))
 {
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		const Elf32_Shdr *header = elf32_getshdr(section);
@@ -97,7 +97,7 @@ bool needs_preparing(const char *object, size_t *pointers)
 	bool variables = false;
 
 	*pointers = 0;
-	for_each_relocation(elf, count_pointer, pointers);
+	for_each_relocation(elf, pointers, count_pointer);
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		const Elf32_Shdr *header = elf32_getshdr(section);
 
@@ -145,7 +145,7 @@ static void check_relocation(const struct relocation *relocation, void *context)
 	case R_RISCV_LO12_S:
 		if (relocation->moves)
 			refuse_at(table->elf, relocation->place,
-				  format("uses the absolute address of %s, but a kernel can be loaded anywhere; use lla",
+				  format("uses the absolute address of %s, which can move; use lla",
 					 symbol));
 		break;
 	case R_RISCV_PCREL_HI20:
@@ -154,7 +154,7 @@ static void check_relocation(const struct relocation *relocation, void *context)
 	case R_RISCV_JAL:
 		if (!relocation->moves)
 			refuse_at(table->elf, relocation->place,
-				  format("reaches %s, which is outside the kernel, by a relative address",
+				  format("reaches %s, outside the kernel, by a relative address",
 					 symbol));
 		break;
 	default:
@@ -172,7 +172,7 @@ static void relocate(Elf *elf, const char *path)
 	size_t size = count * sizeof(*entries);
 	int fd = open(path, O_WRONLY | O_CLOEXEC);
 
-	for_each_relocation(elf, check_relocation, &table);
+	for_each_relocation(elf, &table, check_relocation);
 	while (table.next < table.end)
 		table.next++->place = header->sh_addr + size - elf32_getehdr(elf)->e_entry;
 	if (fd < 0 || pwrite(fd, entries, size, header->sh_offset) != (ssize_t)size)

@@ -217,9 +217,9 @@ static void parse_command_line(struct options *options, int argc, char **argv)
 		strings_add(&job->flags, options->args);
 	if (!options->output) {
 		const char *name = basename(job->source), *dot = strrchr(name, '.');
+		int length = dot ? dot - name : (int)strlen(name);
 
-		options->output = format("%.*s.elf", (int)(dot ? (size_t)(dot - name) : strlen(name)),
-					 name);
+		options->output = format("%.*s.elf", length, name);
 	}
 }
 

@@ -44,8 +44,14 @@ static const char *board_name(const struct drm_tt_device *info)
 	return type < ARRAY_SIZE(names) && names[type] ? names[type] : "unknown";
 }
 
-static void add_text(json_object *array, char *text)
+static __attribute__((format(printf, 2, 3))) void add_text(json_object *array, const char *fmt, ...)
 {
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	text = format_list(fmt, args);
+	va_end(args);
 	json_object_array_add(array, json_object_new_string(text));
 	free(text);
 }
@@ -57,22 +63,24 @@ static json_object *find_problems(const struct card *card)
 		"the card's interrupts are not isolated: turn interrupt remapping on",
 		"the card shares its IOMMU group: move it to another slot, or turn ACS on",
 	};
+	bool refused = !(card->info->flags & DRM_TT_DEVICE_MAY_RUN);
 	json_object *problems = json_object_new_array();
 	uint32_t flags = card->status.flags;
 
-	for (size_t i = 0; i < ARRAY_SIZE(remedies); i++) {
-		if (card->info->unconfined & 1U << i && !(card->info->flags & DRM_TT_DEVICE_MAY_RUN))
+	for (size_t i = 0; refused && i < ARRAY_SIZE(remedies); i++) {
+		if (card->info->unconfined & 1U << i)
 			add_text(problems,
-				 format("%s; or, to trust every user with all host memory, load tt_accel with allow_untranslated=1",
-					remedies[i]));
+				 "%s; or, to trust every user with all host memory, load tt_accel with allow_untranslated=1",
+				 remedies[i]);
 	}
 	if (flags & DRM_TT_STATUS_WEDGED)
-		add_text(problems, format("the card did not recover: try \"ttctl reset\" as root, then cycle the power"));
+		add_text(problems,
+			 "the card did not recover: run \"ttctl reset\" as root, or cycle the power");
 	if (flags & DRM_TT_STATUS_CLAIMED)
-		add_text(problems, format("a process has claimed the card: wait for it to end"));
+		add_text(problems, "a process has claimed the card: wait for it to end");
 	else if (flags & DRM_TT_STATUS_OWNED && card->status.owner_uid != geteuid())
-		add_text(problems, format("the card serves user %u: wait until their processes have ended",
-					  card->status.owner_uid));
+		add_text(problems, "the card serves user %u: wait until their processes have ended",
+			 card->status.owner_uid);
 	return problems;
 }
 
@@ -200,7 +208,7 @@ static void put_bits(json_object *object, const char *key, uint32_t mask)
 		json_object_array_add(array, json_object_new_int(__builtin_ctz(mask)));
 }
 
-#define put_field(object, from, field) put_number(object, #field, (from)->field)
+#define put_field(object, from, field) put_number(object, #field, (*(from)).field)
 
 static void put_limits(json_object *object, const struct drm_tt_limits *limits)
 {
@@ -308,7 +316,7 @@ static bool is_tenstorrent(const char *folder)
 {
 	char *path = format("%s/vendor", folder), text[8] = "";
 	FILE *file = fopen(path, "re");
-	bool ours = file && fgets(text, sizeof(text), file) && strtoul(text, NULL, 16) == PCI_VENDOR;
+	bool ours = file && fgets(text, sizeof(text), file) && strtol(text, NULL, 16) == PCI_VENDOR;
 
 	if (file)
 		fclose(file);
@@ -329,11 +337,13 @@ static void find_unbound_cards(json_object *problems)
 			continue;
 		link = format("%s/driver", folder);
 		if (readlink(link, driver, sizeof(driver) - 1) < 0)
-			add_text(problems, format("%s has no driver: run \"modprobe tt_accel\", and see dmesg if it stays so",
-						  address));
+			add_text(problems,
+				 "%s has no driver: run \"modprobe tt_accel\", and see dmesg if it stays so",
+				 address);
 		else if (strcmp(basename(driver), "tt_accel") != 0)
-			add_text(problems, format("%s belongs to the driver %s: unbind it, then bind tt_accel",
-						  address, basename(driver)));
+			add_text(problems,
+				 "%s belongs to the driver %s: unbind it, then bind tt_accel",
+				 address, basename(driver));
 		free(link);
 	}
 	globfree(&devices);
@@ -355,7 +365,7 @@ static int describe_all(json_object *cards, json_object *problems)
 		if (!ret && !cards)
 			printf("%scard %u, ", i ? "\n" : "", i);
 		if (ret || describe(dev, cards)) {
-			add_text(problems, format("%s", tt_error()));
+			add_text(problems, "%s", tt_error());
 			status = EXIT_FAILED;
 		}
 		tt_close(dev);

@@ -33,8 +33,8 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 	if (option == '?')
 		errx(EXIT_USAGE, "try \"ttctl %s --help\"", argv[0]);
 	if (option == 'h') {
-		printf("%s  -d, --device CARD     an index, PCI address or device node (default: $TT_DEVICE)\n",
-		       usage);
+		fputs(usage, stdout);
+		puts("  -d, --device CARD     an index, PCI address or node (default: $TT_DEVICE)");
 		exit(0);
 	}
 	return option;
@@ -43,7 +43,8 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 void no_more_arguments(int argc, char **argv)
 {
 	if (optind < argc)
-		errx(EXIT_USAGE, "unexpected \"%s\"; try \"ttctl %s --help\"", argv[optind], argv[0]);
+		errx(EXIT_USAGE, "unexpected \"%s\"; try \"ttctl %s --help\"", argv[optind],
+		     argv[0]);
 }
 
 void check(int ret)

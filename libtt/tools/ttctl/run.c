@@ -86,18 +86,21 @@ static enum tt_format parse_format(const char *name, uint32_t page_size)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (name ? !strcmp(name, formats[i].name) : page_size == tt_tile_size(formats[i].format))
+		if (name ? !strcmp(name, formats[i].name) :
+			   page_size == tt_tile_size(formats[i].format))
 			return formats[i].format;
 	}
 	if (name)
-		errx(EXIT_USAGE, "--cb's FORMAT must be bf16, fp32, bfp8 or int32, not \"%s\"", name);
+		errx(EXIT_USAGE, "--cb's FORMAT must be bf16, fp32, bfp8 or int32, not \"%s\"",
+		     name);
 	return TT_FORMAT_BF16;
 }
 
 static void parse_cb(struct run *run, const char *text)
 {
 	char *copy = must(strdup(text)), *rest = copy;
-	const char *id = strsep(&rest, ":"), *pages = strsep(&rest, ":"), *size = strsep(&rest, ":");
+	const char *id = strsep(&rest, ":"), *pages = strsep(&rest, ":");
+	const char *size = strsep(&rest, ":");
 	struct tt_cb *cb;
 
 	if (!size)
@@ -239,7 +242,8 @@ static void compile(const struct run *run, uint32_t arch, struct tt_kernel *cons
 		if (!outputs[i])
 			continue;
 		file = read_scratch(outputs[i]);
-		*kernels[i] = (struct tt_kernel){ run->sources[i], file.data, file.data + file.size };
+		*kernels[i] = (struct tt_kernel){ run->sources[i], file.data,
+						  file.data + file.size };
 	}
 }
 

@@ -6,10 +6,10 @@
 
 void kernel_main(void)
 {
+	uint32_t x = get_common_arg_val(0), y = get_common_arg_val(1);
 	uint32_t semaphore = get_semaphore(0);
 
-	noc_semaphore_inc(get_worker_noc_addr(get_common_arg_val(0), get_common_arg_val(1), semaphore),
-			  1);
+	noc_semaphore_inc(get_worker_noc_addr(x, y, semaphore), 1);
 	noc_semaphore_wait(semaphore, 1);
 	my_result()->runs++;
 }

@@ -35,8 +35,8 @@ static void write_text(const char *path, const char *text)
 /* Write k.c, with @body on line 4. */
 static void write_kernel(const char *outside, const char *body)
 {
-	write_text("k.c", test_format("#include <tt/kernel.h>\n%s\nvoid kernel_main(void) {\n%s\n}\n",
-				      outside, body));
+	write_text("k.c", test_format("#include <tt/kernel.h>\n%s\n%s {\n%s\n}\n", outside,
+				      "void kernel_main(void)", body));
 }
 
 static bool same_files(const char *a, const char *b)
@@ -73,7 +73,7 @@ TEST_F(compiler, options_reach_the_source)
 	EXPECT_EXIT(0, "", cc("k.c", "-DWANTED=TT_CORE == 0 && !TT_NOC_INDEX && !TT_CHECK"));
 	EXPECT_EXIT(0, "", cc("k.c", "--core=ncrisc", "-DWANTED=TT_CORE == 1 && TT_NOC_INDEX"));
 	EXPECT_EXIT(0, "", cc("k.c", "--noc=1", "--dynamic-noc", "--check", "--no-profile",
-			      "-DWANTED=TT_NOC_INDEX && TT_DYNAMIC_NOC && TT_CHECK && TT_NO_PROFILE"));
+			      "-DWANTED=TT_NOC_INDEX & TT_DYNAMIC_NOC & TT_CHECK & TT_NO_PROFILE"));
 	EXPECT_EXIT(0, "", cc("k.c", "--core=compute", "--fidelity=2", "--fp32-dest",
 			      "-DWANTED=TT_CORE >= 2 && TT_MATH_FIDELITY == 2 && TT_FP32_DEST"));
 	EXPECT_EXIT(2, "wanted", cc("k.c", "--core=compute", "-DWANTED=TT_CORE != 4"));
@@ -104,17 +104,18 @@ TEST_F(compiler, refuses_instructions_that_the_cores_lack)
 
 	/* A Tensix no-op. */
 	EXPECT_EXIT(0, "", cc("k.c", "--core=compute", "-DCODE=\".word 0x08000000\""));
-	EXPECT_EXIT(2, "which ncrisc lacks", cc("k.c", "--core=ncrisc", "-DCODE=\".word 0x08000000\""));
+	EXPECT_EXIT(2, "which ncrisc lacks",
+		    cc("k.c", "--core=ncrisc", "-DCODE=\".word 0x08000000\""));
 }
 
 TEST_F(compiler, refuses_what_cannot_be_relocated)
 {
 	write_kernel("static int x __attribute__((used));", "__asm__(\"lui a0, %hi(x)\");");
 	EXPECT_EXIT(2, "k.c:4: kernel_main() uses the absolute address of x", cc("k.c"));
-	write_kernel("static int x; static struct __attribute__((packed, aligned(4))) { char c; int *p; } s __attribute__((used)) = { 0, &x };",
-		     "");
+	write_kernel("struct __attribute__((packed)) odd { char c; void *p; };",
+		     "static struct odd s __attribute__((used, aligned(4))) = { 0, &s };");
 	EXPECT_EXIT(2, "not aligned", cc("k.c"));
-	write_kernel("static void __attribute__((constructor)) early(void) { WAYPOINT(\"A\"); }", "");
+	write_kernel("void __attribute__((constructor)) early(void) { WAYPOINT(\"A\"); }", "");
 	EXPECT_EXIT(2, "constructors", cc("k.c"));
 	write_kernel("static char x __attribute__((used, aligned(128)));", "");
 	EXPECT_EXIT(2, "128", cc("k.c"));
@@ -177,7 +178,7 @@ TEST_F(compiler, bad_usage_or_source_exits_2_and_loses_nothing)
 static void wrap_compiler(const char *comment)
 {
 	write_text("riscv64-unknown-elf-gcc",
-		   test_format("#!/bin/sh\n# %s\n: >ran\nPATH=${PATH#*:} exec riscv64-unknown-elf-gcc \"$@\"\n",
+		   test_format("#!/bin/sh\n# %s\n: >ran\nPATH=${PATH#*:} exec ${0##*/} \"$@\"\n",
 			       comment));
 	chmod("riscv64-unknown-elf-gcc", 0700);
 }

@@ -35,7 +35,8 @@ TEST(tilize_puts_each_value_in_its_face_and_pads_with_zeros)
 		uint32_t *tiles = test_random_bytes(size), *expected = test_alloc(size);
 
 		for (size_t at = 0; at < count; at++) {
-			size_t x = at % columns, y = at / columns % rows, plane = at / columns / rows;
+			size_t x = at % columns, y = at / columns % rows;
+			size_t plane = at / columns / rows;
 			size_t tile = (plane * ((rows + 31) / 32) + y / 32) * across + x / 32;
 			size_t face = y % 32 / 16 * 2 + x % 32 / 16;
 
@@ -84,8 +85,9 @@ TEST(bfp8_shares_an_exponent_over_16_values)
 	EXPECT_TRUE(isinf(back[16]) && isnan(back[17]));
 	for (int i = 32; i < TT_TILE_VALUES; i++) {
 		float step = ldexpf(1, tile[i / 16] - 127 - 6);
+		bool clamped = fabsf(back[i]) == 127 * step;
 
-		ASSERT_TRUE(fabsf(back[i] - values[i]) <= (fabsf(back[i]) == 127 * step ? 1 : 0.5) * step);
+		ASSERT_TRUE(fabsf(back[i] - values[i]) <= (clamped ? step : step / 2));
 	}
 }
 
