@@ -202,7 +202,7 @@ static int copy_per_tile(struct tt_batch *batch, const struct tt_launch *launch,
 		out->num_per_tile[kernel] = args->num_per_tile;
 		row += args->num_per_tile;
 	}
-	if (keep)
+	if (keep || !row)
 		return 0;
 	if (!tiles || launch->tiles.width > dev->info.grid_width ||
 	    launch->tiles.height > dev->info.grid_height)

@@ -62,3 +62,4 @@ example = $(call program,$(B)/examples/$1,$2,$(TOOL_CFLAGS) -Ilibtt/examples, \
 $(eval $(call program,$(B)/bin/ttctl,$(wildcard libtt/tools/ttctl/*.c),$(TOOL_CFLAGS), \
 	$(call obj,libtt/tools/tool.c) $(LIBTT) -ljson-c -lm))
 $(eval $(call install,bin,$(B)/bin/ttctl))
+$(eval $(call install,share/man/man1,Documentation/man/tt-cc.1 Documentation/man/ttctl.1))

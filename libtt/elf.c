@@ -139,14 +139,13 @@ void tt_image_release(struct tt_image *image)
 {
 	free(image->data);
 	free(image->names);
-	memset(image, 0, sizeof(*image));
 }
 
 static int consider_image(struct loader *loader, Elf *elf)
 {
 	const struct drm_tt_device *info = &loader->dev->info;
 	struct tt_kernel_note note = {};
-	struct tt_image *image;
+	struct tt_image *image, found = {};
 	GElf_Ehdr header;
 	size_t size = 0;
 	int ret;
@@ -177,10 +176,17 @@ static int consider_image(struct loader *loader, Elf *elf)
 	image = &loader->images[note.core];
 	if (image->data && !!(note.flags & TT_NOTE_CHECK) != loader->checked)
 		return 0;
-	tt_image_release(image);
-	image->note = note;
-	return read_segments(loader, elf, &header, image) ?:
-	       read_names(loader, elf, &header, image);
+	ret = read_segments(loader, elf, &header, &found) ?:
+	      read_names(loader, elf, &header, &found);
+	if (!ret) {
+		struct tt_image earlier = *image;
+
+		*image = found;
+		image->note = note;
+		found = earlier;
+	}
+	tt_image_release(&found);
+	return ret;
 }
 
 static const char *role(uint32_t core)

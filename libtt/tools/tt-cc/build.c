@@ -27,7 +27,7 @@ static void compile(const struct unit *unit, const char *firmware, const char *o
 	struct strings argv = {};
 
 	strings_add(&argv, CROSS_GCC, format("-march=%s", unit->chip->march), "-mabi=ilp32",
-		    "-mcmodel=medany", "-std=gnu11", "-O2", "-g", "-pipe", "-fwhole-program",
+		    "-mcmodel=medany", "-std=gnu11", "-O2", "-g1", "-pipe", "-fwhole-program",
 		    "-ffreestanding", "-fbuiltin", "-fno-math-errno",
 		    /* Kernels cast L1 addresses to any type, and L1 begins at 0. */
 		    "-fno-strict-aliasing", "-fno-delete-null-pointer-checks",

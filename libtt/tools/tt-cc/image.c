@@ -55,8 +55,9 @@ static bool is_loaded(Elf *elf, uint32_t index)
 	       elf32_getshdr(elf_getscn(elf, index))->sh_flags & SHF_ALLOC;
 }
 
-static void for_each_relocation(Elf *elf, void *context,
-				void (*visit)(const struct relocation *relocation, void *context))
+typedef void (*visit_fn)(const struct relocation *relocation, void *context);
+
+static void for_each_relocation(Elf *elf, void *context, visit_fn visit)
 {
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		const Elf32_Shdr *header = elf32_getshdr(section);
