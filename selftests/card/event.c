@@ -1,21 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A timing wheel with one slot per cycle. Events of one cycle run in the order of scheduling. */
+/*
+ * A timing wheel with one slot per cycle. Events beyond its reach wait in crates, each of which is
+ * itself an event that unpacks them in time.
+ */
 #include "event.h"
 
 #define SLOTS 4096
 #define WORDS (SLOTS / 64)
+#define CRATES 256
+#define CRATE_CYCLES (SLOTS / 2)
 
 /* A lone busy tile returns this often, so that the host gets its turn. */
 #define LONGEST_TURN 2048
 
+struct crate {
+	struct event unpack;
+	struct event contents;
+};
+
 struct timeline timeline;
 
+static struct crate crates[CRATES];
 static struct event slots[SLOTS];
 static uint64_t used_slots[WORDS];
 static uint64_t used_words;
 
+static void unpack_crate(struct event *unpack)
+{
+	struct event *contents = &container_of(unpack, struct crate, unpack)->contents;
+
+	while (contents->next != contents) {
+		struct event *event = event_pop(contents);
+
+		event_schedule(event, event->time);
+	}
+}
+
 void events_init(void)
 {
+	for (unsigned int i = 0; i < CRATES; i++) {
+		crates[i].unpack = (struct event){ .run = unpack_crate };
+		event_list_init(&crates[i].contents);
+	}
 	for (unsigned int i = 0; i < SLOTS; i++)
 		event_list_init(&slots[i]);
 	memset(used_slots, 0, sizeof(used_slots));
@@ -23,28 +49,51 @@ void events_init(void)
 	timeline = (struct timeline){};
 }
 
-/* An event beyond the wheel's reach waits in the farthest slot, and is placed again from there. */
-void event_schedule(struct event *event, uint64_t time)
+/* A crate beyond the wheel's reach goes into the farthest slot, and is placed again from there. */
+static void place(struct event *event)
 {
-	unsigned int slot;
+	unsigned int slot = min64(event->time, timeline.now + SLOTS - 1) % SLOTS;
 
-	time = max64(time, timeline.now);
-	slot = min64(time, timeline.now + SLOTS - 1) % SLOTS;
-	event->time = time;
 	event_link_after(event, slots[slot].prev);
 	used_slots[slot / 64] |= 1ULL << slot % 64;
 	used_words |= 1ULL << slot / 64;
+}
+
+/*
+ * A crate is unpacked just as its cycles come within the wheel's reach. What is beyond the last
+ * crate goes into that one, and is packed again.
+ */
+static void pack(struct event *event)
+{
+	uint64_t index = min64(event->time / CRATE_CYCLES, timeline.now / CRATE_CYCLES + CRATES - 2);
+	struct crate *crate = &crates[index % CRATES];
+
+	event_link_after(event, crate->contents.prev);
+	if (!crate->unpack.next) {
+		crate->unpack.time = (index - 1) * CRATE_CYCLES;
+		place(&crate->unpack);
+	}
+}
+
+void event_schedule(struct event *event, uint64_t time)
+{
+	time = max64(time, timeline.now);
+	event->time = time;
+	if (likely(time / CRATE_CYCLES <= timeline.now / CRATE_CYCLES + 1))
+		place(event);
+	else
+		pack(event);
 	timeline.horizon = min64(timeline.horizon, time + LOOKAHEAD);
 	timeline.limit = min64(timeline.limit, timeline.horizon);
 }
 
 void event_cancel(struct event *event)
 {
+	size_t slot = ((uintptr_t)event->next - (uintptr_t)slots) / sizeof(slots[0]);
+
 	if (!event->next)
 		return;
-	if (event->next == event->prev) {
-		unsigned int slot = event->next - slots;
-
+	if (event->next == event->prev && slot < SLOTS) {
 		used_slots[slot / 64] &= ~(1ULL << slot % 64);
 		if (!used_slots[slot / 64])
 			used_words &= ~(1ULL << slot / 64);
@@ -86,7 +135,7 @@ bool event_run_next(uint64_t until)
 	event = slots[due % SLOTS].next;
 	event_cancel(event);
 	if (unlikely(event->time > due)) {
-		event_schedule(event, event->time);
+		place(event);
 		return true;
 	}
 
