@@ -9,9 +9,11 @@
 #define KEPT_LINES	200
 #define LEADING_LINES	40	/* of the kept lines, those before the first complaint */
 
+/* The bracket ends the time stamp, so a driver that quotes a user's text matches none of those. */
 static const char *const complaints[] = {
-	"WARNING:", "BUG:", "kernel BUG", "Oops:", "UBSAN:", "Kernel panic", "INFO: task",
-	"INFO: trying to register non-static key", "nobody cared",
+	"] WARNING:", "] BUG:", "] watchdog: BUG:", "] kernel BUG", "] Oops:", "] UBSAN:",
+	"] Kernel panic", "] INFO: task", "] INFO: trying to register non-static key",
+	": nobody cared (",
 };
 
 static char lines[KEPT_LINES][LINE_BYTES];

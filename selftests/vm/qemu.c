@@ -65,7 +65,7 @@ static uint64_t host_tsc_khz(void)
 static const char *linux_command_line(const struct options *options)
 {
 	static const char *const words[] = {
-		"console=ttyS0 panic=-1 oops=panic printk.devkmsg=on reboot=t",
+		"console=ttyS0 printk.time=1 panic=-1 oops=panic printk.devkmsg=on reboot=t",
 		"firmware_class.path=/run/tt-vm/firmware",
 		/* A busy host stalls the guest, which is no fault of the guest's. */
 		"tsc=reliable no_timer_check rcupdate.rcu_cpu_stall_suppress=1",
