@@ -137,8 +137,10 @@ static int read_names(const struct loader *loader, Elf *elf, const GElf_Ehdr *he
 
 void tt_image_release(struct tt_image *image)
 {
+	/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it misses that consider_image() swaps them. */
 	free(image->data);
 	free(image->names);
+	/* NOLINTEND(clang-analyzer-unix.Malloc) */
 }
 
 static int consider_image(struct loader *loader, Elf *elf)

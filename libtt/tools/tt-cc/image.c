@@ -57,7 +57,7 @@ static bool is_loaded(Elf *elf, uint32_t index)
 
 typedef void (*visit_fn)(const struct relocation *relocation, void *context);
 
-static void for_each_relocation(Elf *elf, void *context, visit_fn visit)
+static void visit_relocations(Elf *elf, void *context, visit_fn visit)
 {
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		const Elf32_Shdr *header = elf32_getshdr(section);
@@ -98,7 +98,7 @@ bool needs_preparing(const char *object, size_t *pointers)
 	bool variables = false;
 
 	*pointers = 0;
-	for_each_relocation(elf, pointers, count_pointer);
+	visit_relocations(elf, pointers, count_pointer);
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		const Elf32_Shdr *header = elf32_getshdr(section);
 
@@ -173,7 +173,7 @@ static void relocate(Elf *elf, const char *path)
 	size_t size = count * sizeof(*entries);
 	int fd = open(path, O_WRONLY | O_CLOEXEC);
 
-	for_each_relocation(elf, &table, check_relocation);
+	visit_relocations(elf, &table, check_relocation);
 	while (table.next < table.end)
 		table.next++->place = header->sh_addr + size - elf32_getehdr(elf)->e_entry;
 	if (fd < 0 || pwrite(fd, entries, size, header->sh_offset) != (ssize_t)size)
