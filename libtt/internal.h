@@ -83,6 +83,16 @@ struct tt_batch {
 	char message[DRM_TT_ERROR_SIZE];
 };
 
+/* A command's result until its completion arrives. */
+#define TT_PENDING 1
+
+/* The driver may write this while it is pending. If a later wait replaces it, reaping frees it. */
+struct tt_waiting {
+	struct drm_tt_wait args;
+	int result;
+	char message[DRM_TT_ERROR_SIZE];
+};
+
 struct tt_queue {
 	struct tt_object object;
 	uint32_t handle;
@@ -96,18 +106,14 @@ struct tt_queue {
 	struct tt_batch scratch;	/* for tt_run() and transfers */
 	struct tt_buffer *bounce;	/* for memory that cannot be pinned */
 
-	/* The driver may use these until a completion arrives, even after a signal. */
 	struct drm_tt_submit submit;
-	struct drm_tt_wait wait;
+	int submit_result;
 	char submit_message[DRM_TT_ERROR_SIZE];
-	char wait_message[DRM_TT_ERROR_SIZE];
+	struct tt_waiting *wait;	/* the latest */
 
 	bool has_ring;
 	struct io_uring ring;
 	unsigned int in_flight;		/* commands without a completion */
-	uint64_t wait_tag;		/* of the latest wait; older ones are ignored */
-	int submit_result;		/* these two are positive until they arrive */
-	int wait_result;
 };
 
 /* One core's kernel, ready for the driver. */
@@ -146,7 +152,7 @@ int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32
 /* uring.c. Each returns the driver's answer. */
 int tt_uring_submit(struct tt_queue *queue);
 int tt_uring_submit_and_wait(struct tt_queue *queue);
-int tt_uring_wait(struct tt_queue *queue, bool again);
+int tt_uring_wait(struct tt_queue *queue);
 void tt_uring_close(struct tt_queue *queue);
 
 /* elf.c */

@@ -50,9 +50,6 @@ int tt_queue_create(struct tt_device *dev, const struct tt_queue_config *config,
 	queue->scratch.object.dev = dev;
 	queue->submit.error = (uintptr_t)queue->submit_message;
 	queue->submit.queue = args.handle;
-	queue->wait.error = (uintptr_t)queue->wait_message;
-	queue->wait.queue = args.handle;
-	queue->wait.spin_ns = MIN(queue->config.spin_ns, dev->limits.spin_ns);
 	tt_object_add(dev, &dev->queues, &queue->object, destroy_object);
 	*out = queue;
 	return 0;
@@ -65,6 +62,8 @@ void tt_queue_destroy(struct tt_queue *queue)
 	drmIoctl(queue->object.dev->fd, DRM_IOCTL_TT_QUEUE_DESTROY,
 		 &(struct drm_tt_object){ .handle = queue->handle });
 	tt_uring_close(queue);
+	if (queue->wait && queue->wait->result != TT_PENDING)
+		free(queue->wait);
 	tt_buffer_destroy(queue->bounce);
 	tt_batch_release(&queue->scratch);
 	tt_object_remove(&queue->object);
@@ -107,11 +106,29 @@ static __attribute__((cold)) int check_unread(struct tt_queue *queue)
 	return ret;
 }
 
-static void prepare_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
+static int prepare_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
 {
-	queue->wait.seq = seq;
-	queue->wait.deadline_ns = deadline_ns;
-	*queue->wait_message = '\0';
+	struct tt_waiting *wait = queue->wait;
+
+	if (wait && wait->result == TT_PENDING) {
+		if (queue->has_ring && wait->args.seq == seq &&
+		    wait->args.deadline_ns == deadline_ns)
+			return 0;
+		wait = NULL;
+	}
+	if (!wait) {
+		wait = calloc(1, sizeof(*wait));
+		if (!wait)
+			return tt_fail_memory();
+		wait->args.error = (uintptr_t)wait->message;
+		wait->args.queue = queue->handle;
+		wait->args.spin_ns = MIN(queue->config.spin_ns, queue->object.dev->limits.spin_ns);
+		queue->wait = wait;
+	}
+	wait->args.seq = seq;
+	wait->args.deadline_ns = deadline_ns;
+	*wait->message = '\0';
+	return 0;
 }
 
 static int finish_wait(struct tt_queue *queue, uint64_t seq, int ret)
@@ -124,22 +141,22 @@ static int finish_wait(struct tt_queue *queue, uint64_t seq, int ret)
 			return check_unread(queue);
 		queue->unread_seq = 0;
 	}
-	return ret ? tt_fail_driver(ret, queue->wait_message) : 0;
+	return ret ? tt_fail_driver(ret, queue->wait->message) : 0;
 }
 
 int tt_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
 {
 	int64_t began = tt_records_begin_call(queue->object.dev);
-	bool again;
 	int ret;
 
 	seq = seq ?: queue->last_seq;
-	again = queue->wait.seq == seq && queue->wait.deadline_ns == deadline_ns;
-	prepare_wait(queue, seq, deadline_ns);
+	ret = prepare_wait(queue, seq, deadline_ns);
+	if (ret)
+		return ret;
 	if (queue->has_ring)
-		ret = tt_uring_wait(queue, again);
-	else
-		ret = ioctl(queue->object.dev->fd, DRM_IOCTL_TT_WAIT, &queue->wait) ? -errno : 0;
+		ret = tt_uring_wait(queue);
+	else if (ioctl(queue->object.dev->fd, DRM_IOCTL_TT_WAIT, &queue->wait->args))
+		ret = -errno;
 	tt_records_end_call(queue->object.dev, TT_RECORD_WAIT, began, seq, ret);
 	return finish_wait(queue, seq, ret);
 }
@@ -214,13 +231,13 @@ int tt_submit_and_wait(struct tt_queue *queue, const struct tt_batch *batch)
 
 	/* Prints and profiles need to see the submit and the wait apart. */
 	if (queue->has_ring && !tt_records_begin_call(queue->object.dev)) {
-		ret = prepare_submit(queue, batch, DRM_TT_SUBMIT_NOTIFY);
+		ret = prepare_submit(queue, batch, DRM_TT_SUBMIT_NOTIFY) ?:
+		      prepare_wait(queue, seq, TT_FOREVER);
 		if (ret)
 			return ret;
-		prepare_wait(queue, seq, TT_FOREVER);
 		ret = finish_submit(queue, tt_uring_submit_and_wait(queue));
-		if (!ret && queue->last_seq == seq && queue->wait_result != -EINTR)
-			return finish_wait(queue, seq, queue->wait_result);
+		if (!ret && queue->last_seq == seq && queue->has_ring)
+			return finish_wait(queue, seq, queue->wait->result);
 	}
 	if (ret == -EINTR)
 		ret = tt_submit_flags(queue, batch, DRM_TT_SUBMIT_NOTIFY);

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* A queue's submits and waits as io_uring commands. */
 #include <poll.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include "internal.h"
 
-#define SUBMIT_TAG	0
-#define PENDING		1
-
-static inline void add_command(struct tt_queue *queue, uint32_t request, void *args, uint64_t tag)
+static inline void add_command(struct tt_queue *queue, uint32_t request, void *args)
 {
 	struct io_uring_sqe *sqe = io_uring_get_sqe(&queue->ring);
 
@@ -17,7 +14,7 @@ static inline void add_command(struct tt_queue *queue, uint32_t request, void *a
 		.opcode = IORING_OP_URING_CMD,
 		.fd = queue->object.dev->fd,
 		.cmd_op = request,
-		.user_data = tag,
+		.user_data = (uintptr_t)args,
 		.addr3 = (uintptr_t)args,
 	};
 	queue->in_flight++;
@@ -25,14 +22,14 @@ static inline void add_command(struct tt_queue *queue, uint32_t request, void *a
 
 static void add_submit(struct tt_queue *queue)
 {
-	queue->submit_result = PENDING;
-	add_command(queue, DRM_IOCTL_TT_SUBMIT, &queue->submit, SUBMIT_TAG);
+	queue->submit_result = TT_PENDING;
+	add_command(queue, DRM_IOCTL_TT_SUBMIT, &queue->submit);
 }
 
 static void add_wait(struct tt_queue *queue)
 {
-	queue->wait_result = PENDING;
-	add_command(queue, DRM_IOCTL_TT_WAIT, &queue->wait, ++queue->wait_tag);
+	queue->wait->result = TT_PENDING;
+	add_command(queue, DRM_IOCTL_TT_WAIT, &queue->wait->args);
 }
 
 static inline void reap(struct tt_queue *queue)
@@ -41,10 +38,14 @@ static inline void reap(struct tt_queue *queue)
 	struct io_uring_cqe *cqe;
 
 	io_uring_for_each_cqe(&queue->ring, head, cqe) {
-		if (cqe->user_data == SUBMIT_TAG)
+		void *args = io_uring_cqe_get_data(cqe);
+
+		if (args == &queue->submit)
 			queue->submit_result = cqe->res;
-		else if (cqe->user_data == queue->wait_tag)
-			queue->wait_result = cqe->res;
+		else if (args == queue->wait)
+			queue->wait->result = cqe->res;
+		else
+			free(args);
 		count++;
 	}
 	io_uring_cq_advance(&queue->ring, count);
@@ -74,7 +75,7 @@ static inline int await(struct tt_queue *queue, const int *result, unsigned int 
 {
 	int ret = enter(queue, count);
 
-	while (!ret && *result == PENDING)
+	while (!ret && *result == TT_PENDING)
 		ret = enter(queue, 1);
 	return ret ?: *result;
 }
@@ -85,32 +86,34 @@ int tt_uring_submit(struct tt_queue *queue)
 	return await(queue, &queue->submit_result, 0);
 }
 
-/* Return the submit's answer, and leave the wait's in wait_result. */
+/* Return the submit's answer, and leave the wait's in its struct. */
 int tt_uring_submit_and_wait(struct tt_queue *queue)
 {
+	int ret;
+
 	add_submit(queue);
 	add_wait(queue);
-	queue->wait_result = await(queue, &queue->wait_result, 2);
-	return queue->submit_result == PENDING ? queue->wait_result : queue->submit_result;
+	ret = await(queue, &queue->wait->result, 2);
+	return queue->submit_result == TT_PENDING ? ret : queue->submit_result;
 }
 
-/* With @again, the last wait was for the same thing, and is resumed if a signal left it pending. */
-int tt_uring_wait(struct tt_queue *queue, bool again)
+/* A wait that a signal left pending is resumed. */
+int tt_uring_wait(struct tt_queue *queue)
 {
 	struct pollfd ring = { .fd = queue->ring.ring_fd, .events = POLLIN };
 	int ret = 0;
 
-	if (!again || queue->wait_result != PENDING)
+	if (queue->wait->result != TT_PENDING)
 		add_wait(queue);
 	while (!ret) {
 		ret = enter(queue, 0);
-		if (queue->wait_result != PENDING)
+		if (queue->wait->result != TT_PENDING)
 			break;
 		/* Unlike io_uring_enter(), this sleeps on through a stop or a debugger. */
 		if (!ret && poll(&ring, 1, -1) < 0)
 			ret = -errno;
 	}
-	return ret ?: queue->wait_result;
+	return ret ?: queue->wait->result;
 }
 
 /* The queue is destroyed, so its abandoned waits end. Until then they may write a message. */
