@@ -11,9 +11,10 @@ static size_t padded(size_t size)
 
 static bool prints(const struct tt_image *image)
 {
+	size_t size = image->names_size;
 	struct drm_tt_name entry;
 
-	for (size_t at = 0; at + sizeof(entry) <= image->names_size; at += padded(entry.size ?: 1)) {
+	for (size_t at = 0; at + sizeof(entry) <= size; at += padded(entry.size ?: 1)) {
 		memcpy(&entry, image->names + at, sizeof(entry));
 		if (entry.type == DRM_TT_NAME_PRINT)
 			return true;
@@ -37,7 +38,8 @@ int tt_names_pack(struct tt_device *dev, const struct tt_program_config *config,
 	for (int core = 0; core < DRM_TT_NUM_CORES; core++)
 		size += padded(images[core].names_size) + padded(strlen(source(config, core)) + 1);
 	if (size > dev->limits.names_size)
-		return tt_fail(-EINVAL, "zone names and print formats take %zu bytes, over the limit of %u",
+		return tt_fail(-EINVAL,
+			       "zone names and print formats take %zu bytes, over the limit of %u",
 			       size, dev->limits.names_size);
 	table = calloc(1, size);
 	if (!table)

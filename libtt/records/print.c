@@ -36,18 +36,24 @@ static int parse_tiles(const char *text, struct drm_tt_tiles *tiles)
 	return tt_fail(-EINVAL, "TT_PRINT_TILES must be X,Y or X,Y,WxH, such as 0,0,2x1");
 }
 
+static bool is_core(const char *text, size_t length, uint32_t core)
+{
+	const char *name = tt_record_core_name(core);
+
+	return length == strlen(name) && !strncasecmp(text, name, length);
+}
+
 static int parse_cores(const char *text, uint32_t *cores)
 {
 	do {
 		size_t length = strcspn(text, ",");
 		uint32_t core = 0;
 
-		while (core < DRM_TT_NUM_CORES && (length != strlen(tt_record_core_name(core)) ||
-						   strncasecmp(text, tt_record_core_name(core), length)))
+		while (core < DRM_TT_NUM_CORES && !is_core(text, length, core))
 			core++;
 		if (core == DRM_TT_NUM_CORES)
-			return tt_fail(-EINVAL, "TT_PRINT_CORES must be a list of %s",
-				       "brisc, ncrisc, trisc0, trisc1 and trisc2, such as brisc,trisc0");
+			return tt_fail(-EINVAL, "TT_PRINT_CORES must list some of %s",
+				       "brisc,ncrisc,trisc0,trisc1,trisc2");
 		*cores |= 1U << core;
 		text += length;
 	} while (*text++);

@@ -117,7 +117,8 @@ static void put_integer(FILE *out, const struct conversion *how, uint64_t value,
 	} else if (how->type == 'd' || how->type == 'i') {
 		fprintf(out, build(spec, how, "ll", 'd'), how->width, how->precision, with_sign);
 	} else {
-		fprintf(out, build(spec, how, "ll", how->type), how->width, how->precision, without);
+		fprintf(out, build(spec, how, "ll", how->type), how->width, how->precision,
+			without);
 	}
 }
 

@@ -85,7 +85,7 @@ void tt_pool_free(struct tt_pool *pool)
 int tt_profile_create(struct tt_profile **profile)
 {
 	*profile = calloc(1, sizeof(**profile));
-	return *profile ? 0 : tt_fail(-ENOMEM, "out of memory for a profile");
+	return *profile ? 0 : tt_fail_memory();
 }
 
 static void free_capture(struct capture *capture)
@@ -143,7 +143,7 @@ static int scan(struct capture *capture, size_t size)
 	}
 	capture->end = record;
 	if (err == -ENOMEM)
-		return tt_fail(err, "out of memory for a profile");
+		return tt_fail_memory();
 	if (err != -ENODATA || !capture->card)
 		return tt_fail(-EBADMSG, "the record at byte %td is damaged",
 			       (const char *)record - (const char *)capture->data);
@@ -165,8 +165,8 @@ static int add_capture(struct tt_profile *profile, struct capture capture, size_
 	int err = scan(&capture, size);
 
 	if (!err && tt_array_grow(&profile->captures, profile->count, sizeof(capture)))
-		err = tt_fail(-ENOMEM, "out of memory for a profile");
-	if (err) {
+		err = tt_fail_memory();
+	if (err || !capture.card) {
 		free_capture(&capture);
 		return err;
 	}

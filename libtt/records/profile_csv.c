@@ -10,6 +10,10 @@
 
 #include "profile.h"
 
+#define COLUMNS "PCIe slot, core_x, core_y, RISC processor type, timer_id, "			\
+	"time[cycles since reset], data, run host ID, trace id, trace id counter, zone name, "	\
+	"type, source line, source file, meta data\n"
+
 /* At equal times, in the order that keeps zones nested. */
 enum edge {
 	ZONE_END,
@@ -115,7 +119,7 @@ static int add_record(const struct tt_profile_record *record, void *data)
 	void **label = tt_profile_cache(record);
 	struct csv *csv = data;
 
-	/* An unmatched start, or a dispatch that overlaps earlier kernels, would break the stack. */
+	/* A lone start, or a dispatch that overlaps earlier kernels, would break the stack. */
 	if (!tt_record_is_profile(raw) || raw->type == DRM_TT_RECORD_START ||
 	    raw->type == DRM_TT_RECORD_DISPATCH)
 		return 0;
@@ -200,8 +204,7 @@ int tt_profile_write_csv(const struct tt_profile *profile, FILE *file)
 	fprintf(file, "ARCH: %s, CHIP_FREQ[MHz]: %u, Max Compute Cores: %u\n",
 		card->arch == DRM_TT_ARCH_WORMHOLE ? "wormhole_b0" : tt_arch_name(card->arch),
 		card->max_clock_mhz, card->grid_width * card->grid_height);
-	fputs("PCIe slot, core_x, core_y, RISC processor type, timer_id, time[cycles since reset], data, run host ID, trace id, trace id counter, zone name, type, source line, source file, meta data\n",
-	      file);
+	fputs(COLUMNS, file);
 	if (csv.count)
 		qsort(csv.markers, csv.count, sizeof(struct marker), compare_markers);
 	for (size_t i = 0; !err && i < csv.count; i++)

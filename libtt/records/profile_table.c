@@ -311,8 +311,8 @@ static int print_table(FILE *file, const struct table *table)
 		const struct program *program = table->programs[i];
 
 		err = print_text(file, "Program ", program->name, ", in cycles\n");
-		fprintf(file, "  %-8s %10s %14s %11s %11s  zone\n", "core", "count", "total", "mean",
-			"max");
+		fprintf(file, "  %-8s %10s %14s %11s %11s  zone\n",
+			"core", "count", "total", "mean", "max");
 		for (size_t j = 0; !err && j < program->num_rows; j++)
 			err = print_row(file, program->rows[j]);
 		if (!err)

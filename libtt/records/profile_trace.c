@@ -147,23 +147,6 @@ static void put_unfinished(struct trace *trace, uint32_t card, uint32_t tile, ui
 	fprintf(trace->file, "%s,\"unfinished\":true}}", name);
 }
 
-/* A launch is staged while earlier ones run, so these spans overlap without nesting. */
-static void put_dispatch(struct trace *trace, const struct tt_profile_record *record,
-			 const char *name)
-{
-	uint32_t card = tt_profile_card_index(record), pid = tile_pid(card, NUM_TILES);
-	uint64_t id = trace->events;
-
-	name_tile(trace, card, NUM_TILES);
-	for (int end = 0; end < 2; end++) {
-		begin(trace, end ? 'e' : 'b', pid, pid);
-		put_time(trace, "ts", end ? record->end_ns : record->start_ns);
-		fprintf(trace->file,
-			",\"cat\":\"dispatch\",\"id\":%" PRIu64 "%s,\"launch\":%u,\"cycles\":%llu}}",
-			id, name, record->raw->launch, record->raw->value);
-	}
-}
-
 static void put_details(FILE *file, const struct drm_tt_record *raw)
 {
 	const struct drm_tt_record_sum *sum = tt_record_detail(raw);
@@ -180,6 +163,22 @@ static void put_details(FILE *file, const struct drm_tt_record *raw)
 			noc->noc, noc->x, noc->y, noc->first_x, noc->first_y, noc->remote,
 			noc->local);
 	fputs("}}", file);
+}
+
+/* A launch is staged while earlier ones run, so these spans overlap without nesting. */
+static void put_dispatch(struct trace *trace, const struct tt_profile_record *record,
+			 const char *name)
+{
+	uint32_t card = tt_profile_card_index(record), pid = tile_pid(card, NUM_TILES);
+	uint64_t id = trace->events;
+
+	name_tile(trace, card, NUM_TILES);
+	for (int end = 0; end < 2; end++) {
+		begin(trace, end ? 'e' : 'b', pid, pid);
+		put_time(trace, "ts", end ? record->end_ns : record->start_ns);
+		fprintf(trace->file, ",\"cat\":\"dispatch\",\"id\":%" PRIu64 "%s", id, name);
+		put_details(trace->file, record->raw);
+	}
 }
 
 static int put_record(const struct tt_profile_record *record, void *data)

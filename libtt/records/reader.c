@@ -25,6 +25,7 @@ struct tt_reader {
 	pthread_t thread;
 	struct tt_names names;		/* the thread's own, as is each one's record */
 	char *path;			/* from TT_PROFILE_DIR, or NULL */
+
 	LIST_ENTRY(tt_reader) link;	/* in with_files */
 
 	/* Guards the next two. Standard output may keep it held for long. */
@@ -77,16 +78,19 @@ static int read_records(struct tt_reader *reader, struct io_uring *ring,
 static void define_name(struct tt_reader *reader, const struct drm_tt_record *record)
 {
 	struct tt_name *old = tt_names_find(&reader->names, record->name);
-	struct drm_tt_record *copy = malloc(record->size);
+	void *copy = malloc(record->size);
 
 	if (old) {
 		free((void *)old->record);
 		old->record = NULL;
 	}
 	/* Without its name, a record counts as dropped. */
-	if (copy && tt_names_define(&reader->names, memcpy(copy, record, record->size)))
+	if (!copy)
+		return;
+	memcpy(copy, record, record->size);
+	if (tt_names_define(&reader->names, copy))
 		free(copy);
-}
+} /* NOLINT(clang-analyzer-unix.Malloc): the names keep the copy */
 
 static void take_record(struct tt_reader *reader, const struct drm_tt_record *record)
 {
@@ -222,7 +226,7 @@ static int start(struct tt_reader *reader, bool prints)
 		reader->profiles |= !prints;
 	}
 	pthread_mutex_unlock(&reader->lock);
-	return err ? tt_fail(err, "cannot start a thread to read records: %s", strerror(-err)) : 0;
+	return err ? tt_fail(err, "cannot create a thread for records: %s", strerror(-err)) : 0;
 }
 
 static struct tt_reader *create(struct tt_device *dev)
@@ -390,7 +394,7 @@ int tt_profile_collect(struct tt_profile *profile, struct tt_device *dev)
 	if (err)
 		return err;
 	if (!has_thread(reader))
-		return tt_fail(-EINVAL, "the device's records go to the process that forked this one");
+		return tt_fail(-EINVAL, "the device's records go to the parent process");
 
 	pthread_mutex_lock(&reader->lock);
 	err = request(reader, DRM_TT_READ_FLUSH);

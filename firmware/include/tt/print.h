@@ -62,15 +62,18 @@ HW_INLINE struct tt_print_arg tt_print_as_is(struct tt_print_arg value)
 
 #define TT_POINTER_TYPE_CLASS	5
 
-#define TT_PRINT_ARG(x) _Generic((x),						\
+#define TT_PRINT_SCALAR(x)							\
+	__builtin_choose_expr(__builtin_classify_type(x) == TT_POINTER_TYPE_CLASS, \
+			      tt_print_pointer,					\
+			      __builtin_choose_expr(sizeof(0 ? (x) : (x)) > 4,	\
+						    tt_print_int64, tt_print_int32))
+
+#define TT_PRINT_ARG(x) _Generic((x), default : TT_PRINT_SCALAR(x),		\
 	float : tt_print_float,							\
 	double : tt_print_double,						\
 	char * : tt_print_string,						\
 	const char * : tt_print_string,						\
-	struct tt_print_arg : tt_print_as_is,					\
-	default : __builtin_choose_expr(					\
-		__builtin_classify_type(x) == TT_POINTER_TYPE_CLASS, tt_print_pointer, \
-		__builtin_choose_expr(sizeof(0 ? (x) : (x)) > 4, tt_print_int64, tt_print_int32)))(x)
+	struct tt_print_arg : tt_print_as_is)(x)
 
 #define TT_PRINT_1(x, ...)	TT_PRINT_ARG(x), __VA_OPT__(TT_PRINT_2(__VA_ARGS__))
 #define TT_PRINT_2(x, ...)	TT_PRINT_ARG(x), __VA_OPT__(TT_PRINT_3(__VA_ARGS__))

@@ -20,7 +20,7 @@ struct SliceRange {
 	u32 w0, w1, ws;
 };
 
-/* Sixteen values share an exponent, and each has a sign and seven bits, the first before the point. */
+/* Sixteen values share an exponent. Each has a sign and seven bits, one before the point. */
 TT_INLINE u32 tt_bfp8_bits(const volatile u8 *tile, u32 index)
 {
 	u32 value = tile[64 + index], sign = value >> 7 << 31, magnitude = value & 0x7f;

@@ -144,7 +144,7 @@ HW_INLINE void tt_wait_poll(void)
 {
 	struct tt_recorder *recorder = tt_recorder();
 
-	if (TT_CORE != TT_BRISC || !recorder->profiling)
+	if (TT_CORE != 0 || !recorder->profiling)
 		return;
 	dcache_invalidate();
 	if (*recorder->wanted)
