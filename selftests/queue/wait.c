@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Ways of waiting for a job. */
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+
+#include "rig.h"
+#include "tt_test.h"
+
+RIG_FIXTURE(waiting);
+
+static long wakeups(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_nvcsw;
+}
+
+TEST_F(waiting, sleeps_until_its_deadline_and_the_job_runs_on)
+{
+	struct rig *rig = self->rig;
+	int64_t deadline = tt_deadline(500);
+	long before;
+
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1, .value = 7 });
+	before = wakeups();
+	EXPECT_ERROR(-ETIME, "job 1 had not ended", tt_wait(rig->queue, 0, deadline));
+	EXPECT_GE(tt_deadline(0), deadline);
+	/* It slept, and was not woken to look. */
+	EXPECT_GE(wakeups() - before, 1);
+	EXPECT_LE(wakeups() - before, 5);
+
+	rig_open_gate(rig, 1);
+	ASSERT_OK(rig_wait(rig->queue, 0));
+	EXPECT_EQ(7, rig_entry(rig, 0).value);
+}
+
+static void ignore(int signal)
+{
+}
+
+TEST_F(waiting, is_interrupted_by_a_signal)
+{
+	struct rig *rig = self->rig;
+	struct sigaction action = { .sa_handler = ignore };
+	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
+	struct itimerspec often = { { 0, 50000000 }, { 0, 50000000 } };
+	timer_t timer;
+
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
+	ASSERT_EQ(0, sigaction(SIGUSR1, &action, NULL));
+	ASSERT_EQ(0, timer_create(CLOCK_MONOTONIC, &event, &timer));
+	ASSERT_EQ(0, timer_settime(timer, 0, &often, NULL));
+	EXPECT_EQ(-EINTR, tt_wait(rig->queue, 0, TT_FOREVER));
+	timer_delete(timer);
+
+	rig_open_gate(rig, 1);
+	ASSERT_OK(rig_wait(rig->queue, 0));
+}
+
+TEST_F(waiting, by_poll)
+{
+	struct rig *rig = self->rig;
+	uint64_t seq = rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
+	struct pollfd ended = { .fd = tt_wait_fd(rig->queue, seq), .events = POLLIN };
+
+	ASSERT_OK(ended.fd);
+	EXPECT_EQ(0, poll(&ended, 1, 100));
+	rig_open_gate(rig, 1);
+	ASSERT_EQ(1, poll(&ended, 1, RIG_PATIENCE_MS));
+	ASSERT_OK(tt_wait(rig->queue, seq, 0));
+}
+
+TEST_F(waiting, can_spin_first)
+{
+	struct rig *rig = self->rig;
+	struct tt_queue_config config = { .spin_ns = tt_device_limits(rig->dev)->spin_ns };
+	struct tt_queue *queue;
+
+	ASSERT_OK(tt_queue_create(rig->dev, &config, &queue));
+	for (uint32_t i = 0; i < 20; i++) {
+		ASSERT_OK(rig_wait(queue, rig_submit_step(rig, queue, (struct rig_step){ .value = i })));
+		ASSERT_EQ(i, rig_entry(rig, 0).value);
+	}
+
+	/* The spin is bounded, and then the wait sleeps as any other. */
+	rig_submit_step(rig, queue, (struct rig_step){ .gate = 1 });
+	EXPECT_EQ(-ETIME, tt_wait(queue, 0, tt_deadline(50)));
+}
+
+TEST_F(waiting, only_the_job_waited_for_interrupts)
+{
+	struct rig *rig = self->rig;
+	uint64_t before;
+
+	/* Let the last test's memory be cleared and its queues be closed. */
+	usleep(200000);
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
+	before = rig_status(rig).interrupts;
+	for (uint32_t i = 0; i < 100; i++)
+		rig_submit_step(rig, rig->queue, (struct rig_step){ .delay = 2000 });
+	rig_open_gate(rig, 1);
+	ASSERT_OK(rig_wait(rig->queue, 0));
+	/* The gate's and the last job's, and a little slack for that clean-up. */
+	EXPECT_LE(rig_status(rig).interrupts - before, 5);
+}
+
+TEST_F(waiting, for_a_job_that_was_never_submitted_is_refused)
+{
+	EXPECT_ERROR(-EINVAL, "job 5 has not been submitted", rig_wait(self->rig->queue, 5));
+}
+
+TEST_HARNESS_MAIN
