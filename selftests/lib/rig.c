@@ -139,6 +139,21 @@ int rig_wait(struct tt_queue *queue, uint64_t seq)
 	return tt_wait(queue, seq, tt_deadline(RIG_PATIENCE_MS));
 }
 
+uint64_t rig_dram_target(uint32_t bank, uint32_t addr)
+{
+	return (uint64_t)(RIG_IN_DRAM << 24 | bank) << 32 | addr;
+}
+
+uint64_t rig_l1_target(uint32_t x, uint32_t y, uint32_t addr)
+{
+	return (uint64_t)(RIG_IN_L1 << 24 | y << 8 | x) << 32 | addr;
+}
+
+uint64_t rig_host_target(uint64_t bus_addr)
+{
+	return (uint64_t)RIG_IN_HOST << 56 | bus_addr;
+}
+
 struct rig_entry rig_entry(struct rig *rig, uint32_t entry)
 {
 	struct rig_entry result;

@@ -79,6 +79,11 @@ uint64_t rig_submit_step(struct rig *rig, struct tt_queue *queue, struct rig_ste
 /* Like tt_wait(), with RIG_PATIENCE_MS. */
 int rig_wait(struct tt_queue *queue, uint64_t seq);
 
+/* Targets for RIG_PEEK and RIG_POKE. Addresses are multiples of 64. */
+uint64_t rig_dram_target(uint32_t bank, uint32_t addr);
+uint64_t rig_l1_target(uint32_t x, uint32_t y, uint32_t addr);
+uint64_t rig_host_target(uint64_t bus_addr);
+
 struct rig_entry rig_entry(struct rig *rig, uint32_t entry);
 void rig_await_start(struct rig *rig, uint32_t entry);
 void rig_open_gate(struct rig *rig, uint32_t gate);

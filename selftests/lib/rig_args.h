@@ -22,8 +22,15 @@ enum rig_mischief {
 	RIG_HALT_DISPATCH,	/* hold the cores of the service column in reset */
 	RIG_WRECK_DISPATCH,	/* overwrite their L1 */
 	RIG_WRITE_FOREVER,	/* keep writing the log, which may be a host buffer */
-	RIG_PEEK,		/* log the word at the NoC address in target */
+	RIG_PEEK,		/* log the word at the target */
 	RIG_POKE,		/* write the value there */
+};
+
+/* The top byte of a target. */
+enum rig_memory {
+	RIG_IN_HOST,
+	RIG_IN_DRAM,
+	RIG_IN_L1,
 };
 
 /* The common arguments of every kernel. */

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/resource.h>
-#include <sys/time.h>
+#include <time.h>
 
 #include "rig.h"
 #include "tt_test.h"

@@ -38,9 +38,18 @@ static void wreck_tile(void)
 		;
 }
 
+static u64 find_target(u32 low, u32 high)
+{
+	if (high >> 24 == RIG_IN_DRAM)
+		return get_noc_addr_from_bank_id(true, high & 0xff, low);
+	if (high >> 24 == RIG_IN_L1)
+		return get_worker_noc_addr(high & 0xff, high >> 8 & 0xff, low);
+	return tt_host_noc_addr((u64)high << 32 | low);
+}
+
 static u32 misbehave(const struct rig_args *args, u32 entry)
 {
-	u64 target = args->target[0] | (u64)args->target[1] << 32;
+	u64 target = find_target(args->target[0], args->target[1]);
 	u32 scratch = entry + sizeof(struct rig_entry);
 
 	switch (args->mischief) {

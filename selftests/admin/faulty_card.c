@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A card that misbehaves ends in recovery or a clear error, with every waiter woken. */
+#include <linux/sync_file.h>
+#include <sys/ioctl.h>
+#include <xf86drm.h>
+
+#include "admin.h"
+#include "rig.h"
+#include "tt_test.h"
+
+RIG_FIXTURE(faulty_card);
+
+TEST_F(faulty_card, lost_and_repeated_interrupts_change_nothing)
+{
+	static const char * const faults[] = { "lose-irq", "repeat-irq" };
+	uint64_t resets = rig_status(self->rig).resets;
+
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++) {
+		admin_inject(faults[i]);
+		EXPECT_TRUE(rig_computes(self->rig, tt_tiles(0, 0, 2, 2)));
+		EXPECT_TRUE(rig_computes(rig_open(NULL, variant->flags), tt_tiles(0, 0, 2, 2)));
+		admin_inject("none");
+	}
+	EXPECT_EQ(resets, rig_status(self->rig).resets);
+}
+
+TEST_F(faulty_card, a_silent_management_core_stops_no_job)
+{
+	admin_inject("silent-arc");
+	EXPECT_TRUE(rig_computes(self->rig, tt_tiles(0, 0, 2, 2)));
+	admin_inject("none");
+}
+
+/* Whatever became of the card, an administrator's reset brings it back once the fault has ended. */
+static void fail_a_job(struct __test_metadata *_metadata, const char *fault)
+{
+	struct rig *rig = rig_open(NULL, 0);
+	struct sync_file_info fence = {};
+	uint32_t syncobj;
+	int sync_file, error;
+
+	ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(rig->dev), 0, &syncobj));
+	ASSERT_OK(tt_batch_sync(rig->batch, syncobj, 0, DRM_TT_SYNC_SIGNAL));
+	tt_batch_set_timeout(rig->batch, 2000);
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
+	ASSERT_EQ(0, drmSyncobjExportSyncFile(tt_device_fd(rig->dev), syncobj, &sync_file));
+
+	admin_inject(fault);
+	error = tt_wait(rig->queue, 0, tt_deadline(60000));
+	admin_inject("none");
+	EXPECT_TRUE(error == -ETIMEDOUT || error == -EIO)
+		TH_LOG("%s: %s", fault, tt_error());
+	ASSERT_EQ(0, ioctl(sync_file, SYNC_IOC_FILE_INFO, &fence));
+	EXPECT_EQ(error, fence.status);
+
+	if (rig_status(rig).flags & DRM_TT_STATUS_WEDGED) {
+		EXPECT_GT(0, tt_submit(rig->queue, rig->batch, NULL));
+		ASSERT_OK(tt_reset(rig->dev, DRM_TT_RESET_CHIP));
+	}
+	tt_close(rig->dev);
+	EXPECT_TRUE(rig_computes(rig_open(NULL, 0), tt_tiles(0, 0, 2, 2)));
+}
+
+FIXTURE(breakdown) {
+};
+
+FIXTURE_VARIANT(breakdown) {
+	const char *fault;
+};
+
+FIXTURE_VARIANT_ADD(breakdown, hung_noc) { "hang-noc" };
+FIXTURE_VARIANT_ADD(breakdown, stalled_dma) { "stall-dma" };
+FIXTURE_VARIANT_ADD(breakdown, garbage) { "garbage" };
+FIXTURE_VARIANT_ADD(breakdown, all_ones) { "all-ones" };
+FIXTURE_VARIANT_ADD(breakdown, disappearance) { "disappear" };
+
+FIXTURE_SETUP(breakdown)
+{
+}
+
+FIXTURE_TEARDOWN(breakdown)
+{
+	admin_inject("none");
+}
+
+TEST_F_TIMEOUT(breakdown, fails_the_job_and_its_fence, 120)
+{
+	fail_a_job(_metadata, variant->fault);
+}
+
+TEST_HARNESS_MAIN
