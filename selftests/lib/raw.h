@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The driver's calls without libtt, by either entry. */
+#ifndef TT_TEST_RAW_H
+#define TT_TEST_RAW_H
+
+#include <liburing.h>
+#include <stdbool.h>
+#include <tt/tt.h>
+
+struct raw {
+	int fd;
+	bool by_uring;		/* for the calls that io_uring can carry */
+	struct io_uring ring;
+	char message[DRM_TT_ERROR_SIZE];
+};
+
+/* Make calls on @dev's file. @flags is TT_OPEN_IO_URING or TT_OPEN_IOCTL. */
+void raw_init(struct raw *raw, struct tt_device *dev, uint32_t flags);
+bool raw_uring_carries(unsigned int request);
+/* Queue a command and leave it pending. */
+void raw_send(struct raw *raw, unsigned int request, struct drm_tt_uring_cmd payload);
+int raw_receive(struct raw *raw);
+/* Points the arguments' error field at raw->message. Returns 0 or a negative errno. */
+int raw_call(struct raw *raw, unsigned int request, void *args);
+
+#endif

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Refusals of the calls that create, describe and destroy objects. */
+#include <sys/ioctl.h>
+
+#include "uapi_test.h"
+
+TEST_F(uapi, query)
+{
+	uint8_t answer[1024];
+	struct drm_tt_query query = { .type = DRM_TT_QUERY_DEVICE, .size = 4, .data = POINTER(answer) };
+
+	memset(answer, 0xaa, sizeof(answer));
+	ASSERT_CALL(DRM_IOCTL_TT_QUERY, &query);
+	EXPECT_EQ(tt_device_info(self->rig->dev)->arch, answer[0]);
+	EXPECT_EQ(0xaa, answer[4]);
+
+	query.size = sizeof(answer);
+	ASSERT_CALL(DRM_IOCTL_TT_QUERY, &query);
+	EXPECT_EQ(0, answer[sizeof(answer) - 1]);
+
+	EXPECT_REFUSED(-EINVAL, "no query 77", DRM_IOCTL_TT_QUERY, &(struct drm_tt_query){ .type = 77 });
+	EXPECT_REFUSED(-EINVAL, "4294967295 bytes", DRM_IOCTL_TT_QUERY,
+		       &(struct drm_tt_query){ .size = UINT32_MAX });
+	EXPECT_REFUSED(-EFAULT, "0x1000", DRM_IOCTL_TT_QUERY,
+		       &(struct drm_tt_query){ .size = 8, .data = UNMAPPED });
+}
+
+TEST_F(uapi, claim_and_reset)
+{
+	EXPECT_REFUSED(-EINVAL, "flags", DRM_IOCTL_TT_CLAIM, &(struct drm_tt_claim){ .flags = 2 });
+	EXPECT_REFUSED(-EINVAL, "padding", DRM_IOCTL_TT_CLAIM, &(struct drm_tt_claim){ .pad = 1 });
+	EXPECT_REFUSED(-EPERM, "CAP_SYS_ADMIN", DRM_IOCTL_TT_RESET, &(struct drm_tt_reset){});
+}
+
+TEST_F(uapi, a_bad_pointer_for_the_message_does_not_hide_the_cause)
+{
+	struct drm_tt_bo_info info = { .error = UNMAPPED, .handle = NO_SUCH_HANDLE };
+
+	EXPECT_EQ(-1, ioctl(self->raw.fd, DRM_IOCTL_TT_BO_INFO, &info));
+	EXPECT_EQ(ENOENT, errno);
+}
+
+#define EXPECT_BO_REFUSED(error, words, ...) \
+	EXPECT_REFUSED(error, words, DRM_IOCTL_TT_BO_CREATE, &(struct drm_tt_bo_create){ __VA_ARGS__ })
+
+TEST_F(uapi, buffers)
+{
+	const uint32_t l1 = DRM_TT_MEMORY_L1, host = DRM_TT_MEMORY_HOST;
+	struct drm_tt_tiles one = tt_tiles(0, 0, 1, 1);
+
+	EXPECT_BO_REFUSED(-EINVAL, "0 bytes", .page_size = 64);
+	EXPECT_BO_REFUSED(-EINVAL, "memory 3", .size = 64, .memory = 3);
+	EXPECT_BO_REFUSED(-EINVAL, "page size", .size = 64);
+	EXPECT_BO_REFUSED(-EINVAL, "4294967295", .size = 64, .page_size = UINT32_MAX);
+	EXPECT_BO_REFUSED(-EINVAL, "pages", .size = UINT64_MAX, .page_size = 1 << 30);
+	EXPECT_BO_REFUSED(-ENOSPC, "out of DRAM", .size = 1ULL << 61, .page_size = 1 << 30);
+	EXPECT_BO_REFUSED(-EINVAL, "from bank 8", .size = 64, .page_size = 64, .first_bank = 8);
+	EXPECT_BO_REFUSED(-EINVAL, "9 banks", .size = 64, .page_size = 64, .num_banks = 9);
+	EXPECT_BO_REFUSED(-EINVAL, "has tiles", .size = 64, .page_size = 64, .tiles = one);
+	EXPECT_BO_REFUSED(-EINVAL, "shards", .size = 640, .page_size = 64, .row_pages = 2);
+	EXPECT_BO_REFUSED(-EINVAL, "shards", .size = 640, .page_size = 64, .shard_rows = 2);
+	EXPECT_BO_REFUSED(-EINVAL, "3 columns", .size = 640, .page_size = 64, .row_pages = 2,
+			  .shard_rows = 1, .shard_columns = 3);
+	EXPECT_BO_REFUSED(-ENOSPC, "out of DRAM", .size = 1ULL << 46, .page_size = 1 << 30,
+			  .row_pages = 65535, .shard_rows = 65535, .shard_columns = 65535);
+
+	EXPECT_BO_REFUSED(-EINVAL, "0x0 tiles", .size = 64, .page_size = 64, .memory = l1);
+	EXPECT_BO_REFUSED(-EINVAL, "DRAM banks", .size = 64, .page_size = 64, .memory = l1,
+			  .tiles = one, .num_banks = 1);
+	EXPECT_BO_REFUSED(-EOPNOTSUPP, "remote chips", .size = 64, .page_size = 64, .memory = l1,
+			  .tiles = { .chip = 1, .width = 1, .height = 1 });
+	EXPECT_BO_REFUSED(-EOPNOTSUPP, "Ethernet", .size = 64, .page_size = 64, .memory = l1,
+			  .tiles = { .type = DRM_TT_TILE_ETHERNET, .width = 1, .height = 1 });
+	EXPECT_BO_REFUSED(-EINVAL, "tile type 2", .size = 64, .page_size = 64, .memory = l1,
+			  .tiles = { .type = 2, .width = 1, .height = 1 });
+
+	EXPECT_BO_REFUSED(-EINVAL, "no banks", .size = 64, .memory = host, .row_pages = 1);
+	EXPECT_BO_REFUSED(-ENOSPC, "limit", .size = UINT64_MAX, .memory = host);
+	EXPECT_REFUSED(-ENOENT, "buffer with handle 9999", DRM_IOCTL_TT_BO_INFO,
+		       &(struct drm_tt_bo_info){ .handle = NO_SUCH_HANDLE });
+}
+
+TEST_F(uapi, card_memory_can_be_neither_mapped_nor_exported)
+{
+	struct drm_prime_handle prime = { .handle = self->buffer, .flags = DRM_RDWR };
+
+	EXPECT_EQ(0, tt_buffer_info(self->rig->log)->mmap_offset);
+	EXPECT_EQ(MAP_FAILED, mmap(NULL, 4096, PROT_READ, MAP_SHARED, self->raw.fd, 0));
+	EXPECT_EQ(-1, ioctl(self->raw.fd, DRM_IOCTL_PRIME_HANDLE_TO_FD, &prime));
+	EXPECT_EQ(EOPNOTSUPP, errno);
+}
+
+static struct drm_tt_program_create good_program(struct rig *rig)
+{
+	static const uint32_t ret_instruction = 0x00008067;
+
+	return (struct drm_tt_program_create){
+		.segments[0] = { POINTER(&ret_instruction), 4, 4 },
+		.arch = tt_device_info(rig->dev)->arch,
+		.kernel_abi = 1,
+	};
+}
+
+#define EXPECT_PROGRAM_REFUSED(error, words, change) do {				\
+	struct drm_tt_program_create args = good_program(self->rig);			\
+											\
+	change;										\
+	EXPECT_REFUSED(error, words, DRM_IOCTL_TT_PROGRAM_CREATE, &args);		\
+} while (0)
+
+TEST_F(uapi, programs)
+{
+	struct drm_tt_program_create good = good_program(self->rig);
+
+	ASSERT_CALL(DRM_IOCTL_TT_PROGRAM_CREATE, &good);
+	EXPECT_PROGRAM_REFUSED(-ENOEXEC, "chip 9", args.arch = 9);
+	EXPECT_PROGRAM_REFUSED(-ENOEXEC, "version 0", args.kernel_abi = 0);
+	EXPECT_PROGRAM_REFUSED(-ENOEXEC, "version 900", args.kernel_abi = 900);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "0x80000000", args.flags = 1U << 31);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "63 bytes", memset(args.name, 'x', sizeof(args.name)));
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "17 semaphores", args.num_semaphores = 17);
+	EXPECT_PROGRAM_REFUSED(-EFAULT, "semaphores", args.num_semaphores = 1);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "name table", args.names_size = UINT32_MAX);
+	EXPECT_PROGRAM_REFUSED(-EFAULT, "names", args.names_size = 128);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "at least 1", memset(args.segments, 0, sizeof(args.segments)));
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "has 8 bytes", args.segments[0].size = 8);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "core 3", args.segments[3].mem_size = 8);
+	EXPECT_PROGRAM_REFUSED(-ENOSPC, "code region", args.segments[0].mem_size = UINT32_MAX);
+	EXPECT_PROGRAM_REFUSED(-ENOSPC, "code region",
+			       args.segments[0].mem_size = self->limits->program_size + 1);
+	EXPECT_PROGRAM_REFUSED(-EFAULT, "a kernel", args.segments[0].data = UNMAPPED);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "33 circular buffers", args.cbs.count = 33);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "stride of 0", args.cbs.count = 1);
+}
+
+#define EXPECT_CBS_REFUSED(error, words, ...) do {					\
+	struct drm_tt_cb cbs[] = { __VA_ARGS__ };					\
+											\
+	EXPECT_PROGRAM_REFUSED(error, words, args.cbs = (struct drm_tt_array)ARRAY_OF(cbs)); \
+} while (0)
+
+TEST_F(uapi, circular_buffers)
+{
+	uint32_t l1 = tt_buffer_info(self->rig->gates)->handle;
+
+	EXPECT_CBS_REFUSED(-EINVAL, "buffer 32", { 32, 0, 16, 1, 0, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "3 is given twice", { 3, 0, 16, 1, 0, 0 }, { 3, 0, 16, 1, 0, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "0 pages", { 0, 0, 16, 0, 0, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "of 0 bytes", { 0, 0, 0, 1, 0, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "65536 pages", { 0, 0, 16, 65536, 0, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "format: 256", { 0, 256, 16, 1, 0, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "offset", { 0, 0, 16, 1, 0, 16 });
+	EXPECT_CBS_REFUSED(-ENOSPC, "out of L1", { 0, 0, 1U << 31, 2, 0, 0 });
+	EXPECT_CBS_REFUSED(-ENOENT, "9999", { 0, 0, 16, 1, NO_SUCH_HANDLE, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "not in L1", { 0, 0, 16, 1, self->buffer, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "offset 8", { 0, 0, 16, 1, l1, 8 });
+	EXPECT_CBS_REFUSED(-EINVAL, "80 bytes", { 0, 0, 16, 5, l1, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "offset 4294967280", { 0, 0, 16, 1, l1, 0xfffffff0 });
+}
+
+TEST_F(uapi, queues)
+{
+	static const uint32_t sizes[] = { 1, 16384, 49152, 1 << 21, UINT32_MAX };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)
+		EXPECT_REFUSED(-EINVAL, test_format("ring size %u", sizes[i]),
+			       DRM_IOCTL_TT_QUEUE_CREATE,
+			       &(struct drm_tt_queue_create){ .ring_size = sizes[i] });
+}
+
+TEST_F(uapi, stale_and_foreign_handles)
+{
+	static const unsigned int requests[] = {
+		DRM_IOCTL_TT_PROGRAM_DESTROY, DRM_IOCTL_TT_RECORDING_DESTROY,
+		DRM_IOCTL_TT_QUEUE_DESTROY, DRM_IOCTL_TT_QUEUE_CANCEL,
+	};
+	struct drm_tt_program_create program = good_program(self->rig);
+	struct drm_tt_object object = {};
+	struct tt_device *other;
+	struct raw foreign;
+
+	ASSERT_OK(tt_open(NULL, variant->flags, &other));
+	raw_init(&foreign, other, variant->flags);
+	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
+		EXPECT_REFUSED(-ENOENT, "handle 0", requests[i], &(struct drm_tt_object){});
+		EXPECT_REFUSED(-EINVAL, "padding", requests[i],
+			       &(struct drm_tt_object){ .handle = 1, .pad = 1 });
+		EXPECT_EQ(-ENOENT, raw_call(&foreign, requests[i],
+					    &(struct drm_tt_object){ .handle = 1 }));
+	}
+
+	ASSERT_CALL(DRM_IOCTL_TT_PROGRAM_CREATE, &program);
+	object.handle = program.handle;
+	ASSERT_CALL(DRM_IOCTL_TT_PROGRAM_DESTROY, &object);
+	EXPECT_REFUSED(-ENOENT, "no program", DRM_IOCTL_TT_PROGRAM_DESTROY, &object);
+}
+
+TEST_HARNESS_MAIN

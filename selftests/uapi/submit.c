@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Refusals of submits, their operations, and waits. */
+#include <pthread.h>
+#include <sys/resource.h>
+
+#include "uapi_test.h"
+
+#define ONE_TILE	{ .width = 1, .height = 1 }
+#define RESIZED(request, size) \
+	_IOC(_IOC_DIR(request), _IOC_TYPE(request), _IOC_NR(request), size)
+
+#define EXPECT_SUBMIT_REFUSED(error, words, ...) \
+	EXPECT_REFUSED(error, words, DRM_IOCTL_TT_SUBMIT, &(struct drm_tt_submit){ __VA_ARGS__ })
+
+#define EXPECT_OPS_REFUSED(error, words, ...) do {					\
+	struct drm_tt_op ops[] = { __VA_ARGS__ };					\
+											\
+	EXPECT_SUBMIT_REFUSED(error, words, .queue = self->queue, .ops = ARRAY_OF(ops)); \
+} while (0)
+
+#define EXPECT_OP_REFUSED(error, words, op_type, ...) \
+	EXPECT_OPS_REFUSED(error, words, { .type = DRM_TT_OP_##op_type, __VA_ARGS__ })
+
+TEST_F(uapi, submit)
+{
+	struct drm_tt_sync syncs[] = { { .handle = NO_SUCH_HANDLE } };
+	uint32_t queue = self->queue;
+
+	EXPECT_SUBMIT_REFUSED(-ENOENT, "queue with handle 9999", .queue = NO_SUCH_HANDLE);
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "flags", .queue = queue, .flags = 2);
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "padding", .queue = queue, .pad = 1);
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "limit", .queue = queue,
+			      .ops = { UNMAPPED, self->limits->ops + 1, sizeof(struct drm_tt_op) });
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "stride of 8", .queue = queue, .ops = { UNMAPPED, 1, 8 });
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "stride of 8192", .queue = queue, .ops = { UNMAPPED, 1, 8192 });
+	EXPECT_SUBMIT_REFUSED(-EFAULT, "0x1000", .queue = queue, .ops = { UNMAPPED, 1, 64 });
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "257 syncobjs", .queue = queue, .syncs = { UNMAPPED, 257, 16 });
+	EXPECT_SUBMIT_REFUSED(-EFAULT, "0x1000", .queue = queue, .syncs = { UNMAPPED, 1, 16 });
+
+	for (; syncs[0].flags <= DRM_TT_SYNC_SIGNAL; syncs[0].flags++)
+		EXPECT_SUBMIT_REFUSED(-ENOENT, "syncobj", .queue = queue, .syncs = ARRAY_OF(syncs));
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "flags", .queue = queue, .syncs = ARRAY_OF(syncs));
+}
+
+TEST_F(uapi, short_and_long_structs)
+{
+	struct {
+		struct drm_tt_submit submit;
+		__u64 future;
+	} longer = { .submit.queue = self->queue };
+	struct {
+		struct drm_tt_op op;
+		__u64 future;
+	} ops[] = { { .op.type = DRM_TT_OP_SIGNAL } };
+
+	/* What a short struct lacks is zero, and is not written back. */
+	longer.submit.pad = 1;
+	ASSERT_CALL(RESIZED(DRM_IOCTL_TT_SUBMIT, offsetof(struct drm_tt_submit, ops)), &longer);
+	EXPECT_EQ(0, longer.submit.seq);
+
+	longer.submit.pad = 0;
+	longer.submit.ops = (struct drm_tt_array)ARRAY_OF(ops);
+	ASSERT_CALL(RESIZED(DRM_IOCTL_TT_SUBMIT, sizeof(longer)), &longer);
+	EXPECT_EQ(2, longer.submit.seq);
+
+	ops[0].future = 1;
+	EXPECT_REFUSED(-EINVAL, "not zero past", DRM_IOCTL_TT_SUBMIT, &longer);
+}
+
+TEST_F(uapi, uring_commands)
+{
+	struct drm_tt_wait wait[2] = { { .queue = self->queue }, { .error = 1 } };
+	struct drm_tt_uring_cmd payload = { .arg = POINTER(wait) };
+	struct raw *raw = &self->raw;
+
+	raw_send(raw, DRM_IOCTL_TT_WAIT, payload);
+	EXPECT_EQ(0, raw_receive(raw));
+	raw_send(raw, RESIZED(DRM_IOCTL_TT_WAIT, sizeof(wait)), payload);
+	EXPECT_EQ(-EINVAL, raw_receive(raw));
+	raw_send(raw, DRM_IOCTL_TT_BO_CREATE, payload);
+	EXPECT_EQ(-EOPNOTSUPP, raw_receive(raw));
+	raw_send(raw, DRM_IOCTL_VERSION, payload);
+	EXPECT_EQ(-EOPNOTSUPP, raw_receive(raw));
+	raw_send(raw, DRM_IOCTL_TT_WAIT ^ 0x100, payload);
+	EXPECT_EQ(-EOPNOTSUPP, raw_receive(raw));
+	raw_send(raw, DRM_IOCTL_TT_WAIT, (struct drm_tt_uring_cmd){ .arg = UNMAPPED });
+	EXPECT_EQ(-EFAULT, raw_receive(raw));
+	payload.pad = 1;
+	raw_send(raw, DRM_IOCTL_TT_WAIT, payload);
+	EXPECT_EQ(-EINVAL, raw_receive(raw));
+}
+
+TEST_F(uapi, closing_the_ring_with_a_wait_pending_leaves_the_job_running)
+{
+	struct drm_tt_wait wait = { .queue = self->queue, .deadline_ns = INT64_MAX };
+	struct rig *rig = self->rig;
+
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1, .value = 2 });
+	raw_send(&self->raw, DRM_IOCTL_TT_WAIT, (struct drm_tt_uring_cmd){ .arg = POINTER(&wait) });
+	io_uring_queue_exit(&self->raw.ring);
+	usleep(100000);
+
+	rig_open_gate(rig, 1);
+	ASSERT_OK(rig_wait(rig->queue, 0));
+	EXPECT_EQ(2, rig_entry(rig, 0).value);
+}
+
+TEST_F(uapi, wait)
+{
+	EXPECT_REFUSED(-ENOENT, "9999", DRM_IOCTL_TT_WAIT,
+		       &(struct drm_tt_wait){ .queue = NO_SUCH_HANDLE });
+	EXPECT_REFUSED(-EINVAL, "spin", DRM_IOCTL_TT_WAIT,
+		       &(struct drm_tt_wait){ .queue = self->queue, .spin_ns = UINT32_MAX });
+	EXPECT_REFUSED(-EINVAL, "not been submitted", DRM_IOCTL_TT_WAIT,
+		       &(struct drm_tt_wait){ .queue = self->queue, .seq = UINT64_MAX });
+}
+
+TEST_F(uapi, operations)
+{
+	EXPECT_OPS_REFUSED(-EINVAL, "operation 0", {});
+	EXPECT_OPS_REFUSED(-EINVAL, "operation 9", { .type = 9 });
+	EXPECT_OP_REFUSED(-EINVAL, "flags 0x1", SIGNAL, .flags = DRM_TT_OP_INDEPENDENT);
+	EXPECT_OP_REFUSED(-EINVAL, "flags 0x100", LAUNCH, .flags = 0x100);
+	EXPECT_OP_REFUSED(-EINVAL, "union", SIGNAL, .words[5] = 1);
+	EXPECT_OP_REFUSED(-EINVAL, "its queue", SIGNAL, .event.queue = 1);
+	EXPECT_OP_REFUSED(-ENOENT, "queue with handle 0", WAIT, .event.value = 1);
+}
+
+TEST_F(uapi, a_refused_job_is_not_run_in_part)
+{
+	struct drm_tt_op fill = { .type = DRM_TT_OP_FILL, .fill = { self->buffer, ~0U, 0, 64 } };
+
+	EXPECT_OPS_REFUSED(-ENOENT, "operation 1: ", fill, { .type = DRM_TT_OP_REPLAY });
+	ASSERT_OK(rig_wait(self->rig->queue, rig_submit(self->rig, self->rig->queue)));
+	EXPECT_EQ(0, rig_entry(self->rig, 0).value);
+}
+
+TEST_F(uapi, launches)
+{
+	const struct drm_tt_device *info = tt_device_info(self->rig->dev);
+	struct drm_tt_op_launch good = { .program = self->program, .tiles = ONE_TILE }, bad;
+	struct drm_tt_op first = { .type = DRM_TT_OP_LAUNCH, .flags = DRM_TT_OP_GROUP, .launch = good };
+	struct drm_tt_op group[17];
+
+#define EXPECT_LAUNCH_REFUSED(error, words, change) do {		\
+	bad = good;							\
+	change;								\
+	EXPECT_OP_REFUSED(error, words, LAUNCH, .launch = bad);		\
+} while (0)
+
+	EXPECT_LAUNCH_REFUSED(-ENOENT, "program with handle 0", bad.program = 0);
+	EXPECT_LAUNCH_REFUSED(-EINVAL, "padding", bad.pad = 1);
+	EXPECT_LAUNCH_REFUSED(-EINVAL, "padding", bad.args.pad = 1);
+	EXPECT_LAUNCH_REFUSED(-EINVAL, "1x0 tiles", bad.tiles.height = 0);
+	EXPECT_LAUNCH_REFUSED(-EINVAL, test_format("grid of %ux%u", info->grid_width, info->grid_height),
+			      bad.tiles.x = info->grid_width);
+	EXPECT_LAUNCH_REFUSED(-EINVAL, "(0,255)", bad.tiles.y = 255);
+	EXPECT_LAUNCH_REFUSED(-EOPNOTSUPP, "remote", bad.tiles.chip = 1);
+	EXPECT_LAUNCH_REFUSED(-EINVAL, "1025 arguments", bad.args.num_per_tile[2] = 1025);
+	EXPECT_LAUNCH_REFUSED(-EINVAL, "257 common", bad.args.num_common[1] = 257);
+	EXPECT_LAUNCH_REFUSED(-EFAULT, "common arguments", bad.args.num_common[0] = 1);
+	EXPECT_LAUNCH_REFUSED(-EFAULT, "per-tile", bad.args.num_per_tile[0] = 1);
+	EXPECT_LAUNCH_REFUSED(-EFAULT, "cannot read", bad.args.num_per_tile[0] = 1024);
+
+	EXPECT_OPS_REFUSED(-EINVAL, "there is none", first);
+	EXPECT_OPS_REFUSED(-EINVAL, "go on with signal", first, { .type = DRM_TT_OP_SIGNAL });
+	EXPECT_OPS_REFUSED(-EINVAL, "overlap", first, { .type = DRM_TT_OP_LAUNCH, .launch = good });
+	for (size_t i = 0; i < ARRAY_SIZE(group); i++) {
+		group[i] = first;
+		group[i].launch.tiles = tt_tiles(i % 5, i / 5, 1, 1);
+	}
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "limit of 16", .queue = self->queue, .ops = ARRAY_OF(group));
+}
+
+TEST_F(uapi, transfers)
+{
+	uint64_t size = tt_buffer_info(self->rig->log)->size, data = POINTER(test_alloc(size));
+	uint64_t read_only = POINTER(mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+	struct rlimit memlock = { 65536, 65536 };
+	uint32_t buffer = self->buffer;
+
+	EXPECT_OP_REFUSED(-EINVAL, "both sides", COPY, .copy = { 0, 0, data, data + 8, 8 });
+	EXPECT_OP_REFUSED(-ENOENT, "9999", COPY, .copy = { NO_SUCH_HANDLE, 0, 0, data, 8 });
+	EXPECT_OP_REFUSED(-ENOENT, "9999", COPY, .copy = { buffer, NO_SUCH_HANDLE, 0, 0, 8 });
+	EXPECT_OP_REFUSED(-EINVAL, "262144 of buffer", COPY, .copy = { buffer, 0, size - 7, data, 8 });
+	EXPECT_OP_REFUSED(-EINVAL, "not within", COPY, .copy = { buffer, 0, UINT64_MAX, data, 2 });
+	EXPECT_OP_REFUSED(-EINVAL, "not within", COPY, .copy = { 0, buffer, data, 8, UINT64_MAX - 3 });
+	EXPECT_OP_REFUSED(-EINVAL, "overlap", COPY, .copy = { buffer, buffer, 0, 63, 64 });
+	EXPECT_OP_REFUSED(-EFAULT, "0x1000", COPY, .copy = { buffer, 0, 0, UNMAPPED, 8 });
+	EXPECT_OP_REFUSED(-EFAULT, "for reading", COPY, .copy = { buffer, 0, 0, UNMAPPED, 32768 });
+	EXPECT_OP_REFUSED(-EFAULT, "for writing", COPY, .copy = { 0, buffer, read_only, 0, 8 });
+	EXPECT_OP_REFUSED(-EFAULT, "not user memory", COPY, .copy = { 0, buffer, -4096ULL, 0, 8 });
+
+	EXPECT_OP_REFUSED(-EINVAL, "multiples of 4", FILL, .fill = { buffer, 0x1234, 2, 8 });
+	EXPECT_OP_REFUSED(-EINVAL, "not within", FILL, .fill = { buffer, 0, 4, size });
+	EXPECT_OP_REFUSED(-ENOENT, "handle 0", FILL, .fill = { 0, 0, data, 8 });
+	EXPECT_OP_REFUSED(-EINVAL, "not within", TIMESTAMP, .timestamp = { buffer, 0, size - 4 });
+	EXPECT_OP_REFUSED(-EINVAL, "padding", TIMESTAMP, .timestamp = { buffer, 1, 0 });
+
+	ASSERT_EQ(0, setrlimit(RLIMIT_MEMLOCK, &memlock));
+	EXPECT_OP_REFUSED(-ENOMEM, "RLIMIT_MEMLOCK", COPY, .copy = { 0, buffer, data, 0, size });
+}
+
+TEST_F(uapi, recordings)
+{
+	uint32_t words[2] = {};
+	struct drm_tt_op good[] = {
+		{ .type = DRM_TT_OP_FILL, .fill = { self->buffer, 0, 0, 64 } },
+		{ .type = DRM_TT_OP_LAUNCH, .launch = { .program = self->program, .tiles = ONE_TILE } },
+	};
+	struct drm_tt_op signal[] = { { .type = DRM_TT_OP_SIGNAL } };
+	struct drm_tt_op copy[] = { { .type = DRM_TT_OP_COPY, .copy = { self->buffer, 0, 0, 8, 8 } } };
+	struct drm_tt_recording_create create = { .ops = ARRAY_OF(signal) };
+
+	EXPECT_REFUSED(-EINVAL, "signal cannot be recorded", DRM_IOCTL_TT_RECORDING_CREATE, &create);
+	create.ops.ptr = POINTER(copy);
+	EXPECT_REFUSED(-EINVAL, "user memory", DRM_IOCTL_TT_RECORDING_CREATE, &create);
+	create.ops.count = UINT32_MAX;
+	EXPECT_REFUSED(-EINVAL, "limit", DRM_IOCTL_TT_RECORDING_CREATE, &create);
+	create = (struct drm_tt_recording_create){ .ops = ARRAY_OF(good), .pad = 1 };
+	EXPECT_REFUSED(-EINVAL, "padding", DRM_IOCTL_TT_RECORDING_CREATE, &create);
+	create.pad = 0;
+	ASSERT_CALL(DRM_IOCTL_TT_RECORDING_CREATE, &create);
+
+	EXPECT_OP_REFUSED(-EINVAL, "padding", REPLAY, .replay = { create.handle, 1 });
+	EXPECT_OP_REFUSED(-ENOENT, "recording", SET_ARGS, .set_args.recording = NO_SUCH_HANDLE);
+	EXPECT_OP_REFUSED(-EINVAL, "not a launch", SET_ARGS, .set_args.recording = create.handle);
+	EXPECT_OP_REFUSED(-EINVAL, "index 2", SET_ARGS, .set_args = { create.handle, 2, {} });
+	EXPECT_OP_REFUSED(-EINVAL, "not 2 and 0", SET_ARGS, .set_args = {
+		create.handle, 1, { .common = POINTER(words), .num_common[0] = 2 },
+	});
+}
+
+static void *flip_offset(void *op)
+{
+	volatile __u64 *offset = &((struct drm_tt_op *)op)->fill.offset;
+
+	pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
+	for (;;)
+		*offset ^= 64;
+	return NULL;
+}
+
+/* Each submit must act on one reading: a fill of the first buffer, or a refusal. */
+TEST_F(uapi, arguments_changed_by_another_thread)
+{
+	struct tt_buffer_config config = { .size = 64, .page_size = 64, .num_banks = 1 };
+	struct tt_buffer *first = test_buffer(self->rig->dev, config);
+	struct tt_buffer *neighbour = test_buffer(self->rig->dev, config);
+	struct drm_tt_op ops[] = {
+		{ .type = DRM_TT_OP_FILL, .fill = { tt_buffer_info(first)->handle, ~0U, 0, 64 } },
+	};
+	struct drm_tt_submit submit = { .queue = self->queue, .ops = ARRAY_OF(ops) };
+	unsigned int accepted = 0, refused = 0;
+	pthread_t thread;
+
+	ASSERT_EQ(0, pthread_create(&thread, NULL, flip_offset, ops));
+	while (accepted < 20 || refused < 20) {
+		int result = raw_call(&self->raw, DRM_IOCTL_TT_SUBMIT, &submit);
+
+		ASSERT_TRUE(!result || result == -EINVAL);
+		accepted += !result;
+		refused += !!result;
+		usleep(200);
+	}
+	pthread_cancel(thread);
+	pthread_join(thread, NULL);
+	ASSERT_SAME(test_alloc(64), test_contents(self->rig->queue, neighbour), 64);
+}
+
+TEST_HARNESS_MAIN
