@@ -97,7 +97,8 @@ TEST_F_TIMEOUT(lifecycle, reset_of_all_tiles_loses_only_l1, 120)
 
 	ASSERT_OK(tt_reset(dev, DRM_TT_RESET_TENSIX));
 	ASSERT_SAME(data, test_contents(queue, buffer), config.size);
-	EXPECT_ERROR(-ESTALE, "open the card again", tt_submit(self->rig->queue, self->rig->batch, NULL));
+	EXPECT_ERROR(-ESTALE, "open the card again",
+		     tt_submit(self->rig->queue, self->rig->batch, NULL));
 	tt_close(dev);
 	EXPECT_TRUE(fresh_client_computes(variant->flags));
 }
@@ -188,7 +189,8 @@ static void load_the_card(uint32_t flags, void *unused)
 		if (tt_open(NULL, flags, &dev))
 			continue;
 		config.memory = config.memory ? DRM_TT_MEMORY_DRAM : DRM_TT_MEMORY_HOST;
-		if (!tt_queue_create(dev, NULL, &queue) && !tt_buffer_create(dev, &config, &buffer) &&
+		if (!tt_queue_create(dev, NULL, &queue) &&
+		    !tt_buffer_create(dev, &config, &buffer) &&
 		    !tt_write(queue, buffer, 0, data, config.size))
 			tt_read(queue, buffer, 0, data, config.size);
 		tt_close(dev);

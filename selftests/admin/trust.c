@@ -105,7 +105,8 @@ TEST_F_TIMEOUT(trust, one_user_at_a_time_in_any_number_of_processes, 120)
 
 static uint32_t peek(struct rig *rig, uint64_t target)
 {
-	rig_submit_step(rig, rig->queue, (struct rig_step){ .mischief = RIG_PEEK, .target = target });
+	rig_submit_step(rig, rig->queue,
+			(struct rig_step){ .mischief = RIG_PEEK, .target = target });
 	rig_must(rig_wait(rig->queue, 0));
 	return rig_entry(rig, 0).value;
 }

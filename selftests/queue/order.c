@@ -26,7 +26,8 @@ TEST_F(order, every_tile_ends_a_launch_before_any_starts_the_next)
 		ASSERT_EQ(2, log[i + count].value);
 		ASSERT_GT(log[i].start, log[0].end);
 		last_end = log[i].end > last_end ? log[i].end : last_end;
-		first_start = log[i + count].start < first_start ? log[i + count].start : first_start;
+		first_start = log[i + count].start < first_start ? log[i + count].start :
+			first_start;
 	}
 	EXPECT_GT(first_start, last_end);
 }
@@ -57,8 +58,10 @@ TEST_F(order, queues_run_together_on_disjoint_tiles_and_in_turn_on_shared_ones)
 
 	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
 	rig_await_start(rig, 0);
-	rig_submit_step(rig, behind, (struct rig_step){ .tiles = tt_tiles(0, 0, 2, 1), .entry = 1 });
-	rig_submit_step(rig, beside, (struct rig_step){ .tiles = tt_tiles(0, 1, 3, 2), .entry = 8 });
+	rig_submit_step(rig, behind,
+			(struct rig_step){ .tiles = tt_tiles(0, 0, 2, 1), .entry = 1 });
+	rig_submit_step(rig, beside,
+			(struct rig_step){ .tiles = tt_tiles(0, 1, 3, 2), .entry = 8 });
 
 	ASSERT_OK(rig_wait(beside, 0));
 	EXPECT_ERROR(-ETIME, "had not ended", tt_wait(behind, 0, 0));

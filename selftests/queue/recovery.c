@@ -164,7 +164,8 @@ TEST_F(recovery, another_client_keeps_its_running_and_queued_work)
 	/* Its limit is shorter than its wait for the tiles, which must not count. */
 	tt_batch_set_timeout(other->batch, 700);
 	for (uint32_t i = 0; i < 8; i++)
-		rig_add(other, (struct rig_step){ .tiles = shared, .entry = 4 + 4 * i, .value = 20 + i });
+		rig_add(other,
+			(struct rig_step){ .tiles = shared, .entry = 4 + 4 * i, .value = 20 + i });
 	rig_submit(other, queued);
 
 	EXPECT_EQ(-ETIMEDOUT, rig_wait(rig->queue, hung));
@@ -300,7 +301,8 @@ static void work_forever(uint32_t flags, void *data)
 		rig_must(tt_write(rig->queue, buffer, 0, data, size));
 		rig_must(tt_batch_read(rig->batch, buffer, 0, data, size, 0));
 		rig_submit_step(rig, rig->queue, (struct rig_step){
-			.tiles = tt_tiles(0, 0, 2, 2), .hang_mask = round == 3 ? 1 << getpid() % 5 : 0,
+			.tiles = tt_tiles(0, 0, 2, 2),
+			.hang_mask = round == 3 ? 1 << getpid() % 5 : 0,
 		});
 		tt_buffer_destroy(buffer);
 		rig_must(tt_wait(rig->queue, 0, TT_FOREVER));

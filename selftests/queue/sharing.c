@@ -20,7 +20,8 @@ static void work_and_check(uint32_t flags, void *index)
 		struct drm_tt_tiles tiles = tt_tiles((mine + round) % 3, mine % 2, 2, 2);
 		uint32_t value = mine << 16 | round;
 
-		rig_submit_step(rig, rig->queue, (struct rig_step){ .tiles = tiles, .value = value });
+		rig_submit_step(rig, rig->queue,
+				(struct rig_step){ .tiles = tiles, .value = value });
 		if (!rig_computes(rig, tiles) || rig_entry(rig, 3).value != value)
 			_exit(1);
 	}
@@ -100,7 +101,8 @@ TEST_F(sharing, the_card_serves_64_queues_and_says_when_they_are_gone)
 		for (uint32_t q = 0; q < 30; q++) {
 			queues[r][q] = rig_queue(rigs[r], limits->min_ring_size);
 			rig_submit_step(rigs[r], queues[r][q], (struct rig_step){
-				.tiles = tt_tiles(q % 5, r, 1, 1), .entry = q, .value = q + 1, .gate = 1,
+				.tiles = tt_tiles(q % 5, r, 1, 1), .entry = q, .value = q + 1,
+				.gate = 1,
 			});
 		}
 	}
@@ -145,9 +147,10 @@ TEST_F(sharing, a_claim_keeps_others_out_but_lets_them_ask)
 	ASSERT_OK(tt_claim(rig->dev, 0));
 }
 
-static unsigned long long fdinfo(struct rig *rig, const char *key)
+static unsigned long long usage(struct rig *rig, const char *key)
 {
-	char *text = test_read_file(test_format("/proc/self/fdinfo/%d", tt_device_fd(rig->dev)), NULL);
+	char *text = test_read_file(test_format("/proc/self/fdinfo/%d", tt_device_fd(rig->dev)),
+				    NULL);
 	char *found = strstr(text, key);
 
 	return found ? strtoull(found + strlen(key), NULL, 10) : ~0ULL;
@@ -163,10 +166,10 @@ TEST_F(sharing, fdinfo_tells_a_busy_client_from_an_idle_one)
 	rig_open_gate(busy, 1);
 	ASSERT_OK(rig_wait(busy->queue, 0));
 
-	EXPECT_GE(fdinfo(busy, "drm-engine-tensix:"), 100000000);
-	EXPECT_EQ(0, fdinfo(idle, "drm-engine-tensix:"));
-	EXPECT_EQ(256 + 512, fdinfo(busy, "drm-total-dram:"));
-	EXPECT_EQ(256, fdinfo(idle, "drm-total-dram:"));
+	EXPECT_GE(usage(busy, "drm-engine-tensix:"), 100000000);
+	EXPECT_EQ(0, usage(idle, "drm-engine-tensix:"));
+	EXPECT_EQ(256 + 512, usage(busy, "drm-total-dram:"));
+	EXPECT_EQ(256, usage(idle, "drm-total-dram:"));
 }
 
 TEST_HARNESS_MAIN

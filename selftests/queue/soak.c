@@ -30,16 +30,19 @@ static void add_operation(struct worker *worker, uint32_t index)
 
 	switch (test_between(0, 4)) {
 	case 0:
-		rig_must(tt_batch_write(batch, worker->buffers[side], to, worker->noise + from, size, 0));
+		rig_must(tt_batch_write(batch, worker->buffers[side], to, worker->noise + from,
+					size, 0));
 		memcpy(shadow + to, worker->noise + from, size);
 		break;
 	case 1:
-		rig_must(tt_batch_copy(batch, worker->buffers[side], to, worker->buffers[!side], from,
+		rig_must(tt_batch_copy(batch, worker->buffers[side], to, worker->buffers[!side],
+				       from,
 				       size, 0));
 		memcpy(shadow + to, worker->shadows[!side] + from, size);
 		break;
 	case 2:
-		rig_must(tt_batch_fill(batch, worker->buffers[side], to, index * 0x01010101, size, 0));
+		rig_must(tt_batch_fill(batch, worker->buffers[side], to, index * 0x01010101, size,
+				       0));
 		memset(shadow + to, (int)index, size);
 		break;
 	default:

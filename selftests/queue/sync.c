@@ -50,8 +50,10 @@ TEST_F(sync, a_fence_holds_back_its_queue_and_no_other)
 
 	submit_producer(rig, syncobj, 0);
 	submit_consumer(rig, consumer, syncobj, 0);
-	rig_submit_step(rig, consumer, (struct rig_step){ .tiles = tt_tiles(2, 1, 1, 1), .entry = 2 });
-	rig_submit_step(rig, bystander, (struct rig_step){ .tiles = tt_tiles(1, 1, 2, 1), .entry = 3 });
+	rig_submit_step(rig, consumer,
+			(struct rig_step){ .tiles = tt_tiles(2, 1, 1, 1), .entry = 2 });
+	rig_submit_step(rig, bystander,
+			(struct rig_step){ .tiles = tt_tiles(1, 1, 2, 1), .entry = 3 });
 	ASSERT_OK(rig_wait(bystander, 0));
 	EXPECT_EQ(0, rig_entry(rig, 1).start);
 	EXPECT_EQ(0, rig_entry(rig, 2).start);
@@ -146,7 +148,8 @@ TEST_F(sync, a_failure_travels_through_the_fence)
 		tt_batch_set_timeout(rig->batch, 100);
 		submit_producer(rig, syncobj, point);
 		if (!point)
-			ASSERT_EQ(0, drmSyncobjExportSyncFile(tt_device_fd(rig->dev), syncobj, &fence));
+			ASSERT_EQ(0, drmSyncobjExportSyncFile(tt_device_fd(rig->dev), syncobj,
+							      &fence));
 		tt_batch_set_timeout(rig->batch, 0);
 		submit_consumer(rig, consumer, syncobj, point);
 

@@ -81,7 +81,8 @@ TEST_F(waiting, can_spin_first)
 
 	ASSERT_OK(tt_queue_create(rig->dev, &config, &queue));
 	for (uint32_t i = 0; i < 20; i++) {
-		ASSERT_OK(rig_wait(queue, rig_submit_step(rig, queue, (struct rig_step){ .value = i })));
+		ASSERT_OK(rig_wait(queue,
+				   rig_submit_step(rig, queue, (struct rig_step){ .value = i })));
 		ASSERT_EQ(i, rig_entry(rig, 0).value);
 	}
 

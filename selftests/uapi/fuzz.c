@@ -67,7 +67,8 @@ static int call(struct fuzzer *f, unsigned int request, void *args)
 	f->accepted[_IOC_NR(request) - DRM_COMMAND_BASE] += !result;
 	if (result == -EIO || result == -EREMOTEIO || result == -ETIMEDOUT || result == -ESTALE ||
 	    (result && !f->raw.message[0]))
-		snprintf(f->complaint, sizeof(f->complaint), "call %#x gave %d: %s", request, result,
+		snprintf(f->complaint, sizeof(f->complaint), "request %#x gave %d: %s", request,
+			 result,
 			 f->raw.message);
 	return result;
 }
@@ -261,7 +262,8 @@ static void *fuzz(void *data)
 	};
 	struct fuzzer *f = data;
 
-	for (int calls = 0; !f->complaint[0] && (calls < CALLS || tt_deadline(0) < f->until); calls++)
+	for (int calls = 0; !f->complaint[0] && (calls < CALLS || tt_deadline(0) < f->until);
+	     calls++)
 		moves[below(f, ARRAY_SIZE(moves))](f);
 	return NULL;
 }
@@ -269,7 +271,8 @@ static void *fuzz(void *data)
 /* An inaccessible tail stops long transfers from running into other memory. */
 static uint8_t *create_arena(void)
 {
-	uint8_t *arena = mmap(NULL, ARENA_SIZE + 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	uint8_t *arena = mmap(NULL, ARENA_SIZE + 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+			      0);
 
 	rig_must(mprotect(arena, ARENA_SIZE, PROT_READ | PROT_WRITE));
 	test_randomize(arena, 65536);
@@ -289,7 +292,8 @@ TEST_F_TIMEOUT(fuzzing, random_calls_harm_nothing, 7200)
 
 	ASSERT_OK(tt_open(NULL, variant->flags, &dev));
 	for (int i = 0; i < HANDLES; i++)
-		ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(dev), DRM_SYNCOBJ_CREATE_SIGNALED, &syncobj));
+		ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(dev), DRM_SYNCOBJ_CREATE_SIGNALED,
+					      &syncobj));
 
 	for (struct fuzzer *f = fuzzers; f < fuzzers + THREADS; f++) {
 		raw_init(&f->raw, dev, variant->flags);

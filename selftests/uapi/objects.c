@@ -7,7 +7,8 @@
 TEST_F(uapi, query)
 {
 	uint8_t answer[1024];
-	struct drm_tt_query query = { .type = DRM_TT_QUERY_DEVICE, .size = 4, .data = POINTER(answer) };
+	struct drm_tt_query query = { .type = DRM_TT_QUERY_DEVICE, .size = 4, .data =
+				      POINTER(answer) };
 
 	memset(answer, 0xaa, sizeof(answer));
 	ASSERT_CALL(DRM_IOCTL_TT_QUERY, &query);
@@ -18,7 +19,8 @@ TEST_F(uapi, query)
 	ASSERT_CALL(DRM_IOCTL_TT_QUERY, &query);
 	EXPECT_EQ(0, answer[sizeof(answer) - 1]);
 
-	EXPECT_REFUSED(-EINVAL, "no query 77", DRM_IOCTL_TT_QUERY, &(struct drm_tt_query){ .type = 77 });
+	EXPECT_REFUSED(-EINVAL, "no query 77", DRM_IOCTL_TT_QUERY,
+		       &(struct drm_tt_query){ .type = 77 });
 	EXPECT_REFUSED(-EINVAL, "4294967295 bytes", DRM_IOCTL_TT_QUERY,
 		       &(struct drm_tt_query){ .size = UINT32_MAX });
 	EXPECT_REFUSED(-EFAULT, "0x1000", DRM_IOCTL_TT_QUERY,
@@ -41,7 +43,8 @@ TEST_F(uapi, a_bad_pointer_for_the_message_does_not_hide_the_cause)
 }
 
 #define EXPECT_BO_REFUSED(error, words, ...) \
-	EXPECT_REFUSED(error, words, DRM_IOCTL_TT_BO_CREATE, &(struct drm_tt_bo_create){ __VA_ARGS__ })
+	EXPECT_REFUSED(error, words, DRM_IOCTL_TT_BO_CREATE, \
+		       &(struct drm_tt_bo_create){ __VA_ARGS__ })
 
 TEST_F(uapi, buffers)
 {
@@ -122,7 +125,8 @@ TEST_F(uapi, programs)
 	EXPECT_PROGRAM_REFUSED(-EFAULT, "semaphores", args.num_semaphores = 1);
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "name table", args.names_size = UINT32_MAX);
 	EXPECT_PROGRAM_REFUSED(-EFAULT, "names", args.names_size = 128);
-	EXPECT_PROGRAM_REFUSED(-EINVAL, "at least 1", memset(args.segments, 0, sizeof(args.segments)));
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "at least 1",
+			       memset(args.segments, 0, sizeof(args.segments)));
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "has 8 bytes", args.segments[0].size = 8);
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "core 3", args.segments[3].mem_size = 8);
 	EXPECT_PROGRAM_REFUSED(-ENOSPC, "code region", args.segments[0].mem_size = UINT32_MAX);
@@ -144,7 +148,8 @@ TEST_F(uapi, circular_buffers)
 	uint32_t l1 = tt_buffer_info(self->rig->gates)->handle;
 
 	EXPECT_CBS_REFUSED(-EINVAL, "buffer 32", { 32, 0, 16, 1, 0, 0 });
-	EXPECT_CBS_REFUSED(-EINVAL, "3 is given twice", { 3, 0, 16, 1, 0, 0 }, { 3, 0, 16, 1, 0, 0 });
+	EXPECT_CBS_REFUSED(-EINVAL, "3 is given twice", { 3, 0, 16, 1, 0, 0 },
+			   { 3, 0, 16, 1, 0, 0 });
 	EXPECT_CBS_REFUSED(-EINVAL, "0 pages", { 0, 0, 16, 0, 0, 0 });
 	EXPECT_CBS_REFUSED(-EINVAL, "of 0 bytes", { 0, 0, 0, 1, 0, 0 });
 	EXPECT_CBS_REFUSED(-EINVAL, "65536 pages", { 0, 0, 16, 65536, 0, 0 });

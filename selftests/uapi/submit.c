@@ -32,9 +32,11 @@ TEST_F(uapi, submit)
 	EXPECT_SUBMIT_REFUSED(-EINVAL, "limit", .queue = queue,
 			      .ops = { UNMAPPED, self->limits->ops + 1, sizeof(struct drm_tt_op) });
 	EXPECT_SUBMIT_REFUSED(-EINVAL, "stride of 8", .queue = queue, .ops = { UNMAPPED, 1, 8 });
-	EXPECT_SUBMIT_REFUSED(-EINVAL, "stride of 8192", .queue = queue, .ops = { UNMAPPED, 1, 8192 });
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "stride of 8192", .queue = queue,
+			      .ops = { UNMAPPED, 1, 8192 });
 	EXPECT_SUBMIT_REFUSED(-EFAULT, "0x1000", .queue = queue, .ops = { UNMAPPED, 1, 64 });
-	EXPECT_SUBMIT_REFUSED(-EINVAL, "257 syncobjs", .queue = queue, .syncs = { UNMAPPED, 257, 16 });
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "257 syncobjs", .queue = queue,
+			      .syncs = { UNMAPPED, 257, 16 });
 	EXPECT_SUBMIT_REFUSED(-EFAULT, "0x1000", .queue = queue, .syncs = { UNMAPPED, 1, 16 });
 
 	for (; syncs[0].flags <= DRM_TT_SYNC_SIGNAL; syncs[0].flags++)
@@ -139,7 +141,8 @@ TEST_F(uapi, launches)
 {
 	const struct drm_tt_device *info = tt_device_info(self->rig->dev);
 	struct drm_tt_op_launch good = { .program = self->program, .tiles = ONE_TILE }, bad;
-	struct drm_tt_op first = { .type = DRM_TT_OP_LAUNCH, .flags = DRM_TT_OP_GROUP, .launch = good };
+	struct drm_tt_op first = { .type = DRM_TT_OP_LAUNCH, .flags = DRM_TT_OP_GROUP, .launch =
+				   good };
 	struct drm_tt_op group[17];
 
 #define EXPECT_LAUNCH_REFUSED(error, words, change) do {		\
@@ -152,7 +155,8 @@ TEST_F(uapi, launches)
 	EXPECT_LAUNCH_REFUSED(-EINVAL, "padding", bad.pad = 1);
 	EXPECT_LAUNCH_REFUSED(-EINVAL, "padding", bad.args.pad = 1);
 	EXPECT_LAUNCH_REFUSED(-EINVAL, "1x0 tiles", bad.tiles.height = 0);
-	EXPECT_LAUNCH_REFUSED(-EINVAL, test_format("grid of %ux%u", info->grid_width, info->grid_height),
+	EXPECT_LAUNCH_REFUSED(-EINVAL,
+			      test_format("grid of %ux%u", info->grid_width, info->grid_height),
 			      bad.tiles.x = info->grid_width);
 	EXPECT_LAUNCH_REFUSED(-EINVAL, "(0,255)", bad.tiles.y = 255);
 	EXPECT_LAUNCH_REFUSED(-EOPNOTSUPP, "remote", bad.tiles.chip = 1);
@@ -175,16 +179,19 @@ TEST_F(uapi, launches)
 TEST_F(uapi, transfers)
 {
 	uint64_t size = tt_buffer_info(self->rig->log)->size, data = POINTER(test_alloc(size));
-	uint64_t read_only = POINTER(mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+	uint64_t read_only = POINTER(mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+					  0));
 	struct rlimit memlock = { 65536, 65536 };
 	uint32_t buffer = self->buffer;
 
 	EXPECT_OP_REFUSED(-EINVAL, "both sides", COPY, .copy = { 0, 0, data, data + 8, 8 });
 	EXPECT_OP_REFUSED(-ENOENT, "9999", COPY, .copy = { NO_SUCH_HANDLE, 0, 0, data, 8 });
 	EXPECT_OP_REFUSED(-ENOENT, "9999", COPY, .copy = { buffer, NO_SUCH_HANDLE, 0, 0, 8 });
-	EXPECT_OP_REFUSED(-EINVAL, "262144 of buffer", COPY, .copy = { buffer, 0, size - 7, data, 8 });
+	EXPECT_OP_REFUSED(-EINVAL, "262144 of buffer", COPY,
+			  .copy = { buffer, 0, size - 7, data, 8 });
 	EXPECT_OP_REFUSED(-EINVAL, "not within", COPY, .copy = { buffer, 0, UINT64_MAX, data, 2 });
-	EXPECT_OP_REFUSED(-EINVAL, "not within", COPY, .copy = { 0, buffer, data, 8, UINT64_MAX - 3 });
+	EXPECT_OP_REFUSED(-EINVAL, "not within", COPY,
+			  .copy = { 0, buffer, data, 8, UINT64_MAX - 3 });
 	EXPECT_OP_REFUSED(-EINVAL, "overlap", COPY, .copy = { buffer, buffer, 0, 63, 64 });
 	EXPECT_OP_REFUSED(-EFAULT, "0x1000", COPY, .copy = { buffer, 0, 0, UNMAPPED, 8 });
 	EXPECT_OP_REFUSED(-EFAULT, "for reading", COPY, .copy = { buffer, 0, 0, UNMAPPED, 32768 });
@@ -206,13 +213,16 @@ TEST_F(uapi, recordings)
 	uint32_t words[2] = {};
 	struct drm_tt_op good[] = {
 		{ .type = DRM_TT_OP_FILL, .fill = { self->buffer, 0, 0, 64 } },
-		{ .type = DRM_TT_OP_LAUNCH, .launch = { .program = self->program, .tiles = ONE_TILE } },
+		{ .type = DRM_TT_OP_LAUNCH,
+		  .launch = { .program = self->program, .tiles = ONE_TILE } },
 	};
 	struct drm_tt_op signal[] = { { .type = DRM_TT_OP_SIGNAL } };
-	struct drm_tt_op copy[] = { { .type = DRM_TT_OP_COPY, .copy = { self->buffer, 0, 0, 8, 8 } } };
+	struct drm_tt_op copy[] = { { .type = DRM_TT_OP_COPY,
+				      .copy = { self->buffer, 0, 0, 8, 8 } } };
 	struct drm_tt_recording_create create = { .ops = ARRAY_OF(signal) };
 
-	EXPECT_REFUSED(-EINVAL, "signal cannot be recorded", DRM_IOCTL_TT_RECORDING_CREATE, &create);
+	EXPECT_REFUSED(-EINVAL, "signal cannot be recorded", DRM_IOCTL_TT_RECORDING_CREATE,
+		       &create);
 	create.ops.ptr = POINTER(copy);
 	EXPECT_REFUSED(-EINVAL, "user memory", DRM_IOCTL_TT_RECORDING_CREATE, &create);
 	create.ops.count = UINT32_MAX;

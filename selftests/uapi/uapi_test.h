@@ -19,7 +19,9 @@
 } while (0)
 
 #define ASSERT_CALL(request, ...) do {							\
-	ASSERT_EQ(0, raw_call(&self->raw, request, __VA_ARGS__))			\
+	int result_ = raw_call(&self->raw, request, __VA_ARGS__);			\
+											\
+	ASSERT_EQ(0, result_)								\
 		TH_LOG("%s", self->raw.message);					\
 } while (0)
 
