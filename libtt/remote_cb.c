@@ -52,10 +52,10 @@ static int check_config(const struct tt_device *dev, const struct tt_remote_cb_c
 	struct drm_tt_tiles from = config->sender, to = config->receivers;
 
 	if (tt_tiles_count(from) != 1 || !tt_tiles_count(to))
-		return tt_fail(-EINVAL, "a remote circular buffer needs 1 sender and at least 1 receiver, not %u and %u",
+		return tt_fail(-EINVAL, "there must be 1 sender and some receivers, not %u and %u",
 			       tt_tiles_count(from), tt_tiles_count(to));
 	if (from.chip || from.type || to.chip || to.type)
-		return tt_fail(-EOPNOTSUPP, "a remote circular buffer joins only Tensix tiles of chip 0");
+		return tt_fail(-EOPNOTSUPP, "both ends must be Tensix tiles of chip 0");
 	if (tt_tiles_count(span(from, to)) == tt_tiles_count(to))
 		return tt_fail(-EINVAL, "the sender, at (%u,%u), is one of the receivers", from.x,
 			       from.y);

@@ -112,7 +112,7 @@ float *random_values(size_t count, float low, float high, uint64_t seed)
 {
 	float *values = new_values(count);
 	/* Whole steps of a power of two add exactly, whether or not the compiler fuses. */
-	const float step = 0x1p-16f;
+	const float step = 1.0f / 65536;
 	int32_t first = lrintf(low / step);
 	uint64_t steps = lrintf(high / step) - first, state = seed * 0x9e3779b97f4a7c15;
 
@@ -121,6 +121,13 @@ float *random_values(size_t count, float low, float high, uint64_t seed)
 		values[i] = (first + (int32_t)((state >> 32) * steps >> 32)) * step;
 	}
 	return values;
+}
+
+struct matrices random_matrices(size_t planes, size_t rows, size_t columns, float bound,
+				uint64_t seed)
+{
+	return (struct matrices){ random_values(planes * rows * columns, -bound, bound, seed),
+				  planes, rows, columns };
 }
 
 float *read_values(const char *option, const char *path, size_t count)
@@ -210,7 +217,8 @@ void compare_product(struct agreement *sums, struct matrices a, struct matrices 
 
 	for (size_t place = 0; place < places; place += step) {
 		size_t tile = place / TT_TILE_VALUES, wrong = sums->wrong;
-		size_t row = tile / tile_columns * TT_TILE_SIDE + place / TT_TILE_SIDE % TT_TILE_SIDE;
+		size_t row = tile / tile_columns * TT_TILE_SIDE +
+			     place / TT_TILE_SIDE % TT_TILE_SIDE;
 		size_t column = tile % tile_columns * TT_TILE_SIDE + place % TT_TILE_SIDE;
 		double got, want;
 

@@ -57,6 +57,9 @@ static inline uint32_t divide_up(uint64_t a, uint64_t b)
 float *new_values(size_t count);
 /* The same for the same @seed, on any machine. */
 float *random_values(size_t count, float low, float high, uint64_t seed);
+/* With values between -@bound and @bound. */
+struct matrices random_matrices(size_t planes, size_t rows, size_t columns, float bound,
+				uint64_t seed);
 /* A file of little-endian float32. */
 float *read_values(const char *option, const char *path, size_t count);
 double parse_real(const char *option, const char *text, double min, double max);

@@ -52,9 +52,11 @@ TEST_F(kernel, sees_all_its_arguments)
 		.cbs = &cb, .num_cbs = 1 });
 
 	for (int round = 0; round < 6; round++) {
+		uint32_t most = limits->args >> 2 * round;
+
 		for (size_t set = 0; set < ARRAY_SIZE(sets); set++)
 			*sets[set] = round ? random_args(tiles, test_between(2, 40),
-							 test_between(1, limits->args >> 2 * round)) :
+							 test_between(1, most)) :
 					     random_args(tiles, limits->common_args, limits->args);
 		ASSERT_OK(tt_run(self->queue, &launch));
 		hashes = test_contents(self->queue, cb.buffer);
@@ -75,7 +77,10 @@ static int make_mistake(struct tt_device *dev, struct tt_queue *queue, bool comp
 	};
 	struct tt_launch launch = { .tiles = tt_tiles(1, 1, 1, 1) };
 
-	*(compute ? &config.compute : &config.ncrisc) = compute ? mistakes_compute : mistakes_ncrisc;
+	if (compute)
+		config.compute = mistakes_compute;
+	else
+		config.ncrisc = mistakes_ncrisc;
 	*(compute ? &launch.compute : &launch.ncrisc) = (struct tt_args){ &mistake, NULL, 1, 0 };
 	launch.program = test_program(dev, config);
 	return tt_run(queue, &launch);
@@ -86,7 +91,9 @@ TEST_F(kernel, mistakes_end_the_job_at_once)
 	for (int compute = 0; compute < 2; compute++) {
 		for (int mistake = 1; mistake < (compute ? ANOTHER_CORES_NOC : NUM_MISTAKES);
 		     mistake++) {
-			EXPECT_EQ(-EREMOTEIO, make_mistake(self->dev, self->queue, compute, mistake))
+			int ret = make_mistake(self->dev, self->queue, compute, mistake);
+
+			EXPECT_EQ(-EREMOTEIO, ret)
 				TH_LOG("mistake %d: %s", mistake, tt_error());
 			ASSERT_OK(make_mistake(self->dev, self->queue, compute, NO_MISTAKE));
 		}

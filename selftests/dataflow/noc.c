@@ -70,7 +70,7 @@ static uint32_t address(struct at at)
 	return tt_buffer_info(at.place == DRAM ? bench.dram : bench.l1)->address + at.offset;
 }
 
-static struct step *add(enum op op, uint32_t value)
+static struct step *add(enum opcode op, uint32_t value)
 {
 	struct step *step = bench.scripts[bench.way->core][bench.tile];
 
@@ -80,7 +80,7 @@ static struct step *add(enum op op, uint32_t value)
 	return step;
 }
 
-static struct step *aim(enum op op, struct at local, struct at remote, uint32_t size)
+static struct step *aim(enum opcode op, struct at local, struct at remote, uint32_t size)
 {
 	struct step *step = add(op, 0);
 
@@ -92,7 +92,8 @@ static struct step *aim(enum op op, struct at local, struct at remote, uint32_t 
 }
 
 /* Add @repeats transfers, and make them in the expected memory. */
-static struct step *move(enum op op, struct at from, struct at to, uint32_t size, uint32_t repeats)
+static struct step *move(enum opcode op, struct at from, struct at to, uint32_t size,
+			 uint32_t repeats)
 {
 	bool reads = op == READ || (op >= READ_WITH_STATE && op <= READ_PACKET_WITH_TRID);
 	struct step *step = reads ? aim(op, to, from, size) : aim(op, from, to, size);
@@ -111,7 +112,7 @@ static void fill(struct at to, uint32_t size)
 		memcpy(expected(to) + i, &value, sizeof(value));
 }
 
-static struct step *semaphore(enum op op, uint32_t tile, uint32_t id, uint32_t value)
+static struct step *semaphore(enum opcode op, uint32_t tile, uint32_t id, uint32_t value)
 {
 	struct step *step = add(op, value);
 
@@ -312,7 +313,7 @@ static void receive(uint32_t tile, uint32_t size, uint32_t value)
 	move(COPY, here(1, size - 1024), here(2, 0), 1024, 1);
 }
 
-static void signal_after(enum op write, enum op signal)
+static void signal_after(enum opcode write, enum opcode signal)
 {
 	uint32_t size = some_words(), other = other_tile(), value = test_between(1, 1000);
 
@@ -336,7 +337,7 @@ TEST_EVERY_WAY(signal_follows_its_posted_write)
 		     test_random() % 2 ? SEM_INC : SEM_SET_REMOTE);
 }
 
-static void multicast(enum op op, uint32_t size, bool linked)
+static void multicast(enum opcode op, uint32_t size, bool linked)
 {
 	aim(op, here(0, 0), here(1, 0), size)->value = linked;
 	for (uint32_t tile = 0; tile < TILES; tile++)
@@ -344,7 +345,7 @@ static void multicast(enum op op, uint32_t size, bool linked)
 			memcpy(expected(at(tile, 1, 0)), expected(here(0, 0)), size);
 }
 
-static void multicast_and_signal(enum op op, enum op signal)
+static void multicast_and_signal(enum opcode op, enum opcode signal)
 {
 	uint32_t size = some_words(), sender = bench.tile, value = test_between(1, 1000);
 

@@ -16,7 +16,9 @@ TT_FIXTURE(pages);
 static struct tt_buffer *random_buffer(struct tt_device *dev, enum layout layout,
 				       uint32_t page_size, uint32_t pages, struct stream_end *end)
 {
-	struct tt_buffer_config config = { .size = (size_t)pages * page_size, .page_size = page_size };
+	struct tt_buffer_config config = {
+		.size = (size_t)pages * page_size, .page_size = page_size,
+	};
 	uint32_t banks = tt_device_info(dev)->dram_banks;
 	struct tt_buffer *buffer;
 
@@ -59,7 +61,7 @@ static int stream(struct tt_device *dev, struct tt_queue *queue, struct tt_progr
 
 	for (uint32_t tile = 0; tile < tiles; tile++)
 		runs[tile] = tt_split_work(pages, workers < tiles ? workers : tiles, tile);
-	launch.brisc = (struct tt_args){ (const uint32_t *)args, &runs->first, sizeof(*args) / 4, 2 };
+	launch.brisc = (struct tt_args){ args->from.accessor, &runs->first, sizeof(*args) / 4, 2 };
 	launch.ncrisc = launch.brisc;
 	if (config.compute.data)
 		launch.compute = launch.brisc;
@@ -84,6 +86,7 @@ TEST_F(pages, between_all_layouts)
 		};
 		struct tt_buffer *source, *target;
 		void *data, *mapped;
+		size_t size;
 
 		/* A host buffer's pages are not padded. */
 		if (from == HOST || to == HOST)
@@ -92,12 +95,13 @@ TEST_F(pages, between_all_layouts)
 		target = random_buffer(self->dev, to, page_size, pages, &args.to);
 		args.from.cb = cb.index;
 		args.to.cb = cb.index;
-		data = test_random_bytes((size_t)pages * page_size);
+		size = (size_t)pages * page_size;
+		data = test_random_bytes(size);
 		if (from == HOST) {
 			ASSERT_OK(tt_buffer_map(source, &mapped));
-			memcpy(mapped, data, (size_t)pages * page_size);
+			memcpy(mapped, data, size);
 		} else {
-			ASSERT_OK(tt_write(self->queue, source, 0, data, (size_t)pages * page_size));
+			ASSERT_OK(tt_write(self->queue, source, 0, data, size));
 		}
 
 		ASSERT_OK(stream(self->dev, self->queue, (struct tt_program_config){
@@ -107,9 +111,10 @@ TEST_F(pages, between_all_layouts)
 			ASSERT_OK(tt_buffer_map(target, &mapped));
 		else
 			mapped = test_contents(self->queue, target);
-		ASSERT_EQ(0, memcmp(data, mapped, (size_t)pages * page_size))
-			TH_LOG("%u pages of %u bytes, from layout %d by way %u to %d by way %u", pages,
-			       page_size, from, args.from.addressing, to, args.to.addressing);
+		ASSERT_EQ(0, memcmp(data, mapped, size))
+			TH_LOG("%u pages of %u bytes, from layout %d by way %u to %d by way %u",
+			       pages, page_size, from, args.from.addressing, to,
+			       args.to.addressing);
 		tt_buffer_destroy(source);
 		tt_buffer_destroy(target);
 	}
@@ -134,16 +139,18 @@ TEST_F(pages, through_compute_at_any_step)
 		};
 		uint32_t pages = test_between(20, 60);
 		size_t size = (size_t)pages * page_size;
-		struct tt_buffer *source = random_buffer(self->dev, L1, page_size, pages, &args.from);
-		struct tt_buffer *target = random_buffer(self->dev, DRAM, page_size, pages, &args.to);
 		uint32_t *data = test_random_bytes(size);
+		struct tt_buffer *source, *target;
 
+		source = random_buffer(self->dev, L1, page_size, pages, &args.from);
+		target = random_buffer(self->dev, DRAM, page_size, pages, &args.to);
 		/* Ordinary numbers. */
 		for (size_t i = 0; i < size / 4; i++)
 			data[i] = (data[i] & 0x87ffffff) | 0x38000000;
 		ASSERT_OK(tt_write(self->queue, source, 0, data, size));
 		ASSERT_OK(stream(self->dev, self->queue, (struct tt_program_config){
-			.ncrisc = reader, .compute = copier, .brisc = writer, .cbs = cbs, .num_cbs = 2,
+			.ncrisc = reader, .compute = copier, .brisc = writer,
+			.cbs = cbs, .num_cbs = 2,
 		}, &args, pages, 2));
 		ASSERT_SAME(data, test_contents(self->queue, target), size);
 		tt_buffer_destroy(source);
@@ -158,7 +165,8 @@ TEST_F(pages, past_the_wrap_of_the_counts)
 
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
 		const struct tt_cb cb = { .index = 7, .num_pages = shapes[i][0], .page_size = 16 };
-		const uint32_t produce[] = { 66000, shapes[i][1] }, consume[] = { 66000, shapes[i][2] };
+		const uint32_t produce[] = { 66000, shapes[i][1] };
+		const uint32_t consume[] = { 66000, shapes[i][2] };
 
 		ASSERT_OK(tt_run(self->queue, &(struct tt_launch){
 			.program = test_program(self->dev, (struct tt_program_config){

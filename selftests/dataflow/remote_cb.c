@@ -144,7 +144,8 @@ TEST_F(remote, bad_input)
 	EXPECT_ERROR(-ENOSPC, "4194304 bytes", CREATE(one, two, 1 << 22));
 
 	ASSERT_OK(CREATE(one, two, 1024));
-	EXPECT_ERROR(-EINVAL, "receiver 2", tt_remote_cb_read(self->queue, ends.remote, 2, &end, &end));
+	EXPECT_ERROR(-EINVAL, "receiver 2",
+		     tt_remote_cb_read(self->queue, ends.remote, 2, &end, &end));
 	add_launch(self->batch, ends.receivers, false, too_many, 0);
 	EXPECT_EQ(-EREMOTEIO, tt_submit_and_wait(self->queue, self->batch));
 }

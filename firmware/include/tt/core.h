@@ -27,14 +27,16 @@
 #define tt_unlikely(cond)	__builtin_expect(!!(cond), 0)
 
 #define TT_IS_DATA_MOVEMENT	(TT_CORE <= 1)
+#define TT_IS_BRISC		(TT_CORE == 0)
+#define TT_IS_NCRISC		(TT_CORE == 1)
 #define TT_IS_UNPACK		(TT_CORE == 2)
 #define TT_IS_MATH		(TT_CORE == 3)
 #define TT_IS_PACK		(TT_CORE == 4)
 
 /* Statements for one of the three cores that a compute kernel is built for. */
-#define UNPACK(...)		do { if (TT_IS_UNPACK) { __VA_ARGS__; } } while (0)
-#define MATH(...)		do { if (TT_IS_MATH) { __VA_ARGS__; } } while (0)
-#define PACK(...)		do { if (TT_IS_PACK) { __VA_ARGS__; } } while (0)
+#define UNPACK(...)		(TT_IS_UNPACK ? ({ __VA_ARGS__; (void)0; }) : (void)0)
+#define MATH(...)		(TT_IS_MATH ? ({ __VA_ARGS__; (void)0; }) : (void)0)
+#define PACK(...)		(TT_IS_PACK ? ({ __VA_ARGS__; (void)0; }) : (void)0)
 
 /* The library's share of private RAM: circular buffers first, then the NoCs. */
 #define TT_PRIVATE_CBS		PRIVATE_RAM_BASE
@@ -59,7 +61,7 @@ void kernel_main(void);
 		".popsection")
 
 #define TT_ADD_HOOK(list, function)					\
-	__asm__ __inline__ volatile(".ifndef .L" #function "_hooked\n"	\
+	__asm__ inline volatile(".ifndef .L" #function "_hooked\n"	\
 		".set .L" #function "_hooked, 1\n"			\
 		".pushsection .text." #list ", 1, \"ax\"\n"		\
 		"addi sp, sp, -16\n"					\
@@ -185,8 +187,8 @@ TT_INLINE u32 get_common_arg_val(u32 index)
 
 static const u32 tt_compile_time_args[] __attribute__((unused)) = { KERNEL_COMPILE_TIME_ARGS };
 
-void tt_no_such_compile_time_arg(void)
-	__attribute__((error("the kernel reads a compile-time argument that was not given")));
+__attribute__((error("the kernel reads a compile-time argument that was not given")))
+void tt_no_such_compile_time_arg(void);
 
 /**
  * get_compile_time_arg_val() - Read a word that was given to tt-cc with --arg

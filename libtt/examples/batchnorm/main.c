@@ -67,7 +67,8 @@ static void parse_shape(struct batchnorm *bn, const char *text)
 					 MAX_TILES);
 	}
 	free(copy);
-	if ((double)bn->batch_size * bn->channels * tt_tile_count(bn->height, bn->width) > MAX_TILES)
+	if ((double)batchnorm_planes(bn, NULL).planes * tt_tile_count(bn->height, bn->width) >
+	    MAX_TILES)
 		errx(EXIT_USAGE, "--shape %s has more than the limit of %u tiles", text, MAX_TILES);
 }
 
@@ -123,7 +124,8 @@ static void parse_options(int argc, char **argv, struct batchnorm *bn, struct op
 			bn->cores = parse_number("--cores", optarg, 1, UINT16_MAX);
 			break;
 		case 'f':
-			bn->fetch_in_writer = PARSE_CHOICE("--fetch-in", optarg, "reader", "writer");
+			bn->fetch_in_writer = PARSE_CHOICE("--fetch-in", optarg, "reader",
+							   "writer");
 			break;
 		case 'x':
 			options->x = optarg;
@@ -171,7 +173,7 @@ static void load_parameter(struct batchnorm *bn, const struct options *options, 
 	if (p > VAR)
 		return;
 	if (!bn->training && !bn->parameters[p])
-		errx(EXIT_USAGE, "inference needs both running statistics, and %s is missing", name);
+		errx(EXIT_USAGE, "inference needs the running statistics, and %s is missing", name);
 	if (options->saved[p] && !(bn->training && bn->parameters[p]))
 		errx(EXIT_USAGE, "--out%s needs --training and %s", name + 1, name);
 }
@@ -192,7 +194,7 @@ int main(int argc, char **argv)
 {
 	struct batchnorm bn = {
 		.batch_size = 2, .channels = 8, .height = 96, .width = 96,
-		.format = TT_FORMAT_BF16, .eps = 1e-5f, .momentum = 0.1f,
+		.format = TT_FORMAT_BF16, .eps = 0.00001f, .momentum = 0.1f,
 	};
 	struct options options = { 0 };
 	size_t values, compared;
@@ -219,8 +221,9 @@ int main(int argc, char **argv)
 		return EXIT_FAILED;
 	printf("batchnorm %ux%ux%ux%u %s %s: %u data tiles on %u cores in %" PRIu64 " cycles\n",
 	       bn.batch_size, bn.channels, bn.height, bn.width,
-	       bn.format == TT_FORMAT_BF16 ? "bf16" : "fp32", bn.training ? "training" : "inference",
-	       bn.tiles, bn.tiles < bn.workers ? bn.tiles : bn.workers, bn.cycles);
+	       bn.format == TT_FORMAT_BF16 ? "bf16" : "fp32",
+	       bn.training ? "training" : "inference", bn.tiles,
+	       bn.tiles < bn.workers ? bn.tiles : bn.workers, bn.cycles);
 	printf("passed: %zu of %zu values compared with the host's\n", compared, values);
 	return 0;
 }

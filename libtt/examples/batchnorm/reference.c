@@ -15,8 +15,8 @@
  * fp32 may also be off by SUM_TOLERANCE times the size of the values summed.
  */
 #define BF16_TOLERANCE	0.01
-#define FP32_TOLERANCE	2e-6
-#define SUM_TOLERANCE	1e-4
+#define FP32_TOLERANCE	0.000002
+#define SUM_TOLERANCE	0.0001
 
 float *batchnorm_random_x(const struct batchnorm *bn)
 {

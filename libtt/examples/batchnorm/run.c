@@ -61,8 +61,9 @@ static struct buffers create_buffers(const struct card *card, const struct batch
 
 	for (int p = 0; p < NUM_PARAMETERS; p++)
 		if (bn->parameters[p])
-			buffers.parameters[p] = card_upload(card, bn->format,
-							    per_channel(bn, bn->parameters[p]), NULL);
+			buffers.parameters[p] =
+				card_upload(card, bn->format, per_channel(bn, bn->parameters[p]),
+					    NULL);
 	if (bn->training) {
 		buffers.masks = upload_masks(card, bn);
 		/* In bf16, a mean could be off by much of a small spread. */
@@ -199,7 +200,8 @@ void batchnorm_run(struct card *card, struct batchnorm *bn)
 
 	bn->tiles = y.planes * tt_tile_count(y.rows, y.columns);
 	bn->workers = card_workers(card, bn->cores);
-	bn->y = y.values = new_values(count_values(y));
+	y.values = new_values(count_values(y));
+	bn->y = y.values;
 	for (int p = MEAN; bn->training && p <= VAR; p++)
 		if (bn->parameters[p])
 			bn->running[p] = memcpy(new_values(bn->channels), bn->parameters[p],

@@ -17,7 +17,7 @@ TT_EMBED_KERNEL(mm_columns, "columns.elf");
 #define MAX_STRIP		8
 /* The host checks a sample once all of it would take more multiplications than this. */
 #define MAX_CHECKED_TERMS	(1 << 23)
-#define TOLERANCE		2e-3
+#define TOLERANCE		0.002
 #define MIN_CORRELATION		0.99
 
 /* The pages of each circular buffer. */
@@ -127,11 +127,6 @@ static void multiply(struct card *card, struct matmul *mm, struct matmul_args *a
 	free(runs);
 }
 
-static struct matrices random_matrix(size_t rows, size_t columns, uint64_t seed)
-{
-	return (struct matrices){ random_values(rows * columns, -0.5f, 0.5f, seed), 1, rows, columns };
-}
-
 void matmul_run(struct card *card, struct matmul *mm)
 {
 	struct matmul_args args = {
@@ -143,8 +138,8 @@ void matmul_run(struct card *card, struct matmul *mm)
 
 	mm->workers = card_workers(card, mm->cores);
 	buffers[MATRIX_C] = card_create(card, TT_FORMAT_BF16, (size_t)args.m * args.n, NULL);
-	mm->a = random_matrix(mm->m, mm->k, 1);
-	mm->b = random_matrix(mm->k, mm->n, 2);
+	mm->a = random_matrices(1, mm->m, mm->k, 0.5f, 1);
+	mm->b = random_matrices(1, mm->k, mm->n, 0.5f, 2);
 	mm->c = (struct matrices){ new_values((size_t)mm->m * mm->n), 1, mm->m, mm->n };
 	buffers[MATRIX_A] = card_upload(card, TT_FORMAT_BF16, mm->a, NULL);
 	buffers[MATRIX_B] = card_upload(card, TT_FORMAT_BF16, mm->b, NULL);

@@ -155,12 +155,6 @@ static void work_out_sizes(struct job *job)
 	};
 }
 
-static struct matrices random_matrices(size_t planes, size_t rows, size_t columns, uint64_t seed)
-{
-	return (struct matrices){ random_values(planes * rows * columns, -1, 1, seed), planes, rows,
-				  columns };
-}
-
 /* One page of @tiles in bf16 on each receiver. */
 static struct tt_buffer_config resident(const struct job *job, uint32_t tiles)
 {
@@ -174,7 +168,7 @@ static struct tt_buffer_config resident(const struct job *job, uint32_t tiles)
 static struct tt_launch create_launch(const struct job *job, struct tt_program_config config,
 				      struct drm_tt_tiles tiles)
 {
-	const struct tt_args args = { (const uint32_t *)&job->args, NULL, sizeof(job->args) / 4, 0 };
+	const struct tt_args args = { &job->args.layers, NULL, sizeof(job->args) / 4, 0 };
 	struct tt_launch launch = { .tiles = tiles, .brisc = args, .ncrisc = args };
 
 	if (config.compute.data)
@@ -200,7 +194,7 @@ static void set_up_receivers(struct job *job)
 
 	cbs[1].buffer = card_create(&job->card, TT_FORMAT_BF16, (size_t)out_tiles * args->receivers,
 				    &out);
-	job->activations = random_matrices(args->receivers, job->value[M], job->value[K], 1);
+	job->activations = random_matrices(args->receivers, job->value[M], job->value[K], 1, 1);
 	cbs[0].buffer = card_upload(&job->card, TT_FORMAT_BF16, job->activations, &in);
 	job->results = (struct matrices){ NULL, args->layers, job->value[M], job->value[N] };
 	job->result_tiles = card_create(&job->card, TT_FORMAT_BF16,
@@ -222,9 +216,9 @@ static void set_up_sender(struct job *job)
 {
 	const struct tt_buffer_config bank_0 = { .num_banks = 1 };
 	struct layer_args *args = &job->args;
+	uint32_t block = args->block_depth * args->columns * args->receivers;
 	const struct tt_cb cbs[] = {
-		{ .index = CB_STAGE, .format = job->format,
-		  .num_pages = STAGED_BLOCKS * args->block_depth * args->columns * args->receivers },
+		{ .index = CB_STAGE, .format = job->format, .num_pages = STAGED_BLOCKS * block },
 		tt_remote_cb_endpoint(job->remote, CB_REMOTE),
 	};
 
@@ -235,7 +229,7 @@ static void set_up_sender(struct job *job)
 		.cbs = cbs,
 		.num_cbs = ARRAY_SIZE(cbs),
 	}, job->ring.sender);
-	job->weights = random_matrices(args->layers, job->value[K], job->value[N], 2);
+	job->weights = random_matrices(args->layers, job->value[K], job->value[N], 1, 2);
 	args->weights = tt_buffer_info(card_upload(&job->card, job->format, job->weights,
 						   &bank_0))->address;
 }
@@ -278,11 +272,12 @@ static double verify_layers(const struct job *job)
 
 		for (size_t r = 0; r < job->args.receivers; r++) {
 			struct matrices a = { job->activations.values + r * m * k, 1, m, k };
-			struct matrices b = { job->weights.values + layer * k * n + r * columns, 1, k,
-					      columns };
+			struct matrices b = { job->weights.values + layer * k * n + r * columns, 1,
+					      k, columns };
+			const float *c = job->results.values + layer * m * n + r * columns;
 
-			compare_product(&sums, a, b, job->results.values + layer * m * n + r * columns,
-					n, tolerance, MAX_CHECKED_TERMS / parts + 1);
+			compare_product(&sums, a, b, c, n, tolerance,
+					MAX_CHECKED_TERMS / parts + 1);
 		}
 		if (!product_agrees(&sums, MIN_CORRELATION))
 			errx(EXIT_FAILED, "layer %zu is wrong", layer);
@@ -331,10 +326,11 @@ int main(int argc, char **argv)
 		uint64_t cycles = launch_once(&job);
 		double lowest;
 
-		example_save(job.out, job.results.values, count_values(job.results) * sizeof(float));
+		example_save(job.out, job.results.values,
+			     count_values(job.results) * sizeof(float));
 		lowest = verify_layers(&job);
-		printf("launch %u: %u layers in %" PRIu64 " cycles, PCC at least %.6f, sent = acked = %u\n",
-		       test, job.args.layers, cycles, lowest, verify_counts(&job, test));
+		printf("launch %u: %" PRIu64 " cycles, lowest PCC %.6f, sent = acked = %u\n", test,
+		       cycles, lowest, verify_counts(&job, test));
 	}
 	tt_close(job.card.dev);
 	puts("passed");

@@ -9,7 +9,7 @@ void kernel_main(void)
 	for (u32 page = 0; page < pages; page += step) {
 		if (step > pages - page)
 			step = pages - page;
-		if (TT_CORE == TT_NCRISC) {
+		if (TT_IS_NCRISC) {
 			cb_reserve_back(7, step);
 			for (u32 i = 0; i < step; i++)
 				*(u32 *)get_write_page_ptr(7, i) = page + i;
@@ -21,5 +21,5 @@ void kernel_main(void)
 			cb_pop_front(7, step);
 		}
 	}
-	ASSERT(TT_CORE == TT_NCRISC || !cb_pages_available_at_front(7, 1));
+	ASSERT(TT_IS_NCRISC || !cb_pages_available_at_front(7, 1));
 }

@@ -18,23 +18,26 @@ static u32 number(u32 receiver, u32 unit)
 static void send(u32 first_unit, u32 pages, u32 units)
 {
 	u32 receivers = get_common_arg_val(4), rows = first_unit % 2 ? 1 : units;
-	u32 *block = (u32 *)get_write_ptr(STAGE), *next = block;
+	u32 *block = (u32 *)get_write_ptr(STAGE), *next = block, width = rows == 1 ? units : 1;
 
 	for (u32 row = 0; row < rows; row++)
 		for (u32 receiver = 0; receiver < receivers; receiver++)
-			for (u32 i = 0; i < units / rows; i++, next += 4)
+			for (u32 i = 0; i < width; i++, next += 4)
 				*next = number(receiver, first_unit + row + i);
 	remote_cb_reserve_back(REMOTE, pages);
-	remote_cb_push_back_and_write_pages(REMOTE, (u32)block, pages, rows, units / rows, 16);
+	remote_cb_push_back_and_write_pages(REMOTE, (u32)block, pages, rows, width, 16);
 }
 
+/* Here @units is the size of one page. */
 static void receive(u32 first_unit, u32 pages, u32 units)
 {
 	remote_cb_wait_front(REMOTE, pages);
-	for (u32 unit = units; unit--;) {
-		u32 *page = (u32 *)get_remote_read_page_ptr(REMOTE, unit / (units / pages));
+	for (u32 page = pages; page--;) {
+		u32 *words = (u32 *)get_remote_read_page_ptr(REMOTE, page);
 
-		ASSERT(page[unit % (units / pages) * 4] == number(get_tile_index(), first_unit + unit));
+		for (u32 i = units; i--;)
+			ASSERT(words[4 * i] ==
+			       number(get_tile_index(), first_unit + page * units + i));
 	}
 	remote_cb_pop_front(REMOTE, pages);
 }
@@ -54,6 +57,6 @@ void kernel_main(void)
 		if (SENDER)
 			send(page * units, step, step * units);
 		else
-			receive(page * units, step, step * units);
+			receive(page * units, step, units);
 	}
 }

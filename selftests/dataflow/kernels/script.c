@@ -80,8 +80,8 @@ static void transfer(const struct step *step, u32 i)
 		return noc_async_write_multicast(local, everyone(remote, noc), size, all - 1, value,
 						 noc);
 	case MULTICAST_LOOPBACK:
-		return noc_async_write_multicast_loopback_src(local, everyone(remote, noc), size, all,
-							      value, noc);
+		return noc_async_write_multicast_loopback_src(local, everyone(remote, noc), size,
+							      all, value, noc);
 	case MULTICAST_POSTED:
 		return noc_async_write_multicast_posted(local, everyone(remote, noc), size, all - 1,
 							value, noc);
@@ -110,7 +110,8 @@ static void signal(const struct step *step, u32 i)
 						   false, noc);
 	case SEM_MULTICAST_LOOPBACK:
 		return noc_semaphore_set_multicast_loopback_src(get_semaphore(from),
-								everyone(sem, noc), all, false, noc);
+								everyone(sem, noc), all, false,
+								noc);
 	case FETCH_ADD:
 		((u32 *)step->local)[i] = noc_atomic_fetch_add(there, value, noc);
 	}

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum op {
+enum opcode {
 	END,
 
 	/* These repeat, each time @size further on at both ends. */

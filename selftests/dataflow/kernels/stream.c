@@ -5,7 +5,7 @@
 #include "stream.h"
 
 #if TT_IS_DATA_MOVEMENT
-#define READS (TT_CORE == TT_NCRISC)
+#define READS TT_IS_NCRISC
 
 static void move_page(const struct stream_end *end, u32 page, u32 local)
 {
@@ -70,8 +70,8 @@ static void move_pages(const struct stream_args *args, u32 first __attribute__((
 void kernel_main(void)
 {
 	const struct stream_args *args = (const void *)get_common_arg_addr(0);
-	u32 step = TT_CORE == TT_NCRISC ? args->from.step :
-		   TT_CORE == TT_BRISC ? args->to.step : args->compute_step;
+	u32 step = TT_IS_NCRISC ? args->from.step :
+		   TT_IS_BRISC ? args->to.step : args->compute_step;
 
 	for (u32 page = get_arg_val(0), left = get_arg_val(1); left; page += step, left -= step) {
 		if (step > left)

@@ -116,6 +116,7 @@ TT_OUTLINE u64 tt_accessor_find(const struct tt_layout *layout, u32 page, u32 of
 		return tt_host_noc_addr(tt_host_table_look_up(layout, byte, pc));
 	}
 
+	ASSERT(layout->page_size);
 	if (offset >= layout->page_size) {
 		page += offset / layout->page_size;
 		offset %= layout->page_size;

@@ -16,12 +16,11 @@
 
 /* This kernel's NoC, and its position there, as my_x[noc_index]. */
 #define noc_index		TT_NOC_INDEX
-#define my_x	((const u8[NUM_NOCS]){ NOC_NODE_X(tt_env->node), NOC_NODE_X(tt_env->node) })
-#define my_y	((const u8[NUM_NOCS]){ NOC_NODE_Y(tt_env->node), NOC_NODE_Y(tt_env->node) })
+#define TT_ON_BOTH_NOCS(value)	((const u8 [NUM_NOCS]) { value, value })
+#define my_x			TT_ON_BOTH_NOCS(NOC_NODE_X(tt_env->node))
+#define my_y			TT_ON_BOTH_NOCS(NOC_NODE_Y(tt_env->node))
 
-/*
- * Call @f, which has @n parameters, letting the last, a NoC, be left out.
- */
+/* Optional arguments. */
 #define TT_FIRST_1(a, ...)			a
 #define TT_FIRST_2(a, b, ...)			a, b
 #define TT_FIRST_3(a, b, c, ...)		a, b, c
@@ -29,7 +28,15 @@
 #define TT_FIRST_5(a, b, c, d, e, ...)		a, b, c, d, e
 #define TT_FIRST_6(a, b, c, d, e, f, ...)	a, b, c, d, e, f
 #define TT_FIRST_7(a, b, c, d, e, f, g, ...)	a, b, c, d, e, f, g
-#define TT_NOC_CALL(n, f, ...)	f(TT_FIRST_##n(__VA_ARGS__ __VA_OPT__(,) noc_index))
+#define TT_SECOND(a, b, ...)			b
+#define TT_THIRD(a, b, c, ...)			c
+#define TT_FIFTH(a, b, c, d, e, ...)		e
+/* Call @f, which has @n parameters, letting the last, a NoC, be left out. */
+#define TT_NOC_CALL(n, f, ...)	f(TT_FIRST_##n(__VA_ARGS__, noc_index))
+#define TT_NOC_ONLY(f, ...)	f(__VA_OPT__(true ? (__VA_ARGS__) :) noc_index)
+/* Complete the arguments receivers[, linked[, noc]]. */
+#define TT_MULTICAST_ARGS(...)	TT_FIRST_1(__VA_ARGS__), TT_SECOND(__VA_ARGS__, false), \
+				TT_THIRD(__VA_ARGS__, noc_index, noc_index)
 
 /* Where a request goes, as the NIU wants it. */
 struct tt_noc_place {
@@ -73,7 +80,6 @@ TT_INLINE u64 tt_xy_noc_addr(u32 x, u32 y, u32 addr)
 	return tt_noc_addr(NOC_NODE(x, y), addr);
 }
 
-#define TT_FIFTH(a, b, c, d, e, ...)	e
 #define tt_xy_noc_addr_on(x, y, addr, noc)	((void)(noc), tt_xy_noc_addr(x, y, addr))
 
 /**

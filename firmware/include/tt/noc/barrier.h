@@ -198,11 +198,11 @@ TT_INLINE void noc_async_write_barrier_with_trid(u32 trid, u32 noc)
 	tt_noc_id_barrier(tt_noc_use(noc), TT_NOC_WRITES, NIU_WRITE_ACKS, trid);
 }
 
-#define noc_async_read_barrier(...)	TT_NOC_CALL(1, noc_async_read_barrier, __VA_ARGS__)
-#define noc_async_write_barrier(...)	TT_NOC_CALL(1, noc_async_write_barrier, __VA_ARGS__)
-#define noc_async_atomic_barrier(...)	TT_NOC_CALL(1, noc_async_atomic_barrier, __VA_ARGS__)
-#define noc_async_full_barrier(...)	TT_NOC_CALL(1, noc_async_full_barrier, __VA_ARGS__)
-#define noc_async_writes_flushed(...)	TT_NOC_CALL(1, noc_async_writes_flushed, __VA_ARGS__)
+#define noc_async_read_barrier(...)	TT_NOC_ONLY(noc_async_read_barrier, __VA_ARGS__)
+#define noc_async_write_barrier(...)	TT_NOC_ONLY(noc_async_write_barrier, __VA_ARGS__)
+#define noc_async_atomic_barrier(...)	TT_NOC_ONLY(noc_async_atomic_barrier, __VA_ARGS__)
+#define noc_async_full_barrier(...)	TT_NOC_ONLY(noc_async_full_barrier, __VA_ARGS__)
+#define noc_async_writes_flushed(...)	TT_NOC_ONLY(noc_async_writes_flushed, __VA_ARGS__)
 #define noc_async_posted_writes_flushed	noc_async_writes_flushed
 #define noc_async_read_set_trid(...)	TT_NOC_CALL(2, noc_async_read_set_trid, __VA_ARGS__)
 #define noc_async_write_set_trid(...)	TT_NOC_CALL(2, noc_async_write_set_trid, __VA_ARGS__)

@@ -203,9 +203,8 @@ TT_INLINE void tt_semaphore_multicast(u32 ctrl, u32 src, u64 dst, u32 receivers,
 	tt_noc_signal_word(dst, tt_l1_poll(src), ctrl, receivers, true, tt_noc_use(noc), tt_here());
 }
 
-#define TT_SEMAPHORE_MULTICAST(ctrl, src, dst, receivers, ...)				\
-	tt_semaphore_multicast(ctrl, (u32)(src), dst, receivers,			\
-			       TT_APPLY(TT_FIRST_2, TT_LINKED_NOC(__VA_ARGS__)))
+#define TT_SEMAPHORE_MULTICAST(ctrl, src, dst, ...) \
+	tt_semaphore_multicast(ctrl, (u32)(src), dst, TT_MULTICAST_ARGS(__VA_ARGS__))
 
 /**
  * noc_semaphore_set_multicast() - Copy a semaphore's present value to a rectangle of other tiles
@@ -215,7 +214,7 @@ TT_INLINE void tt_semaphore_multicast(u32 ctrl, u32 src, u64 dst, u32 receivers,
  * @...: optional: linked; noc
  */
 #define noc_semaphore_set_multicast(src, dst, receivers, ...) \
-	TT_SEMAPHORE_MULTICAST(NIU_MULTICAST, src, dst, receivers, __VA_ARGS__)
+	TT_SEMAPHORE_MULTICAST(NIU_MULTICAST, src, dst, receivers, ##__VA_ARGS__)
 
 /**
  * noc_semaphore_set_multicast_loopback_src() - The same, to this tile too
@@ -225,7 +224,8 @@ TT_INLINE void tt_semaphore_multicast(u32 ctrl, u32 src, u64 dst, u32 receivers,
  * @...: optional: linked; noc
  */
 #define noc_semaphore_set_multicast_loopback_src(src, dst, receivers, ...) \
-	TT_SEMAPHORE_MULTICAST(NIU_MULTICAST | NIU_CTRL_LOOPBACK, src, dst, receivers, __VA_ARGS__)
+	TT_SEMAPHORE_MULTICAST(NIU_MULTICAST | NIU_CTRL_LOOPBACK, src, dst, receivers, \
+			       ##__VA_ARGS__)
 
 #endif
 

@@ -66,12 +66,8 @@ TT_INLINE void tt_noc_multicast(u32 ctrl, u32 src, u64 dst, u32 size, u32 receiv
 				    dst >> (32 + TT_ADDR_NODE_SHIFT), src, size, receivers);
 }
 
-/* Supply the defaults of linked and noc. */
-#define TT_LINKED_NOC(...) __VA_OPT__(TT_FIRST_2(__VA_ARGS__, noc_index),) false, noc_index
-#define TT_APPLY(macro, ...) macro(__VA_ARGS__)
-#define TT_MULTICAST(ctrl, src, dst, size, receivers, ...)				\
-	tt_noc_multicast(ctrl, src, dst, size, receivers,				\
-			 TT_APPLY(TT_FIRST_2, TT_LINKED_NOC(__VA_ARGS__)))
+#define TT_MULTICAST(ctrl, src, dst, size, ...) \
+	tt_noc_multicast(ctrl, src, dst, size, TT_MULTICAST_ARGS(__VA_ARGS__))
 
 /**
  * noc_async_write_multicast() - Start a write to every tile of a rectangle, except this one
@@ -82,7 +78,7 @@ TT_INLINE void tt_noc_multicast(u32 ctrl, u32 src, u64 dst, u32 size, u32 receiv
  * @...: optional: linked, which keeps the path for a next multicast to the same rectangle; noc
  */
 #define noc_async_write_multicast(src, dst, size, receivers, ...) \
-	TT_MULTICAST(NIU_MULTICAST, src, dst, size, receivers, __VA_ARGS__)
+	TT_MULTICAST(NIU_MULTICAST, src, dst, size, receivers, ##__VA_ARGS__)
 
 /**
  * noc_async_write_multicast_loopback_src() - The same, to this tile too if it is in the rectangle
@@ -93,7 +89,7 @@ TT_INLINE void tt_noc_multicast(u32 ctrl, u32 src, u64 dst, u32 size, u32 receiv
  * @...: optional: linked; noc
  */
 #define noc_async_write_multicast_loopback_src(src, dst, size, receivers, ...) \
-	TT_MULTICAST(NIU_MULTICAST | NIU_CTRL_LOOPBACK, src, dst, size, receivers, __VA_ARGS__)
+	TT_MULTICAST(NIU_MULTICAST | NIU_CTRL_LOOPBACK, src, dst, size, receivers, ##__VA_ARGS__)
 
 /**
  * noc_async_write_multicast_posted() - Start a multicast that is never acknowledged
@@ -106,6 +102,6 @@ TT_INLINE void tt_noc_multicast(u32 ctrl, u32 src, u64 dst, u32 size, u32 receiv
  * Follow it with noc_semaphore_set_multicast() to the same rectangle.
  */
 #define noc_async_write_multicast_posted(src, dst, size, receivers, ...) \
-	TT_MULTICAST(NIU_MULTICAST_POSTED, src, dst, size, receivers, __VA_ARGS__)
+	TT_MULTICAST(NIU_MULTICAST_POSTED, src, dst, size, receivers, ##__VA_ARGS__)
 
 #endif

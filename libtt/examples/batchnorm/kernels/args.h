@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* A value for each channel, in element 0 of its tile. Each has the circular buffer of its number. */
+/* A tile for each channel, with the value in element 0. Each is also a circular buffer's index. */
 enum parameter { MEAN, VAR, WEIGHT, BIAS, NUM_PARAMETERS };
 
 enum {

@@ -45,7 +45,8 @@ void kernel_main(void)
 			for (u32 column = 0; column < args->columns; column += DST_TILES) {
 				u32 left = args->columns - column;
 
-				multiply_pass(args, row, column, left < DST_TILES ? left : DST_TILES,
+				multiply_pass(args, row, column,
+					      left < DST_TILES ? left : DST_TILES,
 					      row + 1 == args->rows && left <= DST_TILES);
 			}
 		}
