@@ -3,7 +3,7 @@
 # Each selftests/AREA/NAME.c is one program on kselftest_harness.h, linked with libtt and with the
 # helpers in selftests/lib/. It runs in the guest as an ordinary user, or as root if AREA is admin.
 
-NOT_TEST_AREAS := $(addprefix selftests/,bench/% card/% lib/% vm/%)
+NOT_TEST_AREAS := $(addprefix selftests/,bench/% card/% firmware/% lib/% vm/%)
 TEST_SOURCES := $(filter-out $(NOT_TEST_AREAS),$(wildcard selftests/*/*.c))
 TEST_HELPERS := $(wildcard selftests/lib/*.c)
 TEST_CFLAGS := $(KSELFTEST_CFLAGS) -Iselftests/lib -Ilibtt/include -Iuapi \

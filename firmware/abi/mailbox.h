@@ -6,27 +6,30 @@
 #include "record.h"
 #include "watch.h"
 
-#define TT_LAUNCH_SLOTS		8
+#define TT_LAUNCH_LANES		5
 
-/* One launch, as the dispatcher stages it on a tile. Addresses are in L1. */
-struct tt_launch_msg {
+/* Tells a tile to run a staged launch. It is one unit, so it lands whole. */
+struct tt_launch_order {
+	u32 what;		/* these two are between dispatcher and worker only */
+	u32 where;
+	u32 number;		/* counts the card's launches */
+	u32 time;		/* the low half of the cycle counter when it was dispatched */
+};
+
+/* Addresses are in L1. */
+struct tt_running_launch {
+	u32 queue;
 	u32 program_id;
 	u32 image_l1;
-	struct tt_rect tiles;
-	u8 queue;
-	u8 core_mask;
-	u8 flags;		/* TT_CMD_PROFILE */
-	u8 num_semaphores;
-	u32 semaphores;
-	u32 dispatch[11];	/* between dispatcher and worker only */
+	u32 command;		/* its struct tt_cmd_launch, with semaphores and arguments */
 };
 
 struct tt_mailbox {
-	struct tt_launch_msg launches[TT_LAUNCH_SLOTS];
 	struct tt_watch watch[TT_NUM_CORES];
-	/* The slot that runs, while any core's state is not TT_CORE_IDLE. */
-	u32 running;
-	u32 pad[15];
+	/* The launch that runs, while any core's state is not TT_CORE_IDLE; else the last. */
+	struct tt_running_launch running;
+	struct tt_launch_order launches[TT_LAUNCH_LANES];
+	u32 pad[8];
 	/* Where the profiler's and the print buffers are. */
 	struct tt_record_mailbox records;
 };

@@ -54,6 +54,14 @@ HW_INLINE void l1_publish(const volatile void *last_word)
 			 : "=&r"(scratch) : "r"(last_word) : "memory");
 }
 
+static inline void clock_wait(uint32_t cycles)
+{
+	uint32_t start = reg_read(TILE_CLOCK_LO);
+
+	while (reg_read(TILE_CLOCK_LO) - start < cycles)
+		;
+}
+
 /* The cycle counter. Its latched high word is no use with five readers. */
 static inline uint64_t tile_clock(void)
 {

@@ -5,10 +5,17 @@
 
 #define CHIP_PCI_DEVICE		0xb140
 
+/* The live PCIe tile, in translated coordinates. */
+#define CHIP_PCIE_NODE		(19 | 24 << 6)
+
 #define L1_SIZE			0x180000
 /* Private RAM. The TRISCs have the smaller size. */
 #define PRIVATE_RAM_LARGE	8192
 #define PRIVATE_RAM_SMALL	4096
+
+/* Routers in a row and in a column. Each NoC is a one-way ring of them. */
+#define NOC_GRID_WIDTH		17
+#define NOC_GRID_HEIGHT		12
 
 #define NOC_MAX_PACKET		16384
 /* A read from DRAM or the host lands at the same offset within this many bytes. */
@@ -32,6 +39,7 @@
 #define NIU_CLEAR_OUTSTANDING	0x60
 #define NIU_POSITION		0x148	/* this tile's, translated */
 
+#define STREAM_SCRATCH		0x10	/* 24 bits */
 #define STREAM_ACKED		0x20
 #define STREAM_RECEIVED		0x28	/* a store also loads STREAM_COUNT */
 #define STREAM_ADD		0x438
@@ -55,6 +63,23 @@
 static inline __attribute__((always_inline)) void dcache_invalidate(void)
 {
 	__asm__ volatile("fence" : : : "memory");
+}
+
+/* Of all the tile's cores that call this on a word of L1 that was 0, one gets 0. */
+static inline uint32_t l1_test_and_set(volatile uint32_t *word)
+{
+	uint32_t old;
+
+	/* amoswap.w, which the assembler takes only with all of the A extension. */
+	__asm__ volatile(".insn r 0x2f, 2, 4, %0, %1, %2"
+			 : "=r"(old) : "r"(word), "r"(1) : "memory");
+	return old;
+}
+
+/* Set this core's CSR_CONFIG_* bits. */
+static inline void core_configure(uint32_t bits)
+{
+	__asm__ volatile(".insn i 0x73, 1, zero, %0, %1" : : "r"(bits), "i"(CSR_CONFIG) : "memory");
 }
 
 /* The NoC address, on the PCIe tile, of a bus address. Window 0 passes it straight through. */

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: MIT
+/* The dispatcher's loop, its start and its end. */
+#include "dispatcher.h"
+
+struct link prefetcher, completer, sequencer, copier;
+struct queue queues[TT_MAX_QUEUES];
+u32 grid_mask;
+
+static struct queue *first_ready, *last_ready;
+
+void __hot queue_wake(struct queue *queue)
+{
+	if (queue->ready)
+		return;
+	queue->ready = true;
+	queue->next_ready = NULL;
+	*(first_ready ? &last_ready->next_ready : &first_ready) = queue;
+	last_ready = queue;
+}
+
+void queue_set_wake(struct queue_set *set)
+{
+	for (u32 i = 0; i < sizeof(set->words) / sizeof(set->words[0]); i++) {
+		for_each_bit(bit, set->words[i])
+			queue_wake(&queues[32 * i + bit]);
+		set->words[i] = 0;
+	}
+}
+
+/* A reset goes on when the last of its queue's work has answered. */
+static void wake_after_answer(struct queue *queue)
+{
+	queue_wake(queue->halted ? &queues[TT_CONTROL_QUEUE] : queue);
+}
+
+static void noinline hear_prefetcher(const struct message *message)
+{
+	struct queue *queue = &queues[MESSAGE_QUEUE(message->head)];
+
+	if (MESSAGE_TYPE(message->head) == MSG_FILLED)
+		queue->streams[message->word[0]].filled = message->word[1];
+	else
+		queue->fetching = false;
+	wake_after_answer(queue);
+}
+
+static void noinline hear_copier(const struct message *message)
+{
+	struct queue *queue = &queues[MESSAGE_QUEUE(message->head)];
+
+	queue->copies--;
+	if (message->word[0])
+		queue_fault(queue, TT_FAULT_COMMAND);
+	queue_give_credit(queue);
+	wake_after_answer(queue);
+}
+
+static void hear_sequencer(const struct message *message)
+{
+	struct queue *queue = slots[message->word[0]].queue;
+
+	if (likely(MESSAGE_TYPE(message->head) == MSG_DONE))
+		launch_done(message->word[0]);
+	else
+		queue_fault(queue, TT_FAULT_KERNEL);
+	wake_after_answer(queue);
+}
+
+/* The prefetcher needs credit for all that it has sent before it terminates. */
+static void pay_prefetcher(void)
+{
+	struct message message;
+
+	if (link_receive(&prefetcher, &message))
+		link_pay(&prefetcher);
+}
+
+/* The prefetcher may terminate before, during or after this end does. */
+void __noreturn __cold dispatch_terminate(void)
+{
+	struct message message;
+
+	link_send(&prefetcher, MSG_TERMINATE, 0, 0, 0, 0);
+	link_send(&copier, MSG_TERMINATE, 0, 0, 0, 0);
+	link_pay(&prefetcher);
+	do
+		pay_prefetcher();
+	while (!link_receive(&copier, &message) || MESSAGE_TYPE(message.head) != MSG_TERMINATED);
+	feed_drain();
+
+	link_terminate(&prefetcher);
+	while (!link_peer_terminated(&prefetcher) || !link_is_balanced(&prefetcher))
+		pay_prefetcher();
+	link_send(&completer, MSG_FW_STATE, 0, TT_FW_STOPPED, 0, 0);
+	halt();
+}
+
+static void connect(struct link *link, enum link_id id, u32 node)
+{
+	link_init(link, id, LINK_MASTER, node, BRISC_BUFFER(noc_between(own_node, node)));
+}
+
+static void __cold start(void)
+{
+	connect(&prefetcher, LINK_PREFETCHER, params->service[HOST_TILE]);
+	connect(&completer, LINK_COMPLETER, params->service[HOST_TILE]);
+	connect(&sequencer, LINK_SEQUENCER, own_node);
+	connect(&copier, LINK_COPIER, params->service[COPIER_TILE]);
+	for (u32 id = 0; id < TT_MAX_QUEUES; id++) {
+		queues[id].id = id;
+		scratch->counters[id] = 0;
+	}
+	grid_mask = rect_mask((struct tt_rect){ 0, 0, params->grid_width, params->grid_height });
+
+	feed_init();
+	workers_boot();
+	queue_turn_on(&queues[TT_CONTROL_QUEUE], &(struct tt_cmd_queue_reset){
+		.ring_addr = params->control_ring_addr,
+		.ring_size = params->control_ring_size,
+		.position = params->control_position,
+		.seq = params->control_seq,
+	});
+	link_send(&completer, MSG_FW_STATE, 0, TT_FW_READY, 0, 0);
+}
+
+void __noreturn __hot serve(void)
+{
+	start();
+	for (;;) {
+		/* Read all three before looking at any, so that the loads overlap. */
+		u32 from_sequencer = link_next(&sequencer)->head;
+		u32 from_prefetcher = link_next(&prefetcher)->head;
+		u32 from_copier = link_next(&copier)->head;
+		struct message message;
+		struct queue *queue;
+
+		if (feed_landed != feed_queued)
+			feed_poll();
+		if (link_is_new(&sequencer, from_sequencer) && link_receive(&sequencer, &message))
+			hear_sequencer(&message);
+		if (link_is_new(&prefetcher, from_prefetcher) &&
+		    link_receive(&prefetcher, &message))
+			hear_prefetcher(&message);
+		if (link_is_new(&copier, from_copier) && link_receive(&copier, &message))
+			hear_copier(&message);
+
+		queue = first_ready;
+		if (!queue)
+			continue;
+		first_ready = queue->next_ready;
+		queue->ready = false;
+		if (queue_step(queue))
+			queue_wake(queue);
+	}
+}

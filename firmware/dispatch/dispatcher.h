@@ -1,0 +1,297 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The dispatcher is one loop that never waits, except to reset tiles. It takes the queues that
+ * can move in turn, one command each. A queue that cannot move is woken by what it waits for, so
+ * it costs nothing meanwhile.
+ */
+#ifndef TT_DISPATCH_DISPATCHER_H
+#define TT_DISPATCH_DISPATCHER_H
+
+#include <abi/program.h>
+
+#include "copy.h"
+
+#define MAX_LAUNCH_SIZE								\
+	(sizeof(struct tt_cmd_launch) + TT_MAX_SEMAPHORES * TT_SEMAPHORE_STRIDE +	\
+	 TT_NUM_ARG_SETS * TT_MAX_COMMON_ARGS * 4 + TT_MAX_INLINE_TABLE)
+
+#define NUM_BOUNCES		(NUM_NOCS * NUM_CHUNK_IDS)
+#define MAX_RESIDENTS		128
+
+/*
+ * A rectangle is a mask of its columns | a mask of its rows << 16. A group's tiles are all its
+ * members' masks together as a first test, and then a list of them.
+ */
+struct tiles {
+	u32 mask;
+	const u32 *members;	/* ended by 0; NULL for one rectangle */
+};
+
+struct stream {
+	u32 position;		/* of the next command */
+	u16 filled;		/* the low halves of positions */
+	u16 freed;
+};
+
+struct queue {
+	struct queue *next_ready;
+	struct stream streams[NUM_QUEUE_STREAMS];
+	u32 replay_left;	/* while not 0, commands come from REPLAY_STREAM */
+	u32 slots;		/* of its launches that have been sent */
+
+	/* The launch that is next. */
+	u32 mask;		/* its tiles, or 0 if it has not been looked at */
+	u32 ticket;		/* of the last chunk that it needs */
+	struct queue *next_waiter;
+	u32 blockers;		/* slots that were in its way when it began to wait, and still run */
+
+	/* The part of its stream that lies in the workers' staging area. */
+	u32 block_mask;		/* on which tiles; 0 if none */
+	u16 block_position;
+	u16 block_size;
+	u16 foretold;		/* what its last order named as the next command */
+	u8 block;		/* the first granule */
+
+	u8 id;
+	u8 last_slot;
+	u8 lane;		/* of the last launch */
+	u8 copies;
+	u8 group_size;		/* members taken from the stream so far */
+	u8 group_staged;
+
+	bool on;
+	bool ready;		/* in the list of those that may be able to move */
+	bool halted;		/* by a fault or a reset */
+	bool fetching;		/* the prefetcher has not yet said that it has stopped */
+	bool barrier;		/* the next command is not independent, whatever it says */
+	bool group_complete;
+	bool waiting;		/* in the list of those that wait for tiles */
+	bool blocked;		/* as the driver was told */
+	bool serial;		/* its launches in flight are all on the same tiles */
+	bool armed;		/* the last of them is held back until the one before is done */
+	bool brief;		/* its last launch took little time */
+	bool wide;		/* it launches on changing tiles, so blocks go to them all */
+	bool looked_ahead;	/* the image of the launch after the next has been seen to */
+};
+
+struct slot {
+	struct queue *queue;
+	struct tiles tiles;
+	u32 image_start;
+	u32 image_end;
+	u32 time;
+	u8 block;
+	u8 end_flags;		/* SLOT_* */
+};
+
+#define SLOT_ENDS		BIT(1)	/* an END follows its launch; | END_IRQ */
+
+struct queue_set {
+	u32 words[DIV_ROUND_UP(TT_MAX_QUEUES, 32)];
+};
+
+/* An image that is in L1, or on its way there. */
+struct resident {
+	u32 program_id;
+	u32 mask;
+	u32 start;
+	u32 end;
+	u32 ticket;
+};
+
+struct group {
+	struct tt_cmd_launch members[TT_MAX_GROUP];
+	u32 masks[TT_MAX_GROUP + 1];
+};
+
+/* What is too large, or too seldom used, for private RAM. */
+struct l1_scratch {
+	u8 bounces[NUM_BOUNCES][NOC_MAX_PACKET];
+	struct group groups[TT_MAX_QUEUES];
+	u32 slot_members[NUM_SLOTS][TT_MAX_GROUP + 1];
+	u64 slot_seq[NUM_SLOTS];
+	u32 counters[TT_MAX_QUEUES];	/* that SIGNAL sets */
+	struct resident residents[MAX_RESIDENTS];
+	u8 resident_hints[256];
+};
+
+#define scratch		((struct l1_scratch *)SERVICE_SCRATCH)
+
+_Static_assert(SERVICE_SCRATCH + sizeof(struct l1_scratch) <= L1_SIZE - COMPLETER_L1_SIZE, "");
+
+/* dispatcher.c */
+extern struct link prefetcher, completer, sequencer, copier;
+extern struct queue queues[TT_MAX_QUEUES];
+extern u32 grid_mask;
+
+void queue_wake(struct queue *queue);
+void queue_set_wake(struct queue_set *set);
+void __noreturn dispatch_terminate(void);
+
+static inline void queue_set_add(struct queue_set *set, const struct queue *queue)
+{
+	set->words[queue->id / 32] |= BIT(queue->id % 32);
+}
+
+/* queue.c */
+bool queue_step(struct queue *queue);
+void queue_consume(struct queue *queue, u32 size);
+void queue_give_credit(struct queue *queue);
+void queue_fault(struct queue *queue, enum tt_queue_fault fault);
+void queue_set_blocked(struct queue *queue, bool blocked);
+void queue_write_record(struct queue *queue, enum message_type type, u64 seq, u32 irq);
+
+static inline u32 queue_stream_id(const struct queue *queue)
+{
+	return queue->replay_left ? REPLAY_STREAM : RING_STREAM;
+}
+
+static inline struct stream *queue_stream(struct queue *queue)
+{
+	return &queue->streams[queue_stream_id(queue)];
+}
+
+/* How many bytes the stream's buffer holds from the next command on. */
+static inline u32 stream_available(const struct stream *stream)
+{
+	return (u16)(stream->filled - stream->position);
+}
+
+/* The command @offset bytes after the next. Its first TT_CMD_ALIGN bytes never wrap. */
+static inline const void *queue_command(struct queue *queue, u32 offset)
+{
+	return (const void *)stream_address(queue->id, queue_stream_id(queue),
+					    queue_stream(queue)->position + offset);
+}
+
+static inline bool queue_is_idle(const struct queue *queue)
+{
+	return !(queue->slots | queue->copies);
+}
+
+/* Whether a command with @flags need not wait for the queue's earlier ones. */
+static inline bool queue_may_overlap(const struct queue *queue, u32 flags)
+{
+	return flags & TT_CMD_INDEPENDENT && !queue->barrier && !queue->armed;
+}
+
+/* launch.c */
+extern struct slot slots[NUM_SLOTS];
+extern u32 busy_slots;
+
+bool launch_step(struct queue *queue, const struct tt_cmd_launch *cmd);
+bool group_step(struct queue *queue);
+void launch_done(u32 slot);
+
+/* tiles.c */
+static inline bool masks_overlap(u32 a, u32 b)
+{
+	return (u16)(a & b) && (a & b) >> 16;
+}
+
+static inline bool mask_covers(u32 outer, u32 inner)
+{
+	return !(inner & ~outer);
+}
+
+static inline u32 mask_tiles(u32 mask)
+{
+	return __builtin_popcount(mask & 0xffff) * __builtin_popcount(mask >> 16);
+}
+
+static inline u32 rect_mask(struct tt_rect rect)
+{
+	return (BIT(rect.width) - 1) << rect.x | (BIT(rect.height) - 1) << (16 + rect.y);
+}
+
+static inline struct tiles queue_tiles(const struct queue *queue)
+{
+	return (struct tiles){
+		queue->mask, queue->group_complete ? scratch->groups[queue->id].masks : NULL
+	};
+}
+
+extern struct queue *first_waiter;
+
+bool members_overlap(struct tiles a, struct tiles b);
+
+static inline bool tiles_overlap(struct tiles a, struct tiles b)
+{
+	return masks_overlap(a.mask, b.mask) &&
+	       (likely(!a.members && !b.members) || members_overlap(a, b));
+}
+
+u32 tiles_holders(struct tiles tiles, u32 among);
+bool tiles_wanted(const struct queue *queue, struct tiles tiles);
+bool tiles_are_free(const struct queue *queue);
+void tiles_wait(struct queue *queue);
+void tiles_stop_waiting(struct queue *queue);
+void tiles_released(u32 slot_bits);
+
+/* stage.c */
+enum staging {
+	STAGED,			/* or on its way, with the queue's ticket */
+	STAGE_LATER,		/* the queue will be woken */
+	STAGE_NO_ROOM,		/* until a launch is done */
+	STAGE_REFUSED,		/* the command makes no sense */
+};
+
+enum staging stage_launch(struct queue *queue, u32 size, bool granted);
+enum staging stage_group(struct queue *queue, bool granted);
+void stage_keep_member(struct queue *queue, const struct tt_cmd_launch *cmd);
+void stage_drop(struct queue *queue);
+void block_hold(u32 block);
+void block_release(u32 block);
+
+#define GRANULE_SIZE		2048
+
+/* image.c */
+enum staging image_stage(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
+			 bool granted);
+void image_look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd,
+		      const struct tt_cmd_launch *next);
+void images_forget(u32 mask);
+
+/* feed.c */
+struct chunk {
+	u32 src;
+	u32 dst;
+	u32 mask;
+	u16 size;
+	u16 node;		/* of the source; or CHUNK_LOCAL, or CHUNK_DRAM | bank */
+};
+
+#define CHUNK_LOCAL		0
+#define CHUNK_DRAM		0x4000
+#define CHUNK_FENCE		0x8000	/* it overwrites an earlier chunk, which must land first */
+
+extern u32 feed_queued, feed_landed;
+
+void feed_init(void);
+bool feed_has_room(struct queue *queue, u32 chunks);
+void feed_add(u32 node, u32 src, u32 dst, u32 size, u32 mask);
+bool feed_has_landed(struct queue *queue);
+void feed_poll(void);
+void feed_drain(void);
+void feed_write_now(u32 src, u32 node, u32 dst, u32 size);
+
+/* Whether the chunk that left feed_queued at @ticket has yet to land. @ticket may be very old. */
+static inline bool feed_is_pending(u32 ticket)
+{
+	return ticket - feed_landed - 1 < feed_queued - feed_landed;
+}
+
+/* Have the queue's next launch wait for @ticket too. */
+static inline void queue_needs(struct queue *queue, u32 ticket)
+{
+	if (feed_is_pending(ticket) &&
+	    (!feed_is_pending(queue->ticket) || reached(ticket, queue->ticket)))
+		queue->ticket = ticket;
+}
+
+/* reset.c */
+void workers_boot(void);
+void queue_turn_on(struct queue *queue, const struct tt_cmd_queue_reset *cmd);
+bool reset_step(const struct tt_cmd_queue_reset *cmd);
+
+#endif

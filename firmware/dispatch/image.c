@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Which programs' images lie in the workers' L1. An image is sent only when it is missing, and it
+ * displaces those that it overlaps. A launch looks for its image each time that it tries to start,
+ * so nothing needs to be pinned but what runs.
+ */
+#include "dispatcher.h"
+
+static u32 num_residents, victim;
+
+/* The last that was found, and had landed. It saves a look at the table in L1. */
+static struct {
+	u32 program_id;
+	u32 mask;
+} last;
+
+static u8 *hint_for(u32 program_id, u32 mask)
+{
+	return &scratch->resident_hints[(program_id + (mask * 0x9e3779b1 >> 24)) % 256];
+}
+
+static bool matches(const struct resident *resident, u32 program_id, u32 mask)
+{
+	return resident->program_id == program_id && mask_covers(resident->mask, mask);
+}
+
+static const struct resident *find(u32 program_id, u32 mask)
+{
+	u8 *hint = hint_for(program_id, mask);
+
+	if (*hint < num_residents && matches(&scratch->residents[*hint], program_id, mask))
+		return &scratch->residents[*hint];
+	for (u32 i = 0; i < num_residents; i++) {
+		if (matches(&scratch->residents[i], program_id, mask)) {
+			*hint = i;
+			return &scratch->residents[i];
+		}
+	}
+	return NULL;
+}
+
+/* Returns CHUNK_FENCE if it is still on its way. */
+static u32 evict(u32 index)
+{
+	u32 fence = feed_is_pending(scratch->residents[index].ticket) ? CHUNK_FENCE : 0;
+
+	scratch->residents[index] = scratch->residents[--num_residents];
+	last.program_id = 0;
+	return fence;
+}
+
+static u32 evict_overlapping(u32 keep_id, u32 mask, u32 start, u32 end)
+{
+	u32 fence = 0;
+
+	for (u32 i = num_residents; i--;) {
+		const struct resident *resident = &scratch->residents[i];
+
+		if (resident->start < end && start < resident->end &&
+		    masks_overlap(resident->mask, mask) && resident->program_id != keep_id)
+			fence |= evict(i);
+	}
+	return fence;
+}
+
+void images_forget(u32 mask)
+{
+	evict_overlapping(0, mask, 0, ~0u);
+}
+
+/* Returns the ticket of its last chunk. */
+static u32 load(const struct tt_cmd_launch *cmd, u32 mask)
+{
+	u32 start = cmd->image_l1, size = cmd->image_size;
+	u32 fence = evict_overlapping(cmd->program_id, mask, start, start + size);
+	/* Equal chunks, so that both NoCs have as much to do. */
+	u32 chunks = size > NOC_MAX_PACKET ? ALIGN(DIV_ROUND_UP(size, NOC_MAX_PACKET), NUM_NOCS) : 1;
+	u32 step = ALIGN(DIV_ROUND_UP(size, chunks), NOC_READ_ALIGN);
+
+	if (num_residents == MAX_RESIDENTS)
+		fence |= evict(victim++ % MAX_RESIDENTS);
+	for (u32 done = 0; done < size; done += step, fence = 0)
+		feed_add(CHUNK_DRAM | cmd->image_bank | fence, cmd->image_dram + done, start + done,
+			 min(step, size - done), mask);
+
+	*hint_for(cmd->program_id, mask) = num_residents;
+	scratch->residents[num_residents++] =
+		(struct resident){ cmd->program_id, mask, start, start + size, feed_queued };
+	return feed_queued;
+}
+
+static bool is_valid(const struct tt_cmd_launch *cmd)
+{
+	return cmd->program_id && cmd->image_l1 - WORKER_CODE_BASE < WORKER_CODE_SIZE &&
+	       cmd->image_size - 1 < WORKER_HEAP_BASE - cmd->image_l1 &&
+	       !((cmd->image_l1 | cmd->image_dram) % NOC_READ_ALIGN) &&
+	       cmd->image_bank < params->num_dram_banks;
+}
+
+static bool has_room(struct queue *queue, const struct tt_cmd_launch *cmd)
+{
+	return feed_has_room(queue, DIV_ROUND_UP(cmd->image_size, NOC_MAX_PACKET) + 1);
+}
+
+/*
+ * A queue that has not been granted the tiles may load only where no other has a claim to them, and
+ * not over code that runs. Nor while a copy of its own runs, which may be the image's upload.
+ */
+static bool may_load_early(const struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask)
+{
+	struct tiles tiles = { mask, NULL };
+	u32 holders = tiles_holders(tiles, busy_slots);
+
+	if (queue->copies || holders & ~queue->slots || tiles_wanted(queue, tiles))
+		return false;
+	for_each_bit(index, holders)
+		if (slots[index].image_start < cmd->image_l1 + cmd->image_size &&
+		    cmd->image_l1 < slots[index].image_end)
+			return false;
+	return true;
+}
+
+static enum staging noinline find_or_load(struct queue *queue, const struct tt_cmd_launch *cmd,
+					  u32 mask, bool granted)
+{
+	const struct resident *resident = find(cmd->program_id, mask);
+
+	if (resident && feed_is_pending(resident->ticket)) {
+		queue_needs(queue, resident->ticket);
+	} else if (resident) {
+		last.program_id = cmd->program_id;
+		last.mask = resident->mask;
+	} else if (!is_valid(cmd)) {
+		if (queue_is_idle(queue))
+			queue_fault(queue, TT_FAULT_COMMAND);
+		return STAGE_REFUSED;
+	} else if ((granted || may_load_early(queue, cmd, mask)) && has_room(queue, cmd)) {
+		queue->ticket = load(cmd, mask);
+	} else {
+		return STAGE_LATER;
+	}
+	return STAGED;
+}
+
+/* See to it that the image of @cmd gets to the tiles in @mask. */
+enum staging __hot image_stage(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
+			       bool granted)
+{
+	if (likely(cmd->program_id == last.program_id && mask_covers(last.mask, mask)))
+		return STAGED;
+	return find_or_load(queue, cmd, mask, granted);
+}
+
+/* Begin to load the image of @next, unless that would displace the one of @cmd. */
+void image_look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd,
+		      const struct tt_cmd_launch *next)
+{
+	u32 mask = rect_mask(next->tiles);
+
+	if (mask != queue->mask || !is_valid(next) || find(next->program_id, mask) ||
+	    (cmd->image_l1 < next->image_l1 + next->image_size &&
+	     next->image_l1 < cmd->image_l1 + cmd->image_size)) {
+		queue->looked_ahead = true;
+	} else if (may_load_early(queue, next, mask) && has_room(queue, next)) {
+		load(next, mask);
+		queue->looked_ahead = true;
+	}
+}

@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Messages between two cores, of one tile or of two.
+ *
+ * A sender may be LINK_MESSAGES ahead of its credit word, in which the receiver counts the messages
+ * that it has taken. The word's top bit says that the receiver has terminated: it has ended its own
+ * work, though it still takes messages. So counts have 31 bits, and link_unpaid() is the one place
+ * that compares them.
+ */
+#ifndef TT_DISPATCH_LINK_H
+#define TT_DISPATCH_LINK_H
+
+#include "service.h"
+
+#define CREDIT_TERMINATED	BIT(31)
+/* Just below the wrap of every count and tag. */
+#define LINK_FIRST_COUNT	(CREDIT_TERMINATED - 8)
+#define LINK_CREDIT_BATCH	(LINK_MESSAGES / 4)
+
+/* With the meaning of the words. */
+enum message_type {
+	/* To the prefetcher. */
+	MSG_START,		/* ring's address, low | log2 of its size, and high; position */
+	MSG_STOP,
+	MSG_FREED,		/* stream, position before which its buffer is free */
+	MSG_REPLAY,		/* bank, address, size */
+	MSG_TERMINATE,		/* to the copier too */
+	/* From it. */
+	MSG_FILLED,		/* stream, position up to which its buffer is full */
+	MSG_STOPPED,
+
+	/* To the completer. */
+	MSG_END,		/* sequence number, low and high; head | END_IRQ */
+	MSG_RESET,		/* the same */
+	MSG_PROGRESS,		/* head */
+	MSG_FAULT,		/* enum tt_queue_fault */
+	MSG_QUEUE_STATE,	/* enum tt_queue_state */
+	MSG_FW_STATE,		/* enum tt_fw_state */
+
+	/* To the sequencer. Each launch is answered with one MSG_DONE, cancelled or not. */
+	MSG_LAUNCH,		/* slot | orders << 8, tiles, slot to wait for or NUM_SLOTS */
+	MSG_CANCEL,		/* slot */
+	/* From it. */
+	MSG_DONE,		/* slot */
+	MSG_FAULTED,		/* slot */
+
+	/* To the copier. */
+	MSG_COPY,		/* address of the command, its size, bytes to copy */
+	MSG_ABORT,
+	/* From it, and from a mover. */
+	MSG_COPIED,		/* 1 if the command made no sense */
+	MSG_TERMINATED,
+
+	/* To a mover. */
+	MSG_FIRST_PIECE,	/* address of the command | its units << 24, offset, bytes */
+	MSG_PIECE,		/* the same, of the command that it has */
+};
+
+#define END_IRQ			1
+
+#define MESSAGE_TYPE(head)	((head) & 0xff)
+#define MESSAGE_QUEUE(head)	((head) >> 8 & 0xff)
+
+enum link_end {
+	LINK_MASTER,
+	LINK_SERVANT,
+};
+
+struct link {
+	volatile struct channel *out;
+	volatile struct channel *in;
+	u32 sent;
+	u32 taken;
+	u32 credit;		/* as last read */
+	u32 terminated;		/* CREDIT_TERMINATED if this end has */
+	u32 peer;		/* its node, or 0 if it is this tile */
+	u32 buffer;
+};
+
+void link_init(struct link *link, enum link_id id, enum link_end end, u32 peer, u32 buffer);
+void link_push(const struct link *link, const volatile void *words, u32 size);
+void link_pay(struct link *link);
+void link_terminate(struct link *link);
+
+/* The top bit keeps zeroed memory from passing for a message. */
+static inline u32 link_tag(u32 count)
+{
+	return (count << 16) | BIT(31);
+}
+
+static inline u32 link_unpaid(const struct link *link)
+{
+	return (link->sent - link->credit) & ~CREDIT_TERMINATED;
+}
+
+static inline bool link_has_room(struct link *link)
+{
+	if (likely(link_unpaid(link) < LINK_MESSAGES))
+		return true;
+	link->credit = link->out->credit;
+	return link_unpaid(link) < LINK_MESSAGES;
+}
+
+static inline bool link_is_balanced(struct link *link)
+{
+	link->credit = link->out->credit;
+	return !link_unpaid(link);
+}
+
+static inline bool link_peer_terminated(const struct link *link)
+{
+	return link->out->credit & CREDIT_TERMINATED;
+}
+
+/* This waits for room, so only one end of a link may call it without asking link_has_room(). */
+HW_INLINE void link_send(struct link *link, enum message_type type, u32 queue, u32 a, u32 b, u32 c)
+{
+	volatile struct message *message = &link->out->messages[link->sent % LINK_MESSAGES];
+	u32 head = link_tag(link->sent) | queue << 8 | type;
+
+	while (unlikely(!link_has_room(link)))
+		;
+	/* A core's stores reach L1 in order, so the head vouches for the words. */
+	message->word[0] = a;
+	message->word[1] = b;
+	message->word[2] = c;
+	message->head = head;
+	link->sent++;
+	if (link->peer)
+		link_push(link, message, sizeof(*message));
+}
+
+static inline const volatile struct message *link_next(const struct link *link)
+{
+	return &link->in->messages[link->taken % LINK_MESSAGES];
+}
+
+/* Whether @head, which was read from link_next(), is that of a new message. */
+static inline bool link_is_new(const struct link *link, u32 head)
+{
+	return (head ^ link_tag(link->taken)) >> 16 == 0;
+}
+
+HW_INLINE bool link_receive(struct link *link, struct message *message)
+{
+	const volatile struct message *next = link_next(link);
+
+	message->head = next->head;
+	if (!link_is_new(link, message->head))
+		return false;
+	message->word[0] = next->word[0];
+	message->word[1] = next->word[1];
+	message->word[2] = next->word[2];
+	if (unlikely(++link->taken % LINK_CREDIT_BATCH == 0))
+		link_pay(link);
+	return true;
+}
+
+#endif

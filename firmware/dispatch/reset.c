@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Resetting a queue, and starting workers.
+ *
+ * Nothing that was in a stopped tile's L1 below the heap is trusted. Its firmware comes from the
+ * host, where the card cannot write, and it is loaded twice: first to wait for the transfers that
+ * the kernels left in flight, which may land on it, and then to run.
+ */
+#include "dispatcher.h"
+
+/* The feed is drained, so its bounce buffers are free. */
+#define firmware	(scratch->bounces[0])
+#define word_buffer	((volatile u32 *)scratch->bounces[1])
+
+/* The rectangles to reset, which do not overlap. */
+#define rectangles	((u32 *)scratch->bounces[2])
+static u32 num_rectangles;
+
+_Static_assert(WORKER_CODE_END <= NOC_MAX_PACKET, "the worker firmware is one chunk");
+
+static void send_to_all(const volatile void *src, u32 dst, u32 size)
+{
+	for (u32 i = 0; i < num_rectangles; i++)
+		feed_add(CHUNK_LOCAL, (u32)src, dst, size, rectangles[i]);
+	feed_drain();
+}
+
+static void set_soft_reset(u32 held)
+{
+	volatile u32 *word = &word_buffer[TILE_SOFT_RESET % NOC_WRITE_ALIGN / 4];
+
+	*word = held;
+	l1_publish(word);
+	send_to_all(word, TILE_SOFT_RESET, sizeof(*word));
+}
+
+static void await_answers(u32 count)
+{
+	while (stream_count(ANSWER_STREAM) != count)
+		;
+	stream_set(ANSWER_STREAM, 0);
+}
+
+static u32 firmware_size(void)
+{
+	return file_header->file_size - PART_WORKER;
+}
+
+static void fetch_firmware(void)
+{
+	struct worker_config *config = (struct worker_config *)(firmware + WORKER_CONFIG);
+
+	noc_use_id(BRISC_BUFFER(0), ID_BLOCKING);
+	noc_read(BRISC_BUFFER(0), params->pcie, noc_host_addr(params->file_addr + PART_WORKER),
+		 (u32)firmware, firmware_size());
+	noc_await(BRISC_BUFFER(0), ID_BLOCKING);
+	barrier();
+	config->boot = *params;
+	config->dispatcher = own_node;
+}
+
+static void run_firmware(bool scrub)
+{
+	volatile struct worker_config *config = (struct worker_config *)(firmware + WORKER_CONFIG);
+	u32 tiles = 0;
+
+	barrier();
+	config->scrub = scrub;
+	l1_publish(&config->scrub);
+	set_soft_reset(TILE_RESET_ALL);
+	send_to_all(firmware, 0, firmware_size());
+	set_soft_reset(TILE_RESET_ALL & ~TILE_RESET_BRISC);
+
+	for (u32 i = 0; i < num_rectangles; i++)
+		tiles += mask_tiles(rectangles[i]);
+	await_answers(tiles);
+}
+
+void __cold workers_boot(void)
+{
+	rectangles[0] = grid_mask;
+	num_rectangles = 1;
+	stream_set(ANSWER_STREAM, 0);
+	fetch_firmware();
+	run_firmware(true);
+	run_firmware(false);
+}
+
+/* Launches of one queue that share a tile have the same rectangle. */
+static void add_rectangle(u32 mask)
+{
+	for (u32 i = 0; i < num_rectangles; i++)
+		if (rectangles[i] == mask)
+			return;
+	rectangles[num_rectangles++] = mask;
+
+	images_forget(mask);
+	for (struct queue *other = queues; other < queues + TT_MAX_QUEUES; other++) {
+		if (masks_overlap(other->block_mask, mask)) {
+			stage_drop(other);
+			queue_wake(other);
+		}
+	}
+}
+
+static void reset_tiles(const struct queue *queue)
+{
+	num_rectangles = 0;
+	for_each_bit(index, queue->slots) {
+		const u32 *member = slots[index].tiles.members;
+
+		if (!member)
+			add_rectangle(slots[index].tiles.mask);
+		for (; member && *member; member++)
+			add_rectangle(*member);
+	}
+
+	fetch_firmware();
+	run_firmware(true);
+	/* No report is on its way now. Once the relays have answered, no order is either. */
+	for_each_bit(index, queue->slots)
+		link_send(&sequencer, MSG_CANCEL, 0, index, 0, 0);
+	await_answers(__builtin_popcount(queue->slots) * params->grid_height);
+	run_firmware(false);
+}
+
+static void stop(struct queue *queue)
+{
+	queue->halted = true;
+	if (queue->on)
+		link_send(&prefetcher, MSG_STOP, queue->id, 0, 0, 0);
+	queue->on = false;
+	if (queue->copies)
+		link_send(&copier, MSG_ABORT, queue->id, 0, 0, 0);
+
+	/* The feed may be reading its images or its buffer. */
+	feed_drain();
+	stage_drop(queue);
+	tiles_stop_waiting(queue);
+	tiles_released(0);
+	queue_set_blocked(queue, false);
+	if (queue->slots)
+		reset_tiles(queue);
+}
+
+void __cold queue_turn_on(struct queue *queue, const struct tt_cmd_queue_reset *cmd)
+{
+	struct stream stream = { cmd->position, cmd->position, cmd->position };
+
+	*queue = (struct queue){
+		.next_ready = queue->next_ready,
+		.ready = queue->ready,
+		.id = queue->id,
+		.streams = { stream, stream },
+		.ticket = feed_landed,
+		.on = cmd->ring_size,
+		.fetching = cmd->ring_size,
+	};
+	if (queue->on)
+		link_send(&prefetcher, MSG_START, queue->id,
+			  cmd->ring_addr | __builtin_ctz(cmd->ring_size), cmd->ring_addr >> 32,
+			  cmd->position);
+	if (cmd->clear_counter)
+		scratch->counters[queue->id] = 0;
+	queue_write_record(queue, MSG_RESET, cmd->seq, 0);
+}
+
+/* Returns true when the reset has ended. Until then, each answer wakes the control queue. */
+bool __cold reset_step(const struct tt_cmd_queue_reset *cmd)
+{
+	static bool stopped;
+	struct queue *queue = &queues[cmd->queue];
+
+	if (!stopped)
+		stop(queue);
+	stopped = queue->fetching || !queue_is_idle(queue);
+	if (!stopped)
+		queue_turn_on(queue, cmd);
+	return !stopped;
+}

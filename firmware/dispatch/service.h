@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The programs of the service tiles, and what they share. There is one tile in each row:
+ *
+ *	every tile	TRISC0	relay		orders to the row's workers, and their reports
+ *	0		TRISC2	prefetcher	rings and recordings into the queues' buffers
+ *	0		NCRISC	completer	records, interrupts and states for the driver
+ *	0, or 1		BRISC	dispatcher	runs the commands
+ *	2		TRISC2	copier		cuts copies into pieces
+ *	3 and up	BRISC	movers		move one piece each
+ *
+ * They run without the data cache, so a load always sees what has landed in L1.
+ */
+#ifndef TT_DISPATCH_SERVICE_H
+#define TT_DISPATCH_SERVICE_H
+
+#include <util.h>
+#include <worker/order.h>
+
+#include "map.h"
+
+#define HOST_TILE		0
+#define COPIER_TILE		2
+#define FIRST_MOVER_TILE	3
+#define MAX_MOVERS		(NOC_GRID_HEIGHT - 2 - FIRST_MOVER_TILE)
+
+/* Command buffers. Each has one user, so none needs a lock. */
+#define ORDER_BUFFER(noc)	NIU_BUFFER(noc, 0)
+#define REPORT_BUFFER(noc)	NIU_BUFFER(noc, 1)
+#define BRISC_BUFFER(noc)	NIU_BUFFER(noc, 2)
+#define TRISC2_BUFFER		NIU_BUFFER(0, 3)
+#define NCRISC_BUFFER		NIU_BUFFER(1, 3)
+
+/* Transaction ids. Posted writes that nobody waits for may have any. */
+#define ID_FETCH		1
+#define NUM_FETCH_IDS		8
+#define ID_COMPLETE		9
+#define ID_CHUNK		10
+#define NUM_CHUNK_IDS		4
+#define ID_BLOCKING		14
+
+/* A queue has a buffer in the dispatcher's L1 for each stream of commands. */
+enum stream_id {
+	RING_STREAM,
+	REPLAY_STREAM,
+	NUM_QUEUE_STREAMS,
+};
+
+#define STREAM_BUFFER_SIZE	TT_CMD_MAX_SIZE
+#define STREAM_BUFFERS_SIZE	(TT_MAX_QUEUES * NUM_QUEUE_STREAMS * STREAM_BUFFER_SIZE)
+/* From here to the end of L1 is for the program on the tile's BRISC. */
+#define SERVICE_SCRATCH		(SERVICE_BUFFERS + STREAM_BUFFERS_SIZE)
+#define COMPLETER_L1_SIZE	2048	/* but for this much at the very end */
+
+static inline u32 stream_address(u32 queue, u32 stream, u32 position)
+{
+	return SERVICE_BUFFERS + (queue * NUM_QUEUE_STREAMS + stream) * STREAM_BUFFER_SIZE +
+	       position % STREAM_BUFFER_SIZE;
+}
+
+/* How much of @size bytes at @addr in a stream's buffer comes before the buffer's end. */
+static inline u32 stream_span(u32 addr, u32 size)
+{
+	return min(size, STREAM_BUFFER_SIZE - addr % STREAM_BUFFER_SIZE);
+}
+
+static inline u32 stream_start(u32 addr)
+{
+	return addr & -STREAM_BUFFER_SIZE;
+}
+
+#define LINK_MESSAGES		256
+
+/* One unit, so it lands whole. */
+struct message {
+	u32 word[3];
+	u32 head;		/* tag << 16 | queue << 8 | type */
+};
+
+/* One direction of a link. It is at the same address on the tiles at both ends. */
+struct channel {
+	struct message messages[LINK_MESSAGES];
+	u32 credit;
+	u32 pad[3];
+};
+
+enum link_id {
+	LINK_PREFETCHER,
+	LINK_COMPLETER,
+	LINK_SEQUENCER,
+	LINK_COPIER,
+	LINK_MOVER,
+	NUM_LINKS = LINK_MOVER + MAX_MOVERS,
+};
+
+/* More than all slots' groups together, and ORDERS_IN_FLIGHT besides. */
+#define RELAY_ORDERS		1024
+
+/* Zero at boot. */
+struct service_shared {
+	struct tt_fw_control control __aligned(64);
+	struct channel channels[NUM_LINKS][2] __aligned(64);
+	struct tt_launch_order relay_orders[RELAY_ORDERS];
+	/* On the dispatcher's tile: an order for each member of the launch in a slot. */
+	struct tt_launch_order slot_orders[NUM_SLOTS][TT_MAX_GROUP];
+};
+
+_Static_assert(sizeof(struct service_shared) <= SERVICE_BUFFERS - SERVICE_SHARED, "");
+_Static_assert(FILE_BASE + PART_WORKER <= SERVICE_SHARED, "");
+_Static_assert(SERVICE_BUFFERS % STREAM_BUFFER_SIZE == 0, "");
+
+#define shared		((volatile struct service_shared *)SERVICE_SHARED)
+#define params		((const struct tt_boot_params *)SERVICE_PARAMS)
+#define file_header	((const struct tt_fw_header *)FILE_BASE)
+
+extern u32 own_node;
+
+static inline u32 dispatcher_node(void)
+{
+	return params->service[params->flags & TT_BOOT_SPLIT ? HOST_TILE + 1 : HOST_TILE];
+}
+
+/* Each program has one of these. */
+void __noreturn serve(void);
+
+HW_INLINE void noc_read(u32 buffer, u32 node, u64 addr, u32 dst, u32 size)
+{
+	niu_transfer(buffer, NIU_READ, node, addr, own_node, dst, size);
+}
+
+HW_INLINE void noc_write(u32 buffer, u32 ctrl, u32 src, u32 node, u64 addr, u32 size)
+{
+	niu_transfer(buffer, ctrl, own_node, src, node, addr, size);
+}
+
+/* Give later requests of @buffer the transaction id @id. */
+HW_INLINE void noc_use_id(u32 buffer, u32 id)
+{
+	niu_wait(buffer);
+	reg_write(buffer + NIU_PACKET_TAG, NIU_TAG(id));
+}
+
+/* A counter of the NIU that has @buffer. */
+HW_INLINE u32 noc_counter(u32 buffer, u32 counter)
+{
+	return reg_read((buffer & -(NIU_BASE(1) - NIU_BASE(0))) + counter);
+}
+
+/* Wait for the answers to all requests with @id. */
+HW_INLINE void noc_await(u32 buffer, u32 id)
+{
+	niu_wait(buffer);
+	while (noc_counter(buffer, NIU_OUTSTANDING(id)))
+		;
+}
+
+HW_INLINE u32 stream_count(u32 stream)
+{
+	return reg_read(STREAM_REG(stream, STREAM_COUNT));
+}
+
+HW_INLINE void stream_set(u32 stream, u32 count)
+{
+	reg_write(STREAM_REG(stream, STREAM_RECEIVED), count);
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+/* What the firmware's programs would take from a C library, or from Linux. */
+#ifndef TT_UTIL_H
+#define TT_UTIL_H
+
+#include <stddef.h>
+
+#include <abi/types.h>
+
+#define __noreturn		__attribute__((__noreturn__))
+#define __cold			__attribute__((__cold__, __noinline__))
+#define __hot			__attribute__((__hot__))
+#define __aligned(bytes)	__attribute__((__aligned__(bytes)))
+#define noinline		__attribute__((__noinline__))
+#define likely(x)		__builtin_expect(!!(x), 1)
+#define unlikely(x)		__builtin_expect(!!(x), 0)
+#define barrier()		({ __asm__ volatile("" : : : "memory"); })
+
+#define BIT(n)			(1u << (n))
+#define ALIGN(x, unit)		(((x) + (unit) - 1) & -(unit))
+#define DIV_ROUND_UP(x, unit)	(((x) + (unit) - 1) / (unit))
+
+#define for_each_bit(bit, mask) \
+	for (u32 _left = (mask), bit; _left && (bit = __builtin_ctz(_left), 1); _left &= _left - 1)
+
+static inline u32 min(u32 a, u32 b)
+{
+	return a < b ? a : b;
+}
+
+static inline u32 max(u32 a, u32 b)
+{
+	return a > b ? a : b;
+}
+
+/* For words that run freely through 2^32. */
+static inline bool reached(u32 count, u32 goal)
+{
+	return (s32)(count - goal) >= 0;
+}
+
+static inline void __noreturn halt(void)
+{
+	for (;;)
+		;
+}
+
+void *memcpy(void *dst, const void *src, size_t size);
+void *memset(void *dst, int byte, size_t size);
+
+#endif

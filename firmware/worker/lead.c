@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: MIT
+/*
+ * BRISC's loop. It takes orders, starts the cores that a launch uses, and reports to its row's
+ * relay. What does not have to lie between an order and its report is done after the report,
+ * while that travels: tidying up, and preparing the launch that the order said comes next.
+ */
+#include "run.h"
+
+#define FOLLOWERS	(BIT(TT_NUM_CORES) - 1 - BIT(TT_BRISC))
+
+/* Free to use, since no kernel runs then. */
+#define REPORT_BUFFER	0
+#define PULL_BUFFER	1
+
+static struct {
+	u32 what;		/* the order that would find all prepared, or 0 */
+	u32 signal;
+	u32 program_id;
+	u32 image_l1;
+	u32 followers;		/* how many */
+} next;
+
+/* The program that ran last, and which the instruction caches may hold. */
+static u32 cached_program;
+static u32 started_cores;
+
+/* Every transfer sets a length, so a zero there shows that a kernel left the buffer alone. */
+HW_INLINE u32 niu_was_used(u32 noc)
+{
+	return reg_read(NIU_BUFFER(noc, 0) + NIU_LENGTH) |
+	       reg_read(NIU_BUFFER(noc, 1) + NIU_LENGTH) |
+	       reg_read(NIU_BUFFER(noc, 2) + NIU_LENGTH) |
+	       reg_read(NIU_BUFFER(noc, 3) + NIU_LENGTH);
+}
+
+static void niu_mark_unused(u32 noc)
+{
+	for (u32 n = 0; n < NIU_NUM_BUFFERS; n++) {
+		niu_wait(NIU_BUFFER(noc, n));
+		reg_write(NIU_BUFFER(noc, n) + NIU_LENGTH, 0);
+	}
+}
+
+static void noinline pull_row(const struct tt_cmd_launch *cmd)
+{
+	u32 size = 4 * (cmd->num_args[0] + cmd->num_args[1] + cmd->num_args[2]);
+	u32 index = tile_index(cmd->tiles), banks = env.num_dram_banks;
+	u32 noc = index / banks % NUM_NOCS, buffer = NIU_BUFFER(noc, PULL_BUFFER);
+	u32 responses = niu_counter(noc, NIU_READ_RESPONSES);
+
+	if (!size)
+		return;
+	niu_wait(buffer);
+	reg_write(buffer + NIU_PACKET_TAG, 0);
+	niu_transfer(buffer, NIU_READ, env.dram_node[noc][index % banks],
+		     cmd->table_addr + index / banks * cmd->table_stride, env.node, WORKER_ROW,
+		     min(size, WORKER_ROW_SIZE));
+	niu_wait(buffer);
+	reg_write(buffer + NIU_LENGTH, 0);
+	while (niu_counter(noc, NIU_READ_RESPONSES) == responses)
+		;
+}
+
+/* Nothing here reads the image, which may not have been sent yet. */
+static void __hot prepare(u32 command)
+{
+	const struct tt_cmd_launch *cmd = staged_command(command);
+	u32 cores = cmd->core_mask;
+
+	next.signal = ((next.signal + SIGNAL_SERIAL_STEP) & SIGNAL_SERIAL_MASK) | command | cores;
+	reg_write(SIGNAL_REG, next.signal);
+	next.what = command | ORDER_FORETOLD | ORDER_VALID;
+	next.program_id = cmd->program_id;
+	next.image_l1 = cmd->image_l1;
+	next.followers = __builtin_popcount(cores & FOLLOWERS);
+
+	/* A core stays in reset until a launch first needs it. */
+	if (unlikely(cores & ~started_cores)) {
+		started_cores |= cores;
+		cores_start(cores);
+	}
+	core_prepare(cmd);
+	if (cmd->table_addr)
+		pull_row(cmd);
+}
+
+static void noinline share_nocs(void)
+{
+	for (u32 noc = 0; noc < NUM_NOCS; noc++) {
+		volatile struct tt_noc_counts *counts = tile_shared->noc_counts[noc];
+
+		counts[TT_BRISC].reads = niu_counter(noc, NIU_READ_RESPONSES);
+		counts[TT_BRISC].write_acks = niu_counter(noc, NIU_WRITE_ACKS);
+		counts[TT_BRISC].writes = niu_counter(noc, NIU_WRITES_SENT);
+		counts[TT_BRISC].posted_writes = niu_counter(noc, NIU_POSTED_WRITES_SENT);
+		counts[TT_BRISC].atomics = niu_counter(noc, NIU_ATOMIC_RESPONSES);
+		counts[TT_NCRISC].reads = 0;
+		counts[TT_NCRISC].write_acks = 0;
+		counts[TT_NCRISC].writes = 0;
+		counts[TT_NCRISC].posted_writes = 0;
+		counts[TT_NCRISC].atomics = 0;
+	}
+	/* NCRISC is started through a register. */
+	l1_publish(&tile_shared->noc_counts[NUM_NOCS - 1][TT_NCRISC].atomics);
+}
+
+/* Returns whether the same program, launched again, may start without a call to this. */
+static bool noinline enter_program(void)
+{
+	if (next.program_id != cached_program) {
+		cached_program = next.program_id;
+		reg_write(TILE_ICACHE_INVALIDATE, TILE_ICACHE_ALL);
+	}
+	if (!(env.program->flags & TT_PROGRAM_DYNAMIC_NOC))
+		return true;
+	share_nocs();
+	return false;
+}
+
+static void noinline settle_nocs(void)
+{
+	for (u32 noc = 0; noc < NUM_NOCS; noc++)
+		if (niu_was_used(noc))
+			niu_settle(noc);
+}
+
+static void clear_circular_buffers(u32 cb_mask)
+{
+	for_each_bit(cb, cb_mask) {
+		reg_write(STREAM_REG(cb, STREAM_RECEIVED), 0);
+		reg_write(STREAM_REG(cb, STREAM_ACKED), 0);
+	}
+}
+
+static void __cold clear_tile(void)
+{
+	memset((void *)tile_mailbox, 0, offsetof(struct tt_mailbox, records));
+	tile_shared->fault_taken = 0;
+	l1_publish(&tile_shared->fault_taken);
+
+	clear_circular_buffers(~0u);
+	reg_write(SIGNAL_REG, 0);
+	reg_write(STREAM_REG(RETURNED_STREAM, STREAM_RECEIVED), 0);
+	for (u32 noc = 0; noc < NUM_NOCS; noc++)
+		niu_mark_unused(noc);
+	started_cores = BIT(TT_BRISC);
+}
+
+/* An order in the head lane was sent before any that waits in @lane. */
+HW_INLINE u32 await_order(u32 lane)
+{
+	volatile struct tt_launch_order *lanes = tile_mailbox->launches;
+	u32 pipelined, head;
+
+	do {
+		dcache_invalidate();
+		pipelined = lanes[lane].what;
+		head = lanes[HEAD_LANE].what;
+	} while (!((pipelined | head) & ORDER_VALID));
+	return head & ORDER_VALID ? head : pipelined;
+}
+
+HW_INLINE void await_followers(u32 count)
+{
+	while (reg_read(STREAM_REG(RETURNED_STREAM, STREAM_COUNT)) != count)
+		;
+}
+
+void __noreturn __hot lead_tile(void)
+{
+	u32 relay = tile_config->boot.service[env.y], lane = 0, ready_program = 0;
+	u32 report = NIU_BUFFER(noc_between(env.node, relay), REPORT_BUFFER);
+
+	clear_tile();
+	tell_dispatcher(ANSWER_STREAM, 1);
+
+	for (;;) {
+		u32 what = await_order(lane), where, cb_mask, used;
+		volatile struct tt_launch_order *order;
+
+		if (unlikely((what & (ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)) !=
+			     next.what))
+			prepare(what & ORDER_COMMAND_MASK);
+		if (unlikely(next.program_id != ready_program))
+			ready_program = enter_program() ? next.program_id : 0;
+		lane = ORDER_LANE(what);
+		reg_write(SIGNAL_REG, next.signal | SIGNAL_RUN | lane << SIGNAL_LANE_SHIFT);
+
+		order = &tile_mailbox->launches[lane];
+		where = order->where;
+		cb_mask = env.program->cb_mask;
+		tile_mailbox->running.queue = ORDER_QUEUE(what);
+		tile_mailbox->running.program_id = next.program_id;
+		tile_mailbox->running.image_l1 = next.image_l1;
+		tile_mailbox->running.command = (u32)staged_command(what);
+		order->what = what & ~ORDER_VALID;
+		if (next.signal & BIT(TT_BRISC))
+			core_run(env.program->entry[TT_BRISC], order, false);
+		l1_publish(&env.watch->state);
+
+		await_followers(next.followers);
+		used = niu_was_used(0) | niu_was_used(1);
+		if (used)
+			settle_nocs();
+		niu_inline_write(report, NIU_INLINE_POSTED, env.node, relay,
+				 STREAM_REG(ROW_STREAM(ORDER_SLOT(what)), STREAM_ADD),
+				 STREAM_ADDEND(1));
+
+		reg_write(STREAM_REG(RETURNED_STREAM, STREAM_RECEIVED), 0);
+		core_tidy();
+		if (used) {
+			niu_mark_unused(0);
+			niu_mark_unused(1);
+		}
+		clear_circular_buffers(cb_mask);
+		lane = lane == HEAD_LANE ? 0 : (lane + 1) % PIPELINE_LANES;
+		next.what = 0;
+		if (where & ORDER_COMMAND_MASK)
+			prepare(where & ORDER_COMMAND_MASK);
+	}
+}

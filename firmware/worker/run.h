@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* Running a kernel. Every launch waits for this code, so it is inlined in each core's loop. */
+#ifndef TT_WORKER_RUN_H
+#define TT_WORKER_RUN_H
+
+#include <hw/tensix_isa.h>
+
+#include "worker.h"
+
+/* Run the kernel at @entry, of the launch that was prepared and whose order is @order. */
+HW_INLINE void core_run(u32 entry, const volatile struct tt_launch_order *order, bool is_trisc)
+{
+	volatile struct tt_watch *watch = env.watch;
+	u32 number = order->number;
+
+	watch->state = TT_CORE_RUNNING;
+	env.launch = number;
+	((void (*)(const struct tt_kernel_env *))entry)(&env);
+	if (is_trisc) {
+		watch->state = TT_CORE_DRAINING;
+		tensix_wait_for(TENSIX_THREAD_DONE);
+	}
+	watch->state = TT_CORE_IDLE;
+}
+
+/* What can wait until the launch has been reported done. */
+HW_INLINE void core_tidy(void)
+{
+	volatile struct tt_watch *watch = env.watch;
+
+	watch->pc = 0;
+	watch->wait = TT_WAIT_NONE;
+	watch->waypoint = 0;
+}
+
+#endif

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Cleaning up after kernels that were stopped. Resetting the cores leaves their NoC transfers under
+ * way, and the coprocessor with queued instructions that wait for others which will never come.
+ *
+ * Nothing says what a coprocessor thread waits for, and nothing empties it. So BRISC has each TRISC
+ * wait for its thread, and has those that come free supply what the others may lack: semaphores
+ * that let every wait pass, and source banks filled or emptied.
+ */
+#include <hw/tensix_isa.h>
+
+#include "worker.h"
+
+/* An NIU that has counted nothing for this long has no answer coming. */
+#define NIU_QUIET_CYCLES	200000
+/* A job that takes longer than this is held up. */
+#define JOB_CYCLES		600
+#define MAX_ROUNDS		1000
+
+#define ALL_TRISCS		(BIT(NUM_TRISCS) - 1)
+#define SEMAPHORE_LIMIT		15
+
+/* What only the scrub asks of the coprocessor. */
+#define TENSIX_SEMAPHORE_REG(i)	(0xffe80020u + 4 * (i))
+#define TENSIX_CLEARDVALID(release) TENSIX_OP(0x36, release)
+#define UNPACR_ZERO_GIVE	(1u << 8)
+
+enum {
+	UNPACK,
+	MATH,
+	PACK,
+};
+
+/* Each ends with a wait for the thread, but for the nudges. JOB_FEED ^ 2 is JOB_EAT. */
+enum job {
+	JOB_NONE,
+	JOB_START,
+	JOB_DRAIN,
+	JOB_OPEN_SEMAPHORES,
+	JOB_FEED,
+	JOB_FEED_B,
+	JOB_EAT,
+	JOB_EAT_B,
+	JOB_NUDGE_UP,
+	JOB_NUDGE_DOWN,
+	JOB_FINISH,
+};
+
+/* A core that was stopped inside a linked chain leaves the NIU unable to send anything else. */
+void niu_close_chain(u32 noc)
+{
+	for (u32 n = 0; n < NIU_NUM_BUFFERS; n++)
+		niu_wait(NIU_BUFFER(noc, n));
+}
+
+static u32 niu_unfinished(u32 noc)
+{
+	u32 any = niu_counter(noc, NIU_OUTGOING(NIU_ID_MULTICAST));
+
+#pragma GCC unroll 15
+	for (u32 id = 0; id < NIU_ID_MULTICAST; id++)
+		any |= niu_counter(noc, NIU_OUTSTANDING(id)) | niu_counter(noc, NIU_OUTGOING(id));
+	return any;
+}
+
+static u32 niu_answers(u32 noc)
+{
+	return niu_counter(noc, NIU_READ_RESPONSES) + niu_counter(noc, NIU_WRITE_ACKS) +
+	       niu_counter(noc, NIU_ATOMIC_RESPONSES);
+}
+
+static void __cold niu_await_quiet(u32 noc)
+{
+	u32 answers = niu_answers(noc), since = reg_read(TILE_CLOCK_LO);
+
+	while (niu_unfinished(noc)) {
+		u32 now = reg_read(TILE_CLOCK_LO);
+
+		if (answers != niu_answers(noc)) {
+			answers = niu_answers(noc);
+			since = now;
+		} else if (now - since > NIU_QUIET_CYCLES) {
+			/* A multicast with the wrong id has spoilt the count. */
+			reg_write(NIU_BASE(noc) + NIU_CLEAR_OUTSTANDING, BIT(NIU_NUM_IDS) - 1);
+			since = now;
+		}
+	}
+}
+
+/* Wait until every transfer that the tile has issued on @noc has ended. */
+void niu_settle(u32 noc)
+{
+	niu_close_chain(noc);
+	if (niu_unfinished(noc))
+		niu_await_quiet(noc);
+}
+
+static void run_job(enum job job)
+{
+	u32 src = job % 2;
+
+	switch (job) {
+	case JOB_DRAIN:
+		/* End a half-loaded replay buffer, and queue something behind any latched wait. */
+		for (u32 i = 0; i < TENSIX_REPLAY_SLOTS; i++)
+			tensix_push(TENSIX_NOP);
+		tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_ALL, TENSIX_WAIT_SCALAR));
+		break;
+	case JOB_OPEN_SEMAPHORES:
+		for (u32 i = 0; i < TENSIX_SEMAPHORES; i++)
+			tensix_push(TENSIX_SEMINIT(i, SEMAPHORE_LIMIT / 2, SEMAPHORE_LIMIT));
+		break;
+	case JOB_FEED:
+	case JOB_FEED_B:
+		tensix_push(TENSIX_UNPACR_ZERO(src, UNPACR_ZERO_GIVE));
+		break;
+	case JOB_EAT:
+	case JOB_EAT_B:
+		tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_FPU, TENSIX_WAIT_SRCA_VALID << src));
+		tensix_push(TENSIX_CLEARDVALID(TENSIX_RELEASE_A << src));
+		break;
+	case JOB_NUDGE_UP:
+	case JOB_NUDGE_DOWN:
+		/* For when no thread is free: a core can post and get by itself. */
+		for (u32 i = 0; i < TENSIX_SEMAPHORES; i++)
+			if (!reg_read(TENSIX_SEMAPHORE_REG(i)) == (job == JOB_NUDGE_UP))
+				reg_write(TENSIX_SEMAPHORE_REG(i), job == JOB_NUDGE_DOWN);
+		return;
+	case JOB_FINISH:
+		for (u32 i = 0; i < TENSIX_SEMAPHORES; i++)
+			tensix_push(TENSIX_SEMINIT(i, 0, SEMAPHORE_LIMIT));
+		break;
+	default:
+		return;
+	}
+	tensix_wait_for(TENSIX_THREAD_DONE);
+}
+
+void __noreturn scrub_serve(u32 trisc)
+{
+	volatile u32 *job = &tile_shared->scrub_job[trisc];
+
+	for (;;) {
+		dcache_invalidate();
+		if (*job == JOB_NONE)
+			continue;
+		run_job(*job);
+		*job = JOB_NONE;
+	}
+}
+
+static u32 busy_triscs(void)
+{
+	u32 busy = 0;
+
+	dcache_invalidate();
+	for (u32 trisc = 0; trisc < NUM_TRISCS; trisc++)
+		busy |= (tile_shared->scrub_job[trisc] != JOB_NONE) << trisc;
+	return busy;
+}
+
+/* Give @job to the first of @triscs that is free. Returns those that are held up after it. */
+static u32 give(u32 triscs, enum job job)
+{
+	u32 free = triscs & ~busy_triscs(), start = reg_read(TILE_CLOCK_LO);
+
+	/* Two threads must not wait to take the same bank. */
+	for (u32 trisc = 0; trisc < NUM_TRISCS; trisc++)
+		if (job >= JOB_FEED && tile_shared->scrub_job[trisc] == job)
+			free = 0;
+	if (free)
+		tile_shared->scrub_job[__builtin_ctz(free)] = job;
+	while (busy_triscs() && reg_read(TILE_CLOCK_LO) - start < JOB_CYCLES)
+		;
+	return busy_triscs();
+}
+
+static void restart(u32 triscs)
+{
+	cores_hold(triscs << TT_TRISC0);
+	for_each_bit(trisc, triscs) {
+		tile_shared->scrub_job[trisc] = JOB_START;
+		l1_publish(&tile_shared->scrub_job[trisc]);
+	}
+	cores_start(triscs << TT_TRISC0);
+	while (busy_triscs() & triscs)
+		;
+}
+
+static void help(u32 trisc)
+{
+	enum job job = tile_shared->scrub_job[trisc];
+
+	if (job >= JOB_FEED && job <= JOB_EAT_B) {
+		give(ALL_TRISCS, job ^ 2);
+	} else if (job == JOB_DRAIN && trisc == MATH) {
+		/* One thread for each source, since a wrong guess blocks the thread. */
+		if (give(BIT(UNPACK), JOB_FEED) & BIT(MATH))
+			give(BIT(PACK), JOB_FEED_B);
+	} else if (job == JOB_DRAIN && trisc == UNPACK) {
+		if (tile_shared->scrub_job[MATH] != JOB_DRAIN &&
+		    give(BIT(MATH), JOB_EAT) & BIT(UNPACK))
+			give(BIT(PACK), JOB_EAT_B);
+	}
+}
+
+static bool free_threads(void)
+{
+	for (u32 trisc = 0; trisc < NUM_TRISCS; trisc++)
+		give(BIT(trisc), JOB_DRAIN);
+
+	for (u32 round = 0; round < MAX_ROUNDS; round++) {
+		u32 stuck = busy_triscs();
+
+		if (!stuck)
+			return true;
+		if (stuck == ALL_TRISCS) {
+			restart(BIT(PACK));
+			give(BIT(PACK), round % 2 ? JOB_NUDGE_DOWN : JOB_NUDGE_UP);
+			give(BIT(PACK), JOB_DRAIN);
+			continue;
+		}
+		stuck = give(ALL_TRISCS, JOB_OPEN_SEMAPHORES);
+		/* The matrix unit first: an unpacker that is held up waits for it. */
+		help(stuck & BIT(MATH) && tile_shared->scrub_job[MATH] == JOB_DRAIN ?
+		     MATH : __builtin_ctz(stuck | BIT(PACK)));
+	}
+	return false;
+}
+
+/* Take banks until none comes, and then give the one that ends that wait. */
+static void empty_source(u32 src)
+{
+	while (!give(BIT(MATH), JOB_EAT + src))
+		;
+	give(BIT(UNPACK), JOB_FEED + src);
+}
+
+/* If this never returns, the driver resets the whole tile. */
+void scrub_tile(void)
+{
+	for (u32 noc = 0; noc < NUM_NOCS; noc++) {
+		niu_settle(noc);
+		for (u32 n = 0; n < NIU_NUM_BUFFERS; n++)
+			reg_write(NIU_BUFFER(noc, n) + NIU_MULTICAST_EXCLUDE, 0);
+	}
+
+	reg_write(TILE_DST_CLOCK_GATING, 0);
+	restart(ALL_TRISCS);
+	if (!free_threads())
+		halt();
+	empty_source(TENSIX_SRCA);
+	empty_source(TENSIX_SRCB);
+	if (give(BIT(MATH), JOB_FINISH))
+		halt();
+	cores_hold(ALL_TRISCS << TT_TRISC0);
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/* The firmware that all five cores of a worker tile run. BRISC leads, and the others follow. */
+#ifndef TT_WORKER_WORKER_H
+#define TT_WORKER_WORKER_H
+
+#include <abi/kernel.h>
+#include <util.h>
+
+#include "order.h"
+
+#define NUM_TRISCS		3
+
+/* BRISC's word to the other cores, and their count of kernels that have returned. */
+#define SIGNAL_REG		STREAM_REG(TT_MAX_CBS, STREAM_SCRATCH)
+#define RETURNED_STREAM		(TT_MAX_CBS + 1)
+
+/* A signal names a command as an order does. */
+#define SIGNAL_CORES		0x1fu
+#define SIGNAL_RUN		(1u << 5)	/* without it, only get ready */
+#define SIGNAL_LANE_SHIFT	16
+#define SIGNAL_LANE_MASK	(7u << SIGNAL_LANE_SHIFT)
+#define SIGNAL_LANE(signal)	(((signal) & SIGNAL_LANE_MASK) >> SIGNAL_LANE_SHIFT)
+#define SIGNAL_SERIAL_STEP	(1u << 19)
+#define SIGNAL_SERIAL_MASK	(31u << 19)
+
+struct worker_shared {
+	u8 sink[TT_SINK_SIZE];
+	struct tt_noc_counts noc_counts[NUM_NOCS][2];
+	u32 scrub_job[NUM_TRISCS];
+	u32 fault_taken;
+};
+
+#define tile_config	((const struct worker_config *)WORKER_CONFIG)
+#define tile_mailbox	((volatile struct tt_mailbox *)WORKER_MAILBOX)
+#define tile_shared	((volatile struct worker_shared *)WORKER_SHARED)
+
+/* Each core has its own, as of every variable. */
+extern struct tt_kernel_env env;
+
+static inline const struct tt_cmd_launch *staged_command(u32 word)
+{
+	return (const void *)(WORKER_STAGING + (word & ORDER_COMMAND_MASK));
+}
+
+/* This tile's place among the tiles of the launch. */
+static inline u32 tile_index(struct tt_rect tiles)
+{
+	return (env.y - tiles.y) * tiles.width + env.x - tiles.x;
+}
+
+/* core.c */
+void __noreturn worker_main(u32 core);
+void core_prepare(const struct tt_cmd_launch *cmd);
+void cores_start(u32 core_mask);
+void cores_hold(u32 core_mask);
+void tell_dispatcher(u32 stream, u32 addend);
+
+/* lead.c */
+void __noreturn lead_tile(void);
+
+/* scrub.c */
+void niu_close_chain(u32 noc);
+void niu_settle(u32 noc);
+void scrub_tile(void);
+void __noreturn scrub_serve(u32 trisc);
+
+#endif
