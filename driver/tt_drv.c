@@ -159,7 +159,7 @@ static int tt_device_bind(struct tt_device *tdev)
 
 	tt_heaps_init(tdev);
 	tt_owner_init(tdev);
-	err = tt_records_init(tdev) ?: tt_card_start(tdev);
+	err = tt_card_identify(tdev) ?: tt_records_init(tdev) ?: tt_card_start(tdev);
 	if (err)
 		return dev_err_probe(tdev->drm.dev, err, "cannot start the card\n");
 

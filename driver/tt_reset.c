@@ -227,6 +227,13 @@ int tt_card_lock(struct tt_device *tdev)
 	return err;
 }
 
+/* Learn from the board's firmware which parts of the card work. */
+int tt_card_identify(struct tt_device *tdev)
+{
+	guard(mutex)(&tdev->reset_lock);
+	return tdev->chip->start_board(tdev) ?: tdev->chip->read_topology(tdev);
+}
+
 /* Nothing is assumed of the state in which the last driver left the card. */
 int tt_card_start(struct tt_device *tdev)
 {
@@ -234,8 +241,7 @@ int tt_card_start(struct tt_device *tdev)
 
 	guard(mutex)(&tdev->reset_lock);
 
-	err = tdev->chip->start_board(tdev) ?: tdev->chip->read_topology(tdev) ?:
-	      tt_card_power_up(tdev);
+	err = tt_card_power_up(tdev);
 	if (err)
 		return err;
 

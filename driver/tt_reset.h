@@ -5,6 +5,7 @@
 struct tt_call;
 struct tt_device;
 
+int tt_card_identify(struct tt_device *tdev);
 int tt_card_start(struct tt_device *tdev);
 void tt_card_suspend(struct tt_device *tdev);
 int tt_card_resume(struct tt_device *tdev);
