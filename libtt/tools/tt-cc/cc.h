@@ -14,11 +14,6 @@
 #define CROSS_GCC	"riscv64-unknown-elf-gcc"
 #define CROSS_OBJCOPY	"riscv64-unknown-elf-objcopy"
 
-#ifndef TT_KERNEL_CODE_SIZE
-#define TT_KERNEL_CODE_SIZE		(128 * 1024)
-#define TT_FIRMWARE_PRIVATE_SIZE	512
-#endif
-
 struct chip {
 	const char *name;
 	uint32_t arch;
