@@ -4,14 +4,15 @@
 
 FW := $(B)/obj/firmware/blackhole
 FW_CROSS := riscv64-unknown-elf-
-FW_INCLUDES := -Ifirmware
+FW_INCLUDES := -Ifirmware -Ifirmware/include
 # Linking with the plain string picks the 32-bit libgcc.
 FW_LINK_ARCH := -march=rv32im -mabi=ilp32
 # Address 0 is memory here, and several kinds of command share a buffer.
 FW_CFLAGS := -march=rv32im_zba_zbb -mabi=ilp32 -std=gnu11 -O2 -g -ffreestanding -Wall -Wextra \
 	-Werror -fno-strict-aliasing -fno-delete-null-pointer-checks --param=min-pagesize=0 \
 	-fno-tree-loop-distribute-patterns -ffunction-sections -fdata-sections $(FW_INCLUDES)
-FW_HEADERS := $(wildcard $(addprefix firmware/,*.h abi/*.h hw/*.h hw/*/*.h dispatch/*.h worker/*.h))
+FW_HEADERS := $(wildcard $(addprefix firmware/,*.h abi/*.h hw/*.h hw/*/*.h dispatch/*.h worker/*.h \
+	include/tt/profiler_send.h))
 FW_PROGRAMS :=
 
 # $(call fw_program,NAME,SOURCES,CODE_START,RAM_SIZE,STACK_SIZE,BSS_START)

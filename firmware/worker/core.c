@@ -171,8 +171,10 @@ void __noreturn __attribute__((__used__)) worker_main(u32 core)
 		scrub_serve(core - TT_TRISC0);
 
 	describe_tile(core);
-	if (core != TT_BRISC)
+	if (core != TT_BRISC) {
+		records_start_core();
 		follow(core);
+	}
 
 	for (u32 trisc = 0; trisc < NUM_TRISCS; trisc++)
 		reg_write(TILE_TRISC_RESET_PC(trisc), CORE_ENTRY(TT_TRISC0 + trisc));

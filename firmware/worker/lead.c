@@ -144,6 +144,7 @@ static void __cold clear_tile(void)
 	for (u32 noc = 0; noc < NUM_NOCS; noc++)
 		niu_mark_unused(noc);
 	started_cores = BIT(TT_BRISC);
+	records_start_tile();
 }
 
 /* An order in the head lane was sent before any that waits in @lane. */
@@ -162,8 +163,10 @@ HW_INLINE u32 await_order(u32 lane)
 
 HW_INLINE void await_followers(u32 count)
 {
-	while (reg_read(STREAM_REG(RETURNED_STREAM, STREAM_COUNT)) != count)
-		;
+	while (reg_read(STREAM_REG(RETURNED_STREAM, STREAM_COUNT)) != count) {
+		if (unlikely(env.flags))
+			records_poll();
+	}
 }
 
 void __noreturn __hot lead_tile(void)
@@ -213,6 +216,7 @@ void __noreturn __hot lead_tile(void)
 			niu_mark_unused(1);
 		}
 		clear_circular_buffers(cb_mask);
+		records_poll();
 		lane = lane == HEAD_LANE ? 0 : (lane + 1) % PIPELINE_LANES;
 		next.what = 0;
 		if (where & ORDER_COMMAND_MASK)

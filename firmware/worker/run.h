@@ -5,21 +5,27 @@
 
 #include <hw/tensix_isa.h>
 
-#include "worker.h"
+#include "records.h"
 
 /* Run the kernel at @entry, of the launch that was prepared and whose order is @order. */
 HW_INLINE void core_run(u32 entry, const volatile struct tt_launch_order *order, bool is_trisc)
 {
 	volatile struct tt_watch *watch = env.watch;
-	u32 number = order->number;
+	u32 number = order->number, profiled = env.flags, returned = 0;
 
 	watch->state = TT_CORE_RUNNING;
 	env.launch = number;
+	if (unlikely(profiled))
+		records_kernel_begin(order->time);
 	((void (*)(const struct tt_kernel_env *))entry)(&env);
+	if (unlikely(profiled))
+		returned = reg_read(TILE_CLOCK_LO);
 	if (is_trisc) {
 		watch->state = TT_CORE_DRAINING;
 		tensix_wait_for(TENSIX_THREAD_DONE);
 	}
+	if (unlikely(profiled))
+		records_kernel_end(returned);
 	watch->state = TT_CORE_IDLE;
 }
 

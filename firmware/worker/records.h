@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* The firmware's side of abi/record.h. */
+#ifndef TT_WORKER_RECORDS_H
+#define TT_WORKER_RECORDS_H
+
+#include "worker.h"
+
+/* BRISC, before it starts the other cores. */
+void records_start_tile(void);
+/* Each of the others, once its env is filled in. */
+void records_start_core(void);
+
+/* Around a kernel of a profiled launch. @returned is the time when it did. */
+void records_kernel_begin(u32 dispatched);
+void records_kernel_end(u32 returned);
+
+void records_relay(void);
+
+/* BRISC: TRISCs have no command buffer of their own, so send what they have written. */
+HW_INLINE void records_poll(void)
+{
+	dcache_invalidate();
+	if (unlikely(tile_mailbox->records.wanted))
+		records_relay();
+}
+
+#endif
