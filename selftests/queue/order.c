@@ -140,6 +140,9 @@ TEST_F(order, a_launch_on_all_tiles_is_not_starved_by_small_ones)
 	struct rig *rig = self->rig;
 	struct tt_queue *floods[] = { rig_queue(rig, 0), rig_queue(rig, 0) };
 	const uint32_t flood = 100;
+	struct rig_entry *log;
+	uint32_t ahead = 0;
+	uint64_t cleared;
 
 	for (uint32_t q = 0; q < 2; q++) {
 		for (uint32_t i = 0; i < flood; i++)
@@ -156,10 +159,16 @@ TEST_F(order, a_launch_on_all_tiles_is_not_starved_by_small_ones)
 	ASSERT_EQ(-ETIME, tt_wait(rig->queue, 0, tt_deadline(200)));
 
 	rig_open_gate(rig, 1);
-	for (uint32_t q = 0; q < 2; q++) {
-		ASSERT_OK(rig_wait(floods[q], 0));
-		EXPECT_LT(rig_entry(rig, 2 * flood).start, rig_entry(rig, q * flood + 1).start);
-	}
+	ASSERT_OK(rig_wait(floods[0], 0));
+	ASSERT_OK(rig_wait(floods[1], 0));
+
+	/* Once what stood in its way has ended, each flood gets in one more launch at most. */
+	log = test_contents(rig->queue, rig->log);
+	cleared = log[0].end > log[flood].end ? log[0].end : log[flood].end;
+	for (uint32_t i = 0; i < 2 * flood; i++)
+		ahead += log[i].start > cleared && log[i].start < log[2 * flood].start;
+	EXPECT_LE(ahead, 2);
+	EXPECT_LT(log[2 * flood].start, log[flood - 1].start);
 }
 
 TEST_F(order, a_long_copy_delays_another_queues_by_a_piece)

@@ -149,11 +149,10 @@ TEST_F(sharing, a_claim_keeps_others_out_but_lets_them_ask)
 
 static unsigned long long usage(struct rig *rig, const char *key)
 {
-	char *text = test_read_file(test_format("/proc/self/fdinfo/%d", tt_device_fd(rig->dev)),
-				    NULL);
-	char *found = strstr(text, key);
+	char *path = test_format("/proc/%d/fdinfo/%d", getpid(), tt_device_fd(rig->dev));
+	char *found = strstr(test_run("cat", path).out, key);
 
-	return found ? strtoull(found + strlen(key), NULL, 10) : ~0ULL;
+	return found ? strtoull(found + strlen(key), NULL, 10) : 0xbad;
 }
 
 TEST_F(sharing, fdinfo_tells_a_busy_client_from_an_idle_one)
