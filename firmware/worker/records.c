@@ -118,7 +118,7 @@ static void relay_if_wanted(void)
 /* Publish the head, see to a full chunk, and say how far kernels can write by themselves. */
 static void settle(void)
 {
-	u32 head = position();
+	u32 head = position(), quick = TT_RECORD_CHUNK_UNITS - head % TT_RECORD_CHUNK_UNITS;
 	s32 free;
 
 	own.stream->head = head;
@@ -126,15 +126,16 @@ static void settle(void)
 	if (has_chunk(own.stream, head)) {
 		if (env.core >= TT_TRISC0)
 			shared->wanted = 1;
-		else if (!recorder->linked)
+		else if (recorder->linked)
+			quick = 0;	/* try again at the next record */
+		else
 			send(env.core, head);
 	}
 	relay_if_wanted();
 
 	free = room(ZONE_WINDOW) - RESERVE;
 	seek(head);
-	own.limit = recorder->next +
-		    (free < 0 ? 0 : min(free, TT_RECORD_CHUNK_UNITS - head % TT_RECORD_CHUNK_UNITS));
+	own.limit = recorder->next + (free < 0 ? 0 : min(free, quick));
 	if (recorder->profiling && !own.muted)
 		recorder->limit = own.limit;
 }
