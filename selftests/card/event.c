@@ -65,7 +65,8 @@ static void place(struct event *event)
  */
 static void pack(struct event *event)
 {
-	uint64_t index = min64(event->time / CRATE_CYCLES, timeline.now / CRATE_CYCLES + CRATES - 2);
+	uint64_t last = timeline.now / CRATE_CYCLES + CRATES - 2;
+	uint64_t index = min64(event->time / CRATE_CYCLES, last);
 	struct crate *crate = &crates[index % CRATES];
 
 	event_link_after(event, crate->contents.prev);

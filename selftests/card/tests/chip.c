@@ -173,6 +173,16 @@ TEST(only_strict_windows_keep_writes_in_order)
 	EXPECT_EQ(0, swapped[1]);
 }
 
+TEST(large_window_spans_a_dram_channel)
+{
+	uint64_t config = CARD_BAR0_BASE + 0x1fc00000 + 12 * 203;
+
+	power_on();
+	bar_write(config + 4, DRAM0 | 1 << 27);
+	bar_write(CARD_BAR4_BASE + (1ULL << 32) + 0xfe000000, MAGIC);
+	EXPECT_EQ(MAGIC, peek(DRAM0, 0xfe000000));
+}
+
 TEST(iatu_translates_window_4_only)
 {
 	static const uint32_t region[][2] = {

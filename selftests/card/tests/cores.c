@@ -8,6 +8,7 @@
 #define FUNCTION 0x10600
 #define RET 0x00008067
 #define LI_S0(value) ((value) << 20 | 0x413)
+#define ADD_TO_S0(value) ((value) << 20 | 0x40413)
 
 /* s0 = a0 OP a1, and s0 = a0 OP immediate. */
 #define R_TYPE(funct7, funct3) \
@@ -188,6 +189,36 @@ TEST(instruction_cache_is_stale_until_invalidated)
 		EXPECT_EQ(1, result(TILE, 1));
 		EXPECT_EQ(invalidate ? 2 : 1, result(TILE, 0));
 	}
+}
+
+/* More lines of code than the decoder keeps, while another core's cache must stay usable. */
+TEST(megabytes_of_different_code)
+{
+	static uint32_t code[1 << 18];
+
+	power_on();
+	poke(OTHER, FLAG, 0);
+	start(OTHER, "poll", FLAG, FLAG);
+	for (uint32_t round = 0; round < 6; round++) {
+		uint32_t sum = 0;
+
+		srandom(round + 1);
+		code[0] = LI_S0(0);
+		for (size_t i = 1; i < ARRAY_SIZE(code) - 1; i++) {
+			uint32_t addend = random() % 2048;
+
+			code[i] = ADD_TO_S0(addend);
+			sum += addend;
+		}
+		code[ARRAY_SIZE(code) - 1] = RET;
+		noc_write(TILE, TARGET, code, sizeof(code));
+		start(TILE, "one_instruction", 0, 0, TARGET);
+		ASSERT_TRUE(finished(TILE));
+		EXPECT_EQ(sum, result(TILE, 0));
+	}
+	poke(OTHER, FLAG, 9);
+	ASSERT_TRUE(finished(OTHER));
+	EXPECT_EQ(9, result(OTHER, 1));
 }
 
 TEST(erratum_unused_coprocessor_wait)
