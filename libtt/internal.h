@@ -97,7 +97,8 @@ struct tt_queue {
 	struct tt_object object;
 	uint32_t handle;
 	struct tt_queue_config config;
-	uint64_t last_seq;
+	uint64_t last_seq;		/* stored atomically, for tt_cancel() */
+	uint64_t cancelled_seq;		/* last_seq at the last tt_cancel(); atomic */
 	/*
 	 * The driver counts a failure as told once any wait has returned it. This is the last
 	 * job with a wait whose answer nobody will read, or 0.

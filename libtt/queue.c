@@ -82,6 +82,8 @@ int tt_queue_uses_io_uring(const struct tt_queue *queue)
 
 int tt_cancel(struct tt_queue *queue)
 {
+	__atomic_store_n(&queue->cancelled_seq, __atomic_load_n(&queue->last_seq, __ATOMIC_RELAXED),
+			 __ATOMIC_RELAXED);
 	return tt_ioctl(queue->object.dev, DRM_IOCTL_TT_QUEUE_CANCEL,
 			&(struct drm_tt_object){ .handle = queue->handle });
 }
@@ -103,6 +105,10 @@ static __attribute__((cold)) int check_unread(struct tt_queue *queue)
 	if (ret == -ETIME)
 		return 0;
 	queue->unread_seq = 0;
+	/* Like the driver, do not tell the owner of its own cancel. */
+	if (ret == -ECANCELED &&
+	    look.seq <= __atomic_load_n(&queue->cancelled_seq, __ATOMIC_RELAXED))
+		return 0;
 	return ret;
 }
 
@@ -191,7 +197,7 @@ static inline int finish_submit(struct tt_queue *queue, int ret)
 {
 	if (ret)
 		return tt_fail_driver(ret, queue->submit_message);
-	queue->last_seq = queue->submit.seq;
+	__atomic_store_n(&queue->last_seq, queue->submit.seq, __ATOMIC_RELAXED);
 	return 0;
 }
 

@@ -187,7 +187,7 @@ TEST_F(batch, independent_launches_keep_their_order_on_each_tile)
 		EXPECT_EQ(history[x], results[x].cores[DRM_TT_CORE_NCRISC].history);
 }
 
-/* The second queue waits for a syncobj, whose job waits on the card for the third. */
+/* The third queue's launch comes last: it waits for the second, which waits for the first. */
 TEST_F(batch, events_and_syncobjs_order_queues)
 {
 	struct rig rig = make_rig(self->dev, tt_tiles(0, 0, 1, 1), PROGRAM(report));
@@ -198,23 +198,24 @@ TEST_F(batch, events_and_syncobjs_order_queues)
 	ASSERT_OK(tt_queue_create(self->dev, NULL, &third));
 	ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(self->dev), 0, &syncobj));
 
-	tt_batch_wait(self->batch, third, 5);
+	rig.launch.brisc = random_args(rig.launch.tiles, 4, 0);
+	tt_batch_wait(self->batch, second, 5);
 	tt_batch_launch(self->batch, &rig.launch);
+	ASSERT_OK(tt_submit(third, self->batch, NULL));
+	EXPECT_EQ(-ETIME, tt_wait(third, 0, tt_deadline(30)));
+
+	tt_batch_clear(self->batch);
+	for (int i = 0; i < 500; i++)
+		tt_batch_launch(self->batch, &(struct tt_launch){ .program = rig.launch.program,
+								  .tiles = rig.launch.tiles });
 	tt_batch_sync(self->batch, syncobj, 3, DRM_TT_SYNC_SIGNAL);
 	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
 
-	rig.launch.brisc = random_args(rig.launch.tiles, 4, 0);
 	tt_batch_clear(self->batch);
 	tt_batch_sync(self->batch, syncobj, 3, 0);
-	tt_batch_launch(self->batch, &rig.launch);
-	ASSERT_OK(tt_submit(second, self->batch, NULL));
-	EXPECT_EQ(-ETIME, tt_wait(second, 0, tt_deadline(30)));
-	EXPECT_EQ(0, rig_results(third, &rig)->cores[0].runs);
-
-	tt_batch_clear(self->batch);
 	tt_batch_signal(self->batch, 5);
-	ASSERT_OK(tt_submit(third, self->batch, NULL));
-	check_reports(_metadata, second, &rig, 2);
+	ASSERT_OK(tt_submit(second, self->batch, NULL));
+	check_reports(_metadata, third, &rig, 501);
 }
 
 TEST_HARNESS_MAIN

@@ -74,42 +74,61 @@ static void ignore(int signal)
 {
 }
 
-TEST_F(waiting, signal_interrupts_it_and_hides_no_failure)
+static void interrupt_two_waits(struct __test_metadata *_metadata, struct tt_queue *queue)
 {
 	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
-	struct itimerspec often = { { 0, 20000000 }, { 0, 20000000 } };
-	struct rig rig = prepare(self);
+	struct itimerspec often = { { 0, 5000000 }, { 0, 5000000 } };
 	timer_t timer;
 
 	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = ignore }, NULL);
-	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
 	ASSERT_EQ(0, timer_create(CLOCK_MONOTONIC, &event, &timer));
 	ASSERT_EQ(0, timer_settime(timer, 0, &often, NULL));
-	EXPECT_EQ(-EINTR, tt_wait(self->queue, 0, TT_FOREVER));
-	EXPECT_EQ(-EINTR, tt_wait(self->queue, 0, TT_FOREVER));
+	EXPECT_EQ(-EINTR, tt_wait(queue, 0, TT_FOREVER));
+	EXPECT_EQ(-EINTR, tt_wait(queue, 0, tt_deadline(60000)));
 	timer_delete(timer);
+}
 
-	/* By now the abandoned wait has probably been answered. */
+TEST_F(waiting, signal_interrupts_it)
+{
+	struct rig rig = prepare(self);
+
+	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
+	interrupt_two_waits(_metadata, self->queue);
 	ASSERT_OK(tt_cancel(self->queue));
-	usleep(200000);
-	EXPECT_EQ(-ECANCELED, tt_run(self->queue, &rig.launch));
 	next_job_runs(_metadata, self->queue, &rig);
+}
+
+TEST_F(waiting, interrupted_wait_hides_no_failure)
+{
+	struct rig rig = prepare(self);
+	struct tt_queue *other;
+
+	tt_batch_set_timeout(self->batch, 800);
+	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
+	interrupt_two_waits(_metadata, self->queue);
+
+	/* This gets the tile only once the job has failed. */
+	ASSERT_OK(tt_queue_create(self->dev, NULL, &other));
+	next_job_runs(_metadata, other, &rig);
+	EXPECT_EQ(-ETIMEDOUT, tt_run(self->queue, &rig.launch));
+	ASSERT_OK(tt_run(self->queue, &rig.launch));
 }
 
 TEST_F(waiting, descriptor_polls_readable_and_hides_no_failure)
 {
 	struct rig rig = prepare(self);
+	int64_t earliest = tt_deadline(150);
 	int fd;
 
+	tt_batch_set_timeout(self->batch, 150);
 	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
 	fd = tt_wait_fd(self->queue, 0);
 	ASSERT_OK(fd);
-	EXPECT_FALSE(readable(fd, 50));
-	ASSERT_OK(tt_cancel(self->queue));
 	EXPECT_TRUE(readable(fd, 20000));
+	EXPECT_GE(tt_deadline(0), earliest);
 	close(fd);
 
-	EXPECT_EQ(-ECANCELED, tt_run(self->queue, &rig.launch));
+	EXPECT_EQ(-ETIMEDOUT, tt_run(self->queue, &rig.launch));
 	next_job_runs(_metadata, self->queue, &rig);
 }
 

@@ -667,6 +667,8 @@ int tt_batch_signal(struct tt_batch *batch, uint32_t value);
  * @queue: a queue of the same device
  * @value: that its counter must reach, modulo 2^32
  *
+ * Such a wait has no bound, so its job cannot signal a syncobj.
+ *
  * Return: 0 or a negative errno.
  */
 int tt_batch_wait(struct tt_batch *batch, struct tt_queue *queue, uint32_t value);
