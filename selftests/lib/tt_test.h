@@ -9,6 +9,10 @@
 
 #include "helpers.h"
 
+/* Seconds for each test. A simulated card in a busy emulator needs more than Linux's 30. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 180
+
 /* Stop the test, with libtt's message, if a call gives a negative errno. */
 #define ASSERT_OK(call) do {								\
 	int ok_ = (call);								\
