@@ -151,35 +151,34 @@ static inline const struct tt_args *kernel_args(const struct tt_launch *launch, 
 }
 
 /* With @keep, only the counts are set, and the zero pointer keeps what was recorded. */
-static inline int copy_common(struct tt_batch *batch, const struct tt_launch *launch,
-			      struct drm_tt_args *out, bool keep)
+static __always_inline int copy_common(struct tt_batch *batch, const struct tt_launch *launch,
+				       struct drm_tt_args *out, bool keep)
 {
-	uint32_t limit = batch->object.dev->limits.common_args, total = 0, *words;
+	size_t total = (size_t)launch->brisc.num_common + launch->ncrisc.num_common +
+		       launch->compute.num_common;
+	uint32_t limit = batch->object.dev->limits.common_args, *words = NULL;
 
-#pragma GCC unroll 3
-	for (int kernel = 0; kernel < DRM_TT_NUM_KERNELS; kernel++) {
-		const struct tt_args *args = kernel_args(launch, kernel);
-
-		if (!args->num_common)
-			continue;
-		if (args->num_common > limit || !(args->common || keep))
-			return bad_args(batch, kernel, "common", args->num_common, limit);
-		out->num_common[kernel] = args->num_common;
-		total += args->num_common;
-	}
-	if (!total || keep)
+	if (!total)
 		return 0;
-
-	words = reserve_words(batch, total);
-	if (!words)
-		return -ENOMEM;
-	out->common = (uintptr_t)words;
+	if (!keep) {
+		/* More than this fails below, before it is copied. */
+		words = reserve_words(batch, MIN(total, DRM_TT_NUM_KERNELS * limit));
+		if (!words)
+			return -ENOMEM;
+		out->common = (uintptr_t)words;
+	}
 #pragma GCC unroll 3
 	for (int kernel = 0; kernel < DRM_TT_NUM_KERNELS; kernel++) {
 		const struct tt_args *args = kernel_args(launch, kernel);
+		uint32_t count = args->num_common;
 
-		if (args->num_common)
-			words = mempcpy(words, args->common, args->num_common * sizeof(*words));
+		if (!count)
+			continue;
+		if (count > limit || !(args->common || keep))
+			return bad_args(batch, kernel, "common", count, limit);
+		out->num_common[kernel] = count;
+		if (!keep)
+			words = mempcpy(words, args->common, count * sizeof(*words));
 	}
 	return 0;
 }

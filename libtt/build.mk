@@ -30,7 +30,7 @@ $(eval $(call install,bin,$(TT_CC)))
 
 LIBTT_SOURCES := $(wildcard libtt/*.c libtt/records/*.c)
 LIBTT_HEADERS := $(wildcard libtt/include/tt/*.h) uapi/tt_accel.h
-LIBTT_PRIVATE_CFLAGS := $(LIBTT_CFLAGS) -Ifirmware -fno-semantic-interposition
+LIBTT_PRIVATE_CFLAGS := $(LIBTT_CFLAGS) -Ifirmware -fno-semantic-interposition -fno-plt
 LIBTT_LIBS := -luring -ldrm -lelf -ljson-c -pthread
 LIBTT := $(B)/lib/libtt.so.0
 
