@@ -94,6 +94,8 @@ struct tt_kernel_env {
 
 	/* The only part that a kernel changes. */
 	struct tt_recorder recorder;
+
+	volatile u32 *recent;		/* this core's TT_RECENT_VALUES in the mailbox */
 };
 
 #endif

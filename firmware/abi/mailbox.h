@@ -32,6 +32,8 @@ struct tt_mailbox {
 	u32 pad[8];
 	/* Where the profiler's and the print buffers are. */
 	struct tt_record_mailbox records;
+	/* What WATCHER_RING_BUFFER_PUSH() was given last. */
+	u32 recent[TT_NUM_CORES][TT_RECENT_VALUES];
 };
 
 #endif

@@ -89,6 +89,7 @@ static void describe_tile(u32 core)
 
 	env.abi = TT_KERNEL_ABI;
 	env.watch = &tile_mailbox->watch[core];
+	env.recent = tile_mailbox->recent[core];
 	env.noc_counts = tile_shared->noc_counts;
 	env.fault = report_fault;
 	env.stack_limit = (u32)__bss_end;

@@ -37,6 +37,7 @@ HW_INLINE void core_tidy(void)
 	watch->pc = 0;
 	watch->wait = TT_WAIT_NONE;
 	watch->waypoint = 0;
+	watch->pushed = 0;
 }
 
 #endif
