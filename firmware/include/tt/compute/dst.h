@@ -51,6 +51,8 @@ TT_INLINE void tt_compute_start(void)
 /** tile_regs_acquire() - Give math DST_TILES empty tiles, once pack has released them */
 TT_INLINE void tile_regs_acquire(void)
 {
+	/* A core that stalls on a full queue of instructions is reported as last seen here. */
+	tt_env->watch->pc = tt_here();
 	tt_compute_start();
 	if (!TT_IS_MATH)
 		return;
