@@ -94,15 +94,6 @@ void card_download(const struct card *card, enum tt_format format, struct tt_buf
 	free(tiles);
 }
 
-uint32_t *deal_work(struct drm_tt_tiles tiles, uint32_t workers, uint32_t units)
-{
-	struct tt_range *runs = must(calloc(tt_tiles_count(tiles), sizeof(*runs)));
-
-	for (uint32_t tile = 0; tile < tt_tiles_count(tiles); tile++)
-		runs[tile] = tt_split_work(units, workers, tile);
-	return &runs->first;
-}
-
 float *new_values(size_t count)
 {
 	return must(calloc(count ?: 1, sizeof(float)));

@@ -41,9 +41,6 @@ struct tt_buffer *card_upload(const struct card *card, enum tt_format format, st
 void card_download(const struct card *card, enum tt_format format, struct tt_buffer *buffer,
 		   struct matrices to);
 
-/* Each tile's first unit and count, as two arguments. The caller frees them. */
-uint32_t *deal_work(struct drm_tt_tiles tiles, uint32_t workers, uint32_t units);
-
 static inline size_t count_values(struct matrices matrices)
 {
 	return matrices.planes * matrices.rows * matrices.columns;

@@ -9,19 +9,19 @@ FIXTURE_VARIANT_ADD(cases, defaults) {
 };
 
 FIXTURE_VARIANT_ADD(cases, starts_mid_ring) {
-	0x0000000000000000,
+	0x304760baaf266325,
 	{ "--k 2048 --cb-num-blocks 10 --cb-padding 256 --num-tests 3 --data-type 1",
 	  "--num-receivers 2 --use-sub-devices" },
 };
 
 FIXTURE_VARIANT_ADD(cases, more_output_than_dst) {
-	0x0000000000000000,
+	0xa7e7a97e3bbc4325,
 	{ "--m 64 --k 192 --n 480 --num-blocks 3 --cb-num-blocks 4 --cb-padding 0",
 	  "--num-receivers 3 --num-layers 3 --check" },
 };
 
 FIXTURE_VARIANT_ADD(cases, padding_over_a_block) {
-	0x0000000000000000,
+	0x566cf4169b4db325,
 	{ "--k 64 --n 32 --num-blocks 1 --cb-num-blocks 1 --cb-padding 9008 --num-tests 2",
 	  "--data-type 1 --num-layers 5" },
 };
@@ -34,7 +34,7 @@ TEST_F_TIMEOUT(cases, give_the_right_bits, CASE_SECONDS)
 CASES_FIXTURE(reported);
 
 FIXTURE_VARIANT_ADD(reported, checked) {
-	0x0000000000000000,
+	0x3c3767ac5204e325,
 	{ "--m 32 --k 2048 --n 128 --num-blocks 8 --cb-num-blocks 10 --cb-padding 256",
 	  "--num-tests 1 --data-type 1 --num-receivers 2 --num-layers 15 --check" },
 };
@@ -69,7 +69,7 @@ TEST_F(remote_cb_matmul, bad_input)
 	EXPECT_REFUSED("remote-cb-matmul", "--cb-num-blocks 7", "at least --num-blocks, 8");
 	EXPECT_REFUSED("remote-cb-matmul", "--k 2000", "multiple of 256");
 	EXPECT_REFUSED("remote-cb-matmul", "--num-receivers 3", "multiple of 96");
-	EXPECT_REFUSED("remote-cb-matmul", "--data-type 1", "L1");
+	EXPECT_REFUSED("remote-cb-matmul", "--k 8192", "out of L1");
 }
 
 TEST_HARNESS_MAIN

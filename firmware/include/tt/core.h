@@ -223,4 +223,26 @@ TT_INLINE u32 get_tile_index(void)
 	return get_relative_logical_y() * tt_env->tiles.width + get_relative_logical_x();
 }
 
+struct tt_range {
+	u32 first;
+	u32 count;
+};
+
+/**
+ * get_tile_share() - Find this tile's run of the work, as tt_split_work() would on the host
+ * @units: how many in all
+ * @workers: how many of the launch's first tiles share them; not 0
+ *
+ * Return: the run. A launch is quicker without arguments for each tile.
+ */
+TT_INLINE struct tt_range get_tile_share(u32 units, u32 workers)
+{
+	u32 worker = get_tile_index(), share = units / workers, extra = units - share * workers;
+
+	if (worker >= workers)
+		return (struct tt_range){ units, 0 };
+	return (struct tt_range){ worker * share + (worker < extra ? worker : extra),
+				  share + (worker < extra) };
+}
+
 #endif

@@ -114,17 +114,17 @@ static struct tt_program *launch(struct card *card, const struct batchnorm *bn,
 {
 	uint32_t workers = units < bn->workers ? units : bn->workers;
 	struct tt_launch launch = { .tiles = tt_tiles_for(card->dev, workers) };
-	uint32_t *runs = deal_work(launch.tiles, workers, units);
 	struct batchnorm_args args = make_args(bn, buffers);
 
+	args.units = units;
+	args.workers = workers;
 	config.flags = bn->check ? TT_PROGRAM_CHECK : 0;
 	check(tt_program_create(card->dev, &config, &launch.program));
-	launch.brisc = (struct tt_args){ (uint32_t *)&args, runs, sizeof(args) / 4, NUM_ARGS };
+	launch.brisc = (struct tt_args){ &args.units, NULL, sizeof(args) / 4, 0 };
 	launch.ncrisc = launch.brisc;
 	launch.compute = launch.brisc;
 	launch.compute.num_common = offsetof(struct batchnorm_args, x) / 4;
 	check(tt_batch_launch(card->batch, &launch));
-	free(runs);
 	return launch.program;
 }
 

@@ -102,7 +102,6 @@ static void multiply(struct card *card, struct matmul *mm, struct matmul_args *a
 {
 	struct tt_launch launch = { .brisc = { (uint32_t *)args, NULL, sizeof(*args) / 4, 0 } };
 	struct depths depths = { 2, 2, 2 };
-	uint32_t *runs = NULL;
 
 	if (mm->mode == MATMUL_MULTICAST) {
 		launch.tiles = choose_grid(card, mm->workers, args);
@@ -111,9 +110,7 @@ static void multiply(struct card *card, struct matmul *mm, struct matmul_args *a
 	} else {
 		mm->workers = mm->mode == MATMUL_SINGLE ? 1 : MIN(mm->workers, args->m * args->n);
 		launch.tiles = tt_tiles_for(card->dev, mm->workers);
-		runs = deal_work(launch.tiles, mm->workers, args->m * args->n);
-		launch.brisc.per_tile = runs;
-		launch.brisc.num_per_tile = NUM_ARGS;
+		args->workers = mm->workers;
 	}
 	launch.program = create_program(card, mm, depths);
 	launch.ncrisc = launch.brisc;
@@ -124,7 +121,6 @@ static void multiply(struct card *card, struct matmul *mm, struct matmul_args *a
 	tt_batch_launch(card->batch, &launch);
 	mm->cycles = card_finish(card);
 	tt_program_destroy(launch.program);
-	free(runs);
 }
 
 void matmul_run(struct card *card, struct matmul *mm)

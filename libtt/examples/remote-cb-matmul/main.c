@@ -30,7 +30,7 @@ static const char usage[] =
 	"Stream weights through a remote circular buffer into matrix products, and check them.\n"
 	"\n"
 	"  --m M               rows of activations and output (32)\n"
-	"  --k K               the inner size (8192)\n"
+	"  --k K               the inner size (4096)\n"
 	"  --n N               columns of weights, over all receivers (128)\n"
 	"  --num-blocks B      slices of K in a layer (8)\n"
 	"  --cb-num-blocks B   depth of each receiver's ring, at least --num-blocks (8)\n"
@@ -54,7 +54,7 @@ static const struct {
 	uint32_t max;
 } numbers[NUM_NUMBERS] = {
 	[M] = { "--m", 32, 1, 1 << 15 },
-	[K] = { "--k", 8192, 1, 1 << 15 },
+	[K] = { "--k", 4096, 1, 1 << 15 },
 	[N] = { "--n", 128, 1, 1 << 15 },
 	[BLOCKS] = { "--num-blocks", 8, 1, 1 << 10 },
 	[RING_BLOCKS] = { "--cb-num-blocks", 8, 1, 1 << 11 },

@@ -22,15 +22,14 @@ enum { PLANE_MEAN, PLANE_GAIN, PLANE_BIAS, PLANE_TILES };
 /* A mask's number is the sum of these. */
 enum { MASK_LAST_COLUMN = 1, MASK_LAST_ROW = 2, NUM_MASKS = 4 };
 
-/* Each tile's own arguments: its run of data tiles, or of channels for the statistics. */
-enum { ARG_FIRST, ARG_COUNT, NUM_ARGS };
-
 struct accessor_words {
 	uint32_t words[8];
 };
 
 /* The common arguments of all kernels. Floats are passed as their bits. */
 struct batchnorm_args {
+	uint32_t units;			/* data tiles, or channels for the statistics */
+	uint32_t workers;		/* that share them */
 	uint32_t batch_size;
 	uint32_t channels;
 	uint32_t tile_columns;		/* in a plane */

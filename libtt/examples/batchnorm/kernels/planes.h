@@ -33,7 +33,8 @@ static inline void take_tiles(struct plane *plane, u32 most)
 
 static inline struct plane first_plane(const struct batchnorm_args *args)
 {
-	struct plane plane = { .first = get_arg_val(ARG_FIRST), .left = get_arg_val(ARG_COUNT) };
+	struct tt_range run = get_tile_share(args->units, args->workers);
+	struct plane plane = { .first = run.first, .left = run.count };
 
 	plane.channel = plane.first / args->plane_tiles % args->channels;
 	take_tiles(&plane, args->plane_tiles - plane.first % args->plane_tiles);

@@ -68,7 +68,7 @@ void kernel_main(void)
 {
 	const struct batchnorm_args *args = common_args();
 
-	for (u32 count = get_arg_val(ARG_COUNT); count; count--) {
+	for (u32 count = get_tile_share(args->units, args->workers).count; count; count--) {
 		tile_regs_acquire();
 		find_mean(args);
 		emit(CB_SCRATCH, 1);

@@ -24,9 +24,9 @@ void kernel_main(void)
 	const struct batchnorm_args *args = common_args();
 	struct TensorAccessor x = TensorAccessor((u32)&args->x);
 	struct TensorAccessor masks = TensorAccessor((u32)&args->masks);
-	u32 first = get_arg_val(ARG_FIRST), count = get_arg_val(ARG_COUNT);
+	struct tt_range run = get_tile_share(args->units, args->workers);
 
-	if (!count)
+	if (!run.count)
 		return;
 	cb_reserve_back(CB_MASKS, NUM_MASKS);
 	for (u32 i = 0; i < NUM_MASKS; i++)
@@ -34,7 +34,7 @@ void kernel_main(void)
 	noc_async_read_barrier();
 	cb_push_back(CB_MASKS, NUM_MASKS);
 
-	for (u32 channel = first; channel < first + count; channel++) {
+	for (u32 channel = run.first; channel < run.first + run.count; channel++) {
 		request_parameters(args, channel);
 		for (int pass = 0; pass < 2; pass++)
 			read_channel(args, &x, channel);

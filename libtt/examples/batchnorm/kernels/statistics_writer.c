@@ -16,9 +16,9 @@ static void store_value(u32 cb, const struct accessor_words *buffer, u32 channel
 void kernel_main(void)
 {
 	const struct batchnorm_args *args = common_args();
-	u32 first = get_arg_val(ARG_FIRST), count = get_arg_val(ARG_COUNT);
+	struct tt_range run = get_tile_share(args->units, args->workers);
 
-	for (u32 channel = first; channel < first + count; channel++) {
+	for (u32 channel = run.first; channel < run.first + run.count; channel++) {
 		DeviceZoneScopedN("write statistics");
 
 		for (enum parameter p = MEAN; p <= VAR; p++) {

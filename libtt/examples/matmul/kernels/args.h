@@ -7,9 +7,6 @@
 
 enum { CB_A, CB_B, CB_C = 16 };
 
-/* Without multicast, each tile's own arguments: its run of C. */
-enum { ARG_FIRST, ARG_COUNT, NUM_ARGS };
-
 /*
  * With multicast, C is made in units of UNIT x UNIT, each summed in Dst over all of k. A worker
  * goes through its units strip by strip, and through a strip row by row. The operands come in
@@ -25,6 +22,7 @@ struct matmul_args {
 	uint32_t m;
 	uint32_t n;
 	uint32_t k;
+	uint32_t workers;	/* without multicast, they each make a run of C */
 
 	uint32_t unit_rows;	/* of each worker */
 	uint32_t unit_columns;

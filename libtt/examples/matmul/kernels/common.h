@@ -11,6 +11,11 @@ static inline const struct matmul_args *common_args(void)
 	return (const struct matmul_args *)get_common_arg_addr(0);
 }
 
+static inline struct tt_range own_run(const struct matmul_args *args)
+{
+	return get_tile_share(args->m * args->n, args->workers);
+}
+
 static inline u32 min(u32 a, u32 b)
 {
 	return a < b ? a : b;

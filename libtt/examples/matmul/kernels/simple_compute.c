@@ -7,7 +7,7 @@ void kernel_main(void)
 
 	DeviceZoneScopedN("multiply");
 	mm_init(CB_A, CB_B, CB_C);
-	for (u32 count = get_arg_val(ARG_COUNT); count; count--) {
+	for (u32 count = own_run(common_args()).count; count; count--) {
 		tile_regs_acquire();
 		for (u32 k = 0; k < depth; k++) {
 			cb_wait_front(CB_A, 1);

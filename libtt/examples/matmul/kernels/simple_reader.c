@@ -7,10 +7,10 @@ void kernel_main(void)
 	const struct matmul_args *args = common_args();
 	struct TensorAccessor a = TensorAccessor((u32)args->accessors[MATRIX_A]);
 	struct TensorAccessor b = TensorAccessor((u32)args->accessors[MATRIX_B]);
-	u32 first = get_arg_val(ARG_FIRST), end = first + get_arg_val(ARG_COUNT);
+	struct tt_range run = own_run(args);
 
 	DeviceZoneScopedN("read");
-	for (u32 tile = first; tile < end; tile++) {
+	for (u32 tile = run.first; tile < run.first + run.count; tile++) {
 		u32 row = tile / args->n, column = tile % args->n;
 
 		for (u32 k = 0; k < args->k; k++) {
