@@ -48,7 +48,8 @@ uint64_t card_finish(struct card *card)
 
 	tt_batch_timestamp(card->batch, card->clock, sizeof(times[0]));
 	tt_batch_read(card->batch, card->clock, 0, times, sizeof(times), 0);
-	check(tt_submit_and_wait(card->queue, card->batch));
+	for (int runs = 1 + card->warm_up; runs; runs--)
+		check(tt_submit_and_wait(card->queue, card->batch));
 	return times[1] - times[0];
 }
 

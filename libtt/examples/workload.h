@@ -14,6 +14,7 @@ struct card {
 	struct tt_batch *batch;
 	struct tt_buffer *clock;
 	uint32_t timeout_ms;	/* of the jobs that card_begin() begins */
+	bool warm_up;		/* run them twice, and time the run whose code is already in L1 */
 };
 
 /* Row-major matrices of floats. */

@@ -18,6 +18,15 @@ struct operand {
 	u32 blocks;		/* so far */
 };
 
+/*
+ * The first column of a worker's @unit. Workers take turns across the matrix. With a range each,
+ * they would often all want the same DRAM banks at once.
+ */
+static inline u32 column_of(u32 unit)
+{
+	return (unit * tt_env->tiles.width + get_relative_logical_x()) * UNIT;
+}
+
 /* The line of workers begins at (@x, @y) within the launch, and has @width x @height. */
 static inline void operand_place(struct operand *op, u32 x, u32 y, u32 width, u32 height)
 {
