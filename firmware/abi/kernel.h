@@ -68,7 +68,7 @@ struct tt_kernel_env {
 	const struct tt_program_image *program;	/* circular buffers, flags and entries */
 	struct tt_rect tiles;		/* of the launch */
 	u32 flags;			/* TT_CMD_PROFILE */
-	u32 launch;			/* tells this launch from recent ones */
+	u32 launch;			/* its number, if it is profiled */
 
 	/* These never change. */
 	volatile struct tt_watch *watch;

@@ -8,7 +8,7 @@ u32 grid_mask;
 
 static struct queue *first_ready, *last_ready;
 
-void __hot queue_wake(struct queue *queue)
+void queue_wake(struct queue *queue)
 {
 	if (queue->ready)
 		return;
@@ -33,37 +33,59 @@ static void wake_after_answer(struct queue *queue)
 	queue_wake(queue->halted ? &queues[TT_CONTROL_QUEUE] : queue);
 }
 
-static void noinline hear_prefetcher(const struct message *message)
+static void noinline hear_prefetcher(void)
 {
-	struct queue *queue = &queues[MESSAGE_QUEUE(message->head)];
+	struct message message;
+	struct queue *queue;
 
-	if (MESSAGE_TYPE(message->head) == MSG_FILLED)
-		queue->streams[message->word[0]].filled = message->word[1];
+	link_take(&prefetcher, &message);
+	queue = &queues[MESSAGE_QUEUE(message.head)];
+	if (MESSAGE_TYPE(message.head) == MSG_FILLED)
+		queue->streams[message.word[0]].filled = message.word[1];
 	else
 		queue->fetching = false;
-	wake_after_answer(queue);
+	/* A queue that is following has its commands, and its next launch's end will move it. */
+	if (!queue->foretold || !queue->slots || queue->halted)
+		wake_after_answer(queue);
 }
 
-static void noinline hear_copier(const struct message *message)
+static void noinline hear_copier(void)
 {
-	struct queue *queue = &queues[MESSAGE_QUEUE(message->head)];
+	struct message message;
+	struct queue *queue;
 
+	link_take(&copier, &message);
+	queue = &queues[MESSAGE_QUEUE(message.head)];
 	queue->copies--;
-	if (message->word[0])
+	if (message.word[0])
 		queue_fault(queue, TT_FAULT_COMMAND);
 	queue_give_credit(queue);
 	wake_after_answer(queue);
 }
 
-static void hear_sequencer(const struct message *message)
+HW_INLINE void hear_sequencer(void)
 {
-	struct queue *queue = slots[message->word[0]].queue;
+	struct message message;
+	struct queue *queue;
 
-	if (likely(MESSAGE_TYPE(message->head) == MSG_DONE))
-		launch_done(message->word[0]);
+	link_take(&sequencer, &message);
+	queue = slots[message.word[0]].queue;
+	if (likely(MESSAGE_TYPE(message.head) == MSG_DONE))
+		launch_done(message.word[0]);
 	else
 		queue_fault(queue, TT_FAULT_KERNEL);
-	wake_after_answer(queue);
+	if (unlikely(first_ready || !queue->foretold || !launch_follow(queue)))
+		wake_after_answer(queue);
+}
+
+static void noinline step_first_ready(void)
+{
+	struct queue *queue = first_ready;
+
+	first_ready = queue->next_ready;
+	queue->ready = false;
+	if (!(queue->foretold && launch_follow(queue)) && queue_step(queue))
+		queue_wake(queue);
 }
 
 /* The prefetcher needs credit for all that it has sent before it terminates. */
@@ -123,33 +145,29 @@ static void __cold start(void)
 	link_send(&completer, MSG_FW_STATE, 0, TT_FW_READY, 0, 0);
 }
 
-void __noreturn __hot serve(void)
+static void __noreturn __hot noinline dispatch(void)
 {
-	start();
 	for (;;) {
 		/* Read all three before looking at any, so that the loads overlap. */
-		u32 from_sequencer = link_next(&sequencer)->head;
-		u32 from_prefetcher = link_next(&prefetcher)->head;
-		u32 from_copier = link_next(&copier)->head;
-		struct message message;
-		struct queue *queue;
+		u32 from_sequencer = sequencer.next->tag;
+		u32 from_prefetcher = prefetcher.next->tag;
+		u32 from_copier = copier.next->tag;
 
+		if (from_sequencer == sequencer.next_tag)
+			hear_sequencer();
+		if (unlikely(from_prefetcher == prefetcher.next_tag))
+			hear_prefetcher();
+		if (unlikely(from_copier == copier.next_tag))
+			hear_copier();
 		if (feed_landed != feed_queued)
 			feed_poll();
-		if (link_is_new(&sequencer, from_sequencer) && link_receive(&sequencer, &message))
-			hear_sequencer(&message);
-		if (link_is_new(&prefetcher, from_prefetcher) &&
-		    link_receive(&prefetcher, &message))
-			hear_prefetcher(&message);
-		if (link_is_new(&copier, from_copier) && link_receive(&copier, &message))
-			hear_copier(&message);
-
-		queue = first_ready;
-		if (!queue)
-			continue;
-		first_ready = queue->next_ready;
-		queue->ready = false;
-		if (queue_step(queue))
-			queue_wake(queue);
+		if (first_ready)
+			step_first_ready();
 	}
+}
+
+void __noreturn serve(void)
+{
+	start();
+	dispatch();
 }

@@ -36,6 +36,7 @@ struct stream {
 struct queue {
 	struct queue *next_ready;
 	struct stream streams[NUM_QUEUE_STREAMS];
+	u32 head;		/* the address of the next command */
 	u32 replay_left;	/* while not 0, commands come from REPLAY_STREAM */
 	u32 slots;		/* of its launches that have been sent */
 
@@ -45,12 +46,20 @@ struct queue {
 	struct queue *next_waiter;
 	u32 blockers;		/* slots that were in its way when it began to wait, and still run */
 
-	/* The part of its stream that lies in the workers' staging area. */
+	/*
+	 * The part of its stream, from the next command on, that lies in the workers' staging area.
+	 * Offsets are in that area.
+	 */
 	u32 block_mask;		/* on which tiles; 0 if none */
-	u16 block_position;
-	u16 block_size;
-	u16 foretold;		/* what its last order named as the next command */
-	u8 block;		/* the first granule */
+	u16 block_left;
+	u16 command;
+	u16 foretold;		/* what its last order named as the next command, or 0 */
+	/* The block that will take over from it, on the same tiles. */
+	u16 ahead_position;
+	u16 ahead_size;		/* 0 if none */
+	u8 ahead;		/* a block is named by its first granule */
+	u8 block;
+	u32 ahead_ticket;
 
 	u8 id;
 	u8 last_slot;
@@ -59,18 +68,18 @@ struct queue {
 	u8 group_size;		/* members taken from the stream so far */
 	u8 group_staged;
 
-	bool on;
+	bool on : 1;
+	bool fetching : 1;	/* the prefetcher has not yet said that it has stopped */
+	bool wide : 1;		/* it launches on changing tiles, so blocks go to them all */
+	bool blocked : 1;	/* as the driver was told */
 	bool ready;		/* in the list of those that may be able to move */
 	bool halted;		/* by a fault or a reset */
-	bool fetching;		/* the prefetcher has not yet said that it has stopped */
 	bool barrier;		/* the next command is not independent, whatever it says */
 	bool group_complete;
 	bool waiting;		/* in the list of those that wait for tiles */
-	bool blocked;		/* as the driver was told */
 	bool serial;		/* its launches in flight are all on the same tiles */
 	bool armed;		/* the last of them is held back until the one before is done */
 	bool brief;		/* its last launch took little time */
-	bool wide;		/* it launches on changing tiles, so blocks go to them all */
 	bool looked_ahead;	/* the image of the launch after the next has been seen to */
 };
 
@@ -136,6 +145,8 @@ static inline void queue_set_add(struct queue_set *set, const struct queue *queu
 /* queue.c */
 bool queue_step(struct queue *queue);
 void queue_consume(struct queue *queue, u32 size);
+void queue_tidy(struct queue *queue);
+void queue_find_head(struct queue *queue);
 void queue_give_credit(struct queue *queue);
 void queue_fault(struct queue *queue, enum tt_queue_fault fault);
 void queue_set_blocked(struct queue *queue, bool blocked);
@@ -158,10 +169,36 @@ static inline u32 stream_available(const struct stream *stream)
 }
 
 /* The command @offset bytes after the next. Its first TT_CMD_ALIGN bytes never wrap. */
-static inline const void *queue_command(struct queue *queue, u32 offset)
+static inline const void *queue_command(const struct queue *queue, u32 offset)
 {
-	return (const void *)stream_address(queue->id, queue_stream_id(queue),
-					    queue_stream(queue)->position + offset);
+	return (const void *)(stream_start(queue->head) | (queue->head + offset) % STREAM_BUFFER_SIZE);
+}
+
+/* Credit for less is given only when the stream cannot go on without it. */
+#define CREDIT_BATCH		(STREAM_BUFFER_SIZE / 4u)
+
+static inline u32 stream_owed(const struct stream *stream)
+{
+	return (u16)(stream->position - stream->freed);
+}
+
+/* Get past the next command. What is seldom needed is left to queue_tidy(). */
+HW_INLINE void queue_advance(struct queue *queue, u32 size)
+{
+	struct stream *stream = queue_stream(queue);
+	u32 left = queue->block_left;
+	bool due = left <= size;
+
+	stream->position += size;
+	queue->head = (u32)queue_command(queue, size);
+	queue->command += size;
+	queue->block_left = left - min(left, size);
+	if (queue->replay_left) {
+		queue->replay_left -= size;
+		due |= !queue->replay_left;
+	}
+	if (unlikely(due || stream_owed(stream) >= CREDIT_BATCH))
+		queue_tidy(queue);
 }
 
 static inline bool queue_is_idle(const struct queue *queue)
@@ -180,6 +217,8 @@ extern struct slot slots[NUM_SLOTS];
 extern u32 busy_slots;
 
 bool launch_step(struct queue *queue, const struct tt_cmd_launch *cmd);
+bool launch_follow(struct queue *queue);
+void launch_add_end(struct queue *queue, const struct tt_cmd_end *cmd);
 bool group_step(struct queue *queue);
 void launch_done(u32 slot);
 
@@ -239,6 +278,8 @@ enum staging {
 enum staging stage_launch(struct queue *queue, u32 size, bool granted);
 enum staging stage_group(struct queue *queue, bool granted);
 void stage_keep_member(struct queue *queue, const struct tt_cmd_launch *cmd);
+void stage_ahead(struct queue *queue);
+void stage_next_block(struct queue *queue);
 void stage_drop(struct queue *queue);
 void block_hold(u32 block);
 void block_release(u32 block);
@@ -246,6 +287,21 @@ void block_release(u32 block);
 #define GRANULE_SIZE		2048
 
 /* image.c */
+
+/* The last that was found, and had landed. It saves a look at the table in L1. */
+struct image_at_hand {
+	u32 program_id;
+	u32 mask;
+};
+
+extern struct image_at_hand image_at_hand;
+
+static inline bool image_is_at_hand(u32 program_id, u32 mask)
+{
+	return program_id == image_at_hand.program_id && mask_covers(image_at_hand.mask, mask);
+}
+
+bool image_is_there(struct queue *queue, u32 program_id, u32 mask);
 enum staging image_stage(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
 			 bool granted);
 void image_look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd,

@@ -8,11 +8,7 @@
 
 static u32 num_residents, victim;
 
-/* The last that was found, and had landed. It saves a look at the table in L1. */
-static struct {
-	u32 program_id;
-	u32 mask;
-} last;
+struct image_at_hand image_at_hand;
 
 static u8 *hint_for(u32 program_id, u32 mask)
 {
@@ -45,7 +41,7 @@ static u32 evict(u32 index)
 	u32 fence = feed_is_pending(scratch->residents[index].ticket) ? CHUNK_FENCE : 0;
 
 	scratch->residents[index] = scratch->residents[--num_residents];
-	last.program_id = 0;
+	image_at_hand.mask = 0;
 	return fence;
 }
 
@@ -120,44 +116,49 @@ static bool may_load_early(const struct queue *queue, const struct tt_cmd_launch
 	return true;
 }
 
-static enum staging noinline find_or_load(struct queue *queue, const struct tt_cmd_launch *cmd,
-					  u32 mask, bool granted)
+/* Whether the image is on the tiles in @mask, or is on its way and the queue now waits for it. */
+static bool look_up(struct queue *queue, u32 program_id, u32 mask)
 {
-	const struct resident *resident = find(cmd->program_id, mask);
+	const struct resident *resident = find(program_id, mask);
 
-	if (resident && feed_is_pending(resident->ticket)) {
+	if (!resident)
+		return false;
+	if (feed_is_pending(resident->ticket))
 		queue_needs(queue, resident->ticket);
-	} else if (resident) {
-		last.program_id = cmd->program_id;
-		last.mask = resident->mask;
-	} else if (!is_valid(cmd)) {
-		if (queue_is_idle(queue))
-			queue_fault(queue, TT_FAULT_COMMAND);
-		return STAGE_REFUSED;
-	} else if ((granted || may_load_early(queue, cmd, mask)) && has_room(queue, cmd)) {
-		queue->ticket = load(cmd, mask);
-	} else {
-		return STAGE_LATER;
-	}
-	return STAGED;
+	else
+		image_at_hand = (struct image_at_hand){ program_id, resident->mask };
+	return true;
+}
+
+bool noinline image_is_there(struct queue *queue, u32 program_id, u32 mask)
+{
+	return look_up(queue, program_id, mask) && !feed_is_pending(queue->ticket);
 }
 
 /* See to it that the image of @cmd gets to the tiles in @mask. */
-enum staging __hot image_stage(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
-			       bool granted)
+enum staging image_stage(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
+			 bool granted)
 {
-	if (likely(cmd->program_id == last.program_id && mask_covers(last.mask, mask)))
+	if (image_is_at_hand(cmd->program_id, mask) || look_up(queue, cmd->program_id, mask))
 		return STAGED;
-	return find_or_load(queue, cmd, mask, granted);
+	if (!is_valid(cmd)) {
+		if (queue_is_idle(queue))
+			queue_fault(queue, TT_FAULT_COMMAND);
+		return STAGE_REFUSED;
+	}
+	if (!(granted || may_load_early(queue, cmd, mask)) || !has_room(queue, cmd))
+		return STAGE_LATER;
+	queue->ticket = load(cmd, mask);
+	return STAGED;
 }
 
 /* Begin to load the image of @next, unless that would displace the one of @cmd. */
 void image_look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd,
 		      const struct tt_cmd_launch *next)
 {
-	u32 mask = rect_mask(next->tiles);
+	u32 mask = queue->mask;
 
-	if (mask != queue->mask || !is_valid(next) || find(next->program_id, mask) ||
+	if (!is_valid(next) || find(next->program_id, mask) ||
 	    (cmd->image_l1 < next->image_l1 + next->image_size &&
 	     next->image_l1 < cmd->image_l1 + cmd->image_size)) {
 		queue->looked_ahead = true;

@@ -8,7 +8,7 @@ void link_init(struct link *link, enum link_id id, enum link_end end, u32 peer, 
 	link->out = &shared->channels[id][end];
 	link->in = &shared->channels[id][!end];
 	link->sent = LINK_FIRST_COUNT;
-	link->taken = LINK_FIRST_COUNT;
+	link_expect(link, LINK_FIRST_COUNT);
 	link->credit = LINK_FIRST_COUNT;
 	link->peer = peer == own_node ? 0 : peer;
 	link->buffer = buffer;

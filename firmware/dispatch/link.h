@@ -37,9 +37,12 @@ enum message_type {
 	MSG_QUEUE_STATE,	/* enum tt_queue_state */
 	MSG_FW_STATE,		/* enum tt_fw_state */
 
-	/* To the sequencer. Each launch is answered with one MSG_DONE, cancelled or not. */
+	/*
+	 * To the sequencer. Each launch is answered with one MSG_DONE, cancelled or not, so the
+	 * slots keep this link from filling.
+	 */
 	MSG_LAUNCH,		/* slot | orders << 8, tiles, slot to wait for or NUM_SLOTS */
-	MSG_CANCEL,		/* slot */
+	MSG_CANCEL,		/* the same, with one order that the sequencer writes */
 	/* From it. */
 	MSG_DONE,		/* slot */
 	MSG_FAULTED,		/* slot */
@@ -69,6 +72,8 @@ enum link_end {
 struct link {
 	volatile struct channel *out;
 	volatile struct channel *in;
+	const volatile struct message *next;	/* where the next will come, and its tag */
+	u32 next_tag;
 	u32 sent;
 	u32 taken;
 	u32 credit;		/* as last read */
@@ -85,7 +90,7 @@ void link_terminate(struct link *link);
 /* The top bit keeps zeroed memory from passing for a message. */
 static inline u32 link_tag(u32 count)
 {
-	return (count << 16) | BIT(31);
+	return (u16)count | BIT(15);
 }
 
 static inline u32 link_unpaid(const struct link *link)
@@ -112,47 +117,59 @@ static inline bool link_peer_terminated(const struct link *link)
 	return link->out->credit & CREDIT_TERMINATED;
 }
 
-/* This waits for room, so only one end of a link may call it without asking link_has_room(). */
-HW_INLINE void link_send(struct link *link, enum message_type type, u32 queue, u32 a, u32 b, u32 c)
+/* For a link within one tile, which is known to have room. */
+HW_INLINE const volatile struct message *link_send_here(struct link *link, enum message_type type,
+							u32 queue, u32 a, u32 b, u32 c)
 {
 	volatile struct message *message = &link->out->messages[link->sent % LINK_MESSAGES];
-	u32 head = link_tag(link->sent) | queue << 8 | type;
+	u32 head = link_tag(link->sent++) << 16 | queue << 8 | type;
 
-	while (unlikely(!link_has_room(link)))
-		;
 	/* A core's stores reach L1 in order, so the head vouches for the words. */
 	message->word[0] = a;
 	message->word[1] = b;
 	message->word[2] = c;
 	message->head = head;
-	link->sent++;
+	return message;
+}
+
+/* This waits for room, so only one end of a link may call it without asking link_has_room(). */
+HW_INLINE void link_send(struct link *link, enum message_type type, u32 queue, u32 a, u32 b, u32 c)
+{
+	const volatile struct message *message;
+
+	while (unlikely(!link_has_room(link)))
+		;
+	message = link_send_here(link, type, queue, a, b, c);
 	if (link->peer)
 		link_push(link, message, sizeof(*message));
 }
 
-static inline const volatile struct message *link_next(const struct link *link)
+static inline void link_expect(struct link *link, u32 count)
 {
-	return &link->in->messages[link->taken % LINK_MESSAGES];
+	link->taken = count;
+	link->next = &link->in->messages[count % LINK_MESSAGES];
+	link->next_tag = link_tag(count);
 }
 
-/* Whether @head, which was read from link_next(), is that of a new message. */
-static inline bool link_is_new(const struct link *link, u32 head)
+/* Take the next message, whose tag has been seen. */
+HW_INLINE void link_take(struct link *link, struct message *message)
 {
-	return (head ^ link_tag(link->taken)) >> 16 == 0;
+	const volatile struct message *next = link->next;
+
+	message->word[0] = next->word[0];
+	message->word[1] = next->word[1];
+	message->word[2] = next->word[2];
+	message->head = next->head;
+	link_expect(link, link->taken + 1);
+	if (unlikely(link->taken % LINK_CREDIT_BATCH == 0))
+		link_pay(link);
 }
 
 HW_INLINE bool link_receive(struct link *link, struct message *message)
 {
-	const volatile struct message *next = link_next(link);
-
-	message->head = next->head;
-	if (!link_is_new(link, message->head))
+	if (link->next->tag != link->next_tag)
 		return false;
-	message->word[0] = next->word[0];
-	message->word[1] = next->word[1];
-	message->word[2] = next->word[2];
-	if (unlikely(++link->taken % LINK_CREDIT_BATCH == 0))
-		link_pay(link);
+	link_take(link, message);
 	return true;
 }
 

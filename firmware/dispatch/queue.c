@@ -2,9 +2,6 @@
 /* Taking a queue's commands in order. Each step returns true if it has got past one. */
 #include "dispatcher.h"
 
-/* Credit for less is given only when the stream cannot go on without it. */
-#define CREDIT_BATCH	(STREAM_BUFFER_SIZE / 4)
-
 /* The queues that are held by a WAIT. */
 static struct queue_set event_waiters;
 
@@ -19,11 +16,6 @@ static void noinline free_stream(struct queue *queue, u32 id)
 	link_send(&prefetcher, MSG_FREED, queue->id, id, stream->position, 0);
 }
 
-static inline u32 stream_owed(const struct stream *stream)
-{
-	return (u16)(stream->position - stream->freed);
-}
-
 void queue_give_credit(struct queue *queue)
 {
 	for (u32 id = 0; id < NUM_QUEUE_STREAMS; id++)
@@ -31,19 +23,23 @@ void queue_give_credit(struct queue *queue)
 			free_stream(queue, id);
 }
 
-void __hot queue_consume(struct queue *queue, u32 size)
+void queue_find_head(struct queue *queue)
 {
-	u32 id = queue_stream_id(queue);
-	struct stream *stream = &queue->streams[id];
+	queue->head = stream_address(queue->id, queue_stream_id(queue), queue_stream(queue)->position);
+}
 
-	stream->position += size;
-	if (id == REPLAY_STREAM)
-		queue->replay_left -= size;
-	/* A group's block is no part of the stream. */
-	if (queue->block_mask && (u16)(stream->position - queue->block_position) >= queue->block_size)
-		stage_drop(queue);
-	if (stream_owed(stream) >= CREDIT_BATCH)
-		free_stream(queue, id);
+void noinline queue_tidy(struct queue *queue)
+{
+	/* A block never goes past the end of its recording. */
+	if (!queue->block_left && queue->block_mask)
+		stage_next_block(queue);
+	queue_find_head(queue);
+	queue_give_credit(queue);
+}
+
+void noinline queue_consume(struct queue *queue, u32 size)
+{
+	queue_advance(queue, size);
 }
 
 void __cold queue_fault(struct queue *queue, enum tt_queue_fault fault)
@@ -88,14 +84,12 @@ static bool end_step(struct queue *queue, const struct tt_cmd_end *cmd)
 	/* If one launch will be the last to finish, leave the record to it and go on. */
 	if (queue->copies || (queue->slots && !queue->serial))
 		return false;
-	queue_consume(queue, cmd->cmd.size);
-	queue->barrier = true;
 	if (queue->slots) {
-		slots[queue->last_slot].end_flags |= SLOT_ENDS | irq;
-		scratch->slot_seq[queue->last_slot] = seq;
-	} else {
-		queue_write_record(queue, MSG_END, seq, irq);
+		launch_add_end(queue, cmd);
+		return true;
 	}
+	queue_consume(queue, cmd->cmd.size);
+	queue_write_record(queue, MSG_END, seq, irq);
 	return true;
 }
 
@@ -127,6 +121,7 @@ static bool replay_step(struct queue *queue, const struct tt_cmd_replay *cmd)
 	stage_drop(queue);
 	queue_consume(queue, cmd->cmd.size);
 	queue->replay_left = size;
+	queue_find_head(queue);
 	queue->barrier = true;
 	return true;
 }
@@ -231,7 +226,7 @@ static bool noinline member_step(struct queue *queue, const struct tt_cmd_launch
 	return true;
 }
 
-bool __hot queue_step(struct queue *queue)
+bool noinline queue_step(struct queue *queue)
 {
 	u32 available = stream_available(queue_stream(queue)), size;
 	const struct tt_cmd_launch *launch = queue_command(queue, 0);

@@ -12,16 +12,29 @@
 
 /* A relay's order is overwritten once this many more have come, so it has long since left. */
 #define ORDERS_IN_FLIGHT	64
+#define FIRST_ORDER		(-8)
 #define ORDER_SIZE		sizeof(struct tt_launch_order)
 
 _Static_assert(NUM_SLOTS * (TT_MAX_GROUP + 1) + ORDERS_IN_FLIGHT < RELAY_ORDERS, "");
 
-/* A tile to send to. A list of them is in the order of sending, and takes the NoCs in turn. */
+/* A tile to send to. */
 struct stop {
-	u32 buffer;
 	u32 node;
 	u32 bit;		/* of its row or column */
-	u32 orders;		/* of a relay: how many it has been sent */
+	u32 orders;		/* of a relay: ORDER_SIZE times how many it has been sent */
+};
+
+/* The tiles along the row or the column, and how to reach those that the last order was for. */
+struct route {
+	u32 key;		/* that order's first and last tile, as bits of its where */
+	u32 tiles;
+	/* In the order of sending: pairs for NoC 0 and NoC 1, and then perhaps one more. */
+	struct stop *plan[TT_MAX_GRID];
+	struct stop **pairs_end;
+	u32 odd_buffer;		/* for that one, or 0 */
+	/* In the order in which NoC 0 passes them, ended by one without a bit. */
+	struct stop stops[TT_MAX_GRID + 1];
+	u32 near;		/* how many of those are nearer by NoC 0 */
 };
 
 /* A counter that has not yet reached COUNT_DONE. They form a ring. */
@@ -32,18 +45,24 @@ struct watch {
 	u32 tiles;		/* a row's: how many it counts. The sequencer's: 1 while running */
 };
 
-/* A launch that waits for another. */
-struct follower {
-	u32 launch;		/* as in MSG_LAUNCH, or 0 */
-	u32 tiles;
+/* A launch, as the sequencer keeps it until its time has come. */
+struct launch {
+	const volatile struct tt_launch_order *orders;	/* NULL if none */
+	u32 what;		/* of the first order */
+	u32 where;
+	u32 num_orders;
 };
 
-static struct stop columns[TT_MAX_GRID + 1], rows[TT_MAX_GRID + 1];
+#define COLUMNS_KEY		ORDER_TILES(15, 15, 0, 0)
+#define ROWS_KEY		ORDER_TILES(0, 0, 15, 15)
+
+static struct route columns, rows;
 static struct watch watches[NUM_STREAMS];
 static struct watch *last_seen;
-static struct follower followers[NUM_SLOTS];
+/* By the slot that they wait for. */
+static struct launch followers[NUM_SLOTS];
 static struct link dispatcher;
-static u32 own_row, root_node, report_buffer, orders_taken;
+static u32 own_row, report_buffer;
 
 /* Stands in the ring when nothing else does. The counter of ROW_STREAM(NUM_SLOTS) stays 0. */
 #define idle_watch	(&watches[ROW_STREAM(NUM_SLOTS)])
@@ -78,108 +97,171 @@ static void __cold forget(struct watch *watch)
 	watch->tiles = 0;
 }
 
-HW_INLINE void tell_root(u32 stream, u32 addend)
+/* The root itself has no @buffer. */
+HW_INLINE void tell_root(u32 buffer, u32 stream, u32 addend)
 {
 	u32 reg = STREAM_REG(stream, STREAM_ADD);
 
-	if (!report_buffer) {
+	if (!buffer) {
 		reg_write(reg, STREAM_ADDEND(addend));
 		return;
 	}
-	niu_wait(report_buffer);
-	reg_write(report_buffer + NIU_TARG_LO, reg);
-	reg_write(report_buffer + NIU_DATA, STREAM_ADDEND(addend));
-	niu_fire(report_buffer);
+	reg_write(buffer + NIU_TARG_LO, reg);
+	reg_write(buffer + NIU_DATA, STREAM_ADDEND(addend));
+	niu_fire(buffer);
+	/* Now, so that the next report need not. */
+	niu_wait(buffer);
 }
 
-HW_INLINE void send_order(const struct stop *stop, const volatile void *src,
-			  const volatile void *dst)
+/* Each NoC gets the tiles that are nearer by it, and sends to the farthest first. */
+static void noinline plan(struct route *route, u32 key, u32 first, u32 last)
 {
-	u32 buffer = stop->buffer;
+	u32 mask = (2u << last) - BIT(first), count = 0, near = 0;
+	struct stop *found[TT_MAX_GRID];
 
-	niu_wait(buffer);
-	reg_write(buffer + NIU_TARG_LO, (u32)src);
-	reg_write(buffer + NIU_RET_LO, (u32)dst);
-	niu_move_ret(buffer, stop->node);
+	for (u32 i = 0; route->stops[i].bit; i++) {
+		if (route->stops[i].bit & mask) {
+			found[count++] = &route->stops[i];
+			near += i < route->near;
+		}
+	}
+	/* A hop takes less time than a request, so the NoCs get equal shares even so. */
+	near = count / 2 + (count % 2 && 2 * near > count);
+	for (u32 i = 0; i < count / 2; i++) {
+		route->plan[2 * i] = found[near - 1 - i];
+		route->plan[2 * i + 1] = found[near + i];
+	}
+	route->pairs_end = &route->plan[count & -2];
+	route->odd_buffer = count % 2 ? ORDER_BUFFER(near == count / 2) : 0;
+	if (route->odd_buffer)
+		*route->pairs_end = found[near == count / 2 ? count - 1 : 0];
+	route->tiles = last - first + 1;
+	route->key = key;
+}
+
+HW_INLINE u32 order_buffers_busy(void)
+{
+	return (reg_read(ORDER_BUFFER(0) + NIU_CMD_CTRL) | reg_read(ORDER_BUFFER(1) + NIU_CMD_CTRL)) & 1;
+}
+
+HW_INLINE u32 next_order_of(struct stop *stop)
+{
+	u32 offset = stop->orders;
+
+	stop->orders = offset + ORDER_SIZE;
+	return (u32)shared->relay_orders + offset % sizeof(shared->relay_orders);
+}
+
+HW_INLINE void send_order(u32 buffer, const volatile void *order, u32 node, u32 dst)
+{
+	reg_write(buffer + NIU_TARG_LO, (u32)order);
+	reg_write(buffer + NIU_RET_LO, dst);
+	niu_move_ret(buffer, node);
 	niu_fire(buffer);
 }
 
-/* The bits from @first to @last. */
-static inline u32 span(u32 first, u32 last)
+/*
+ * Send @order to @lane in each tile of @route, or to their relays. A turn of the loop takes about
+ * as long as an NIU needs for a request, so the buffers are seldom found busy.
+ */
+HW_INLINE void send_orders(const struct route *route, const volatile struct tt_launch_order *order,
+			   u32 lane, bool to_relays)
 {
-	return (2u << last) - BIT(first);
+	struct stop *const *next = route->plan, *const *end = route->pairs_end;
+	u32 odd_buffer = route->odd_buffer;
+
+	for (; next != end; next += 2) {
+		u32 busy = order_buffers_busy();
+		u32 node0 = next[0]->node, dst0 = to_relays ? next_order_of(next[0]) : lane;
+		u32 node1 = next[1]->node, dst1 = to_relays ? next_order_of(next[1]) : lane;
+
+		/* Look them up while the registers are being read. */
+		__asm__ volatile("" : "+r"(node0), "+r"(node1), "+r"(dst0), "+r"(dst1));
+		while (unlikely(busy))
+			busy = order_buffers_busy();
+		send_order(ORDER_BUFFER(0), order, node0, dst0);
+		send_order(ORDER_BUFFER(1), order, node1, dst1);
+	}
+	if (odd_buffer) {
+		u32 node = (*next)->node, dst = to_relays ? next_order_of(*next) : lane;
+
+		niu_wait(odd_buffer);
+		send_order(odd_buffer, order, node, dst);
+	}
 }
 
 static void __cold cancel_row(u32 slot)
 {
 	forget(&watches[ROW_STREAM(slot)]);
 	stream_set(ROW_STREAM(slot), COUNT_DONE);
-	tell_root(ANSWER_STREAM, 1);
+	tell_root(report_buffer, ANSWER_STREAM, 1);
 }
 
-static void __hot order_row(const volatile struct tt_launch_order *order, u32 what, u32 where)
+HW_INLINE void order_row(const volatile struct tt_launch_order *order, u32 what, u32 where)
 {
-	u32 mask = span(ORDER_FIRST_X(where), ORDER_LAST_X(where));
 	u32 lane = WORKER_MAILBOX + offsetof(struct tt_mailbox, launches) +
 		   ORDER_LANE(what) * ORDER_SIZE;
-	u32 stream = ROW_STREAM(ORDER_SLOT(what)), tiles;
+	u32 stream = ROW_STREAM(ORDER_SLOT(what));
 	struct watch *watch = &watches[stream];
 
 	if (unlikely(what & ORDER_CANCEL)) {
 		cancel_row(ORDER_SLOT(what));
 		return;
 	}
-	for (const struct stop *stop = columns; stop->bit; stop++)
-		if (stop->bit & mask)
-			send_order(stop, order, (void *)lane);
+	if (unlikely((where & COLUMNS_KEY) != columns.key))
+		plan(&columns, where & COLUMNS_KEY, ORDER_FIRST_X(where), ORDER_LAST_X(where));
+	send_orders(&columns, order, lane, false);
 
 	/* Reports may have come already, and members of a group share the slot. So add. */
-	tiles = __builtin_popcount(mask);
-	reg_write(STREAM_REG(stream, STREAM_ADD), STREAM_ADDEND(-tiles & STREAM_COUNT_MASK));
+	reg_write(STREAM_REG(stream, STREAM_ADD), STREAM_ADDEND(-columns.tiles & STREAM_COUNT_MASK));
 	if (!watch->tiles)
 		start_watching(watch);
-	watch->tiles += tiles;
+	watch->tiles += columns.tiles;
 }
 
-static void __hot order_rows(const volatile struct tt_launch_order *order)
+HW_INLINE void order_rows(const volatile struct tt_launch_order *order, u32 where)
 {
-	u32 where = order->where, what = order->what;
-	u32 mask = span(ORDER_FIRST_Y(where), ORDER_LAST_Y(where));
-
-	for (struct stop *stop = rows; stop->bit; stop++)
-		if (stop->bit & mask)
-			send_order(stop, order,
-				   &shared->relay_orders[stop->orders++ % RELAY_ORDERS]);
-	if (mask & BIT(own_row))
-		order_row(order, what, where);
+	if (unlikely((where & ROWS_KEY) != rows.key))
+		plan(&rows, where & ROWS_KEY, ORDER_FIRST_Y(where), ORDER_LAST_Y(where));
+	send_orders(&rows, order, 0, true);
 }
 
-static void __hot launch(u32 launch, u32 tiles)
+/* The first order of a launch has gone to the other relays. Do the rest. */
+static void __hot noinline finish_launch(const struct launch *launch)
 {
-	u32 slot = launch & 0xff;
-	struct watch *watch = &watches[LAUNCH_STREAM(slot)];
+	const volatile struct tt_launch_order *order = launch->orders;
+	u32 what = launch->what, where = launch->where, stream = LAUNCH_STREAM(ORDER_SLOT(what));
 
-	stream_set(LAUNCH_STREAM(slot), COUNT_DONE - tiles);
-	for (u32 i = 0; i < launch >> 8; i++)
-		order_rows(&shared->slot_orders[slot][i]);
-	watch->tiles = 1;
-	start_watching(watch);
+	for (u32 left = launch->num_orders;;) {
+		if (own_row - ORDER_FIRST_Y(where) < rows.tiles)
+			order_row(order, what, where);
+		if (likely(!--left))
+			break;
+		order++;
+		what = order->what;
+		where = order->where;
+		order_rows(order, where);
+	}
+	if (likely(!(what & ORDER_CANCEL))) {
+		watches[stream].tiles = 1;
+		start_watching(&watches[stream]);
+	}
 }
 
-static void __hot launch_ended(struct watch *watch, u32 count)
+HW_INLINE void launch_ended(struct watch *watch, u32 count)
 {
 	u32 slot = watch->stream - LAUNCH_STREAM(0);
-	struct follower *follower = &followers[slot];
+	struct launch *follower = &followers[slot];
+	bool follows = follower->orders && count == COUNT_DONE;
 
-	if (unlikely(count != COUNT_DONE)) {
-		link_send(&dispatcher, MSG_FAULTED, 0, slot, 0, 0);
-		return;
-	}
-	watch->tiles = 0;
-	link_send(&dispatcher, MSG_DONE, 0, slot, 0, 0);
-	if (follower->launch) {
-		launch(follower->launch, follower->tiles);
-		follower->launch = 0;
+	if (follows)
+		order_rows(follower->orders, follower->where);
+	link_send_here(&dispatcher, count == COUNT_DONE ? MSG_DONE : MSG_FAULTED, 0, slot, 0, 0);
+	stop_watching(watch, last_seen);
+	watch->tiles = count != COUNT_DONE;
+	if (follows) {
+		finish_launch(follower);
+		follower->orders = NULL;
 	}
 }
 
@@ -191,132 +273,138 @@ static void __cold cancel(u32 slot)
 	bool unanswered = watch->tiles;
 
 	for (u32 i = 0; i < NUM_SLOTS; i++) {
-		if (followers[i].launch && (followers[i].launch & 0xff) == slot) {
-			followers[i].launch = 0;
+		if (followers[i].orders == order) {
+			followers[i].orders = NULL;
 			unanswered = true;
 		}
 	}
 	forget(watch);
 	if (unanswered)
-		link_send(&dispatcher, MSG_DONE, 0, slot, 0, 0);
+		link_send_here(&dispatcher, MSG_DONE, 0, slot, 0, 0);
 
 	order->what = ORDER_VALID | ORDER_CANCEL | slot << ORDER_SLOT_SHIFT;
 	order->where = ORDER_TILES(0, 0, 0, TT_MAX_GRID - 1);
 	l1_publish(&order->where);
-	order_rows(order);
 }
 
-static void __hot obey(const struct message *message)
+HW_INLINE void obey(const struct message *message)
 {
-	u32 after = message->word[2];
+	u32 slot = message->word[0] & 0xff, after = message->word[2];
+	struct launch launch = {
+		.orders = shared->slot_orders[slot],
+		.num_orders = message->word[0] >> 8,
+	};
 
 	if (unlikely(MESSAGE_TYPE(message->head) == MSG_CANCEL))
-		cancel(message->word[0]);
-	else if (after != NUM_SLOTS && watches[LAUNCH_STREAM(after)].tiles)
-		followers[after] = (struct follower){ message->word[0], message->word[1] };
-	else
-		launch(message->word[0], message->word[1]);
-}
-
-HW_INLINE void row_ended(struct watch *watch)
-{
-	tell_root(LAUNCH_STREAM(watch->stream), watch->tiles);
-	watch->tiles = 0;
-}
-
-/* Go round the watches until one is due or until *@word & @mask is @value. Returns the count. */
-HW_INLINE u32 await_event(const volatile u32 *word, u32 mask, u32 value)
-{
-	struct watch *before = last_seen;
-
-	for (;;) {
-		struct watch *watch = before->next;
-		u32 count = reg_read(watch->reg), seen = *word;
-
-		if (count >= COUNT_DONE || (seen & mask) == value) {
-			last_seen = before;
-			return count;
-		}
-		before = watch;
+		cancel(slot);
+	stream_set(LAUNCH_STREAM(slot), COUNT_DONE - message->word[1]);
+	launch.what = launch.orders->what;
+	launch.where = launch.orders->where;
+	if (after != NUM_SLOTS && watches[LAUNCH_STREAM(after)].tiles) {
+		followers[after] = launch;
+	} else {
+		order_rows(launch.orders, launch.where);
+		finish_launch(&launch);
 	}
 }
+
+HW_INLINE void row_ended(struct watch *watch, u32 buffer)
+{
+	tell_root(buffer, LAUNCH_STREAM(watch->stream), watch->tiles);
+	watch->tiles = 0;
+	stop_watching(watch, last_seen);
+}
+
+/*
+ * Go round the watches until one is due, which is returned with its count, or until @condition is
+ * true. The next watch is looked up while the loads are under way.
+ */
+#define await_event(count, condition) ({				\
+	struct watch *_before = last_seen, *_watch = _before->next;	\
+	u32 _reg = _watch->reg;						\
+									\
+	for (;;) {							\
+		struct watch *_after = _watch->next;			\
+		bool _true;						\
+									\
+		count = reg_read(_reg);					\
+		_true = (condition);					\
+		_reg = _after->reg;					\
+		if (count >= COUNT_DONE || _true)			\
+			break;						\
+		_before = _watch;					\
+		_watch = _after;					\
+	}								\
+	last_seen = _before;						\
+	_watch;								\
+})
 
 static void __noreturn __hot noinline serve_as_root(void)
 {
 	link_init(&dispatcher, LINK_SEQUENCER, LINK_SERVANT, own_node, 0);
 	for (;;) {
-		u32 count = await_event(&link_next(&dispatcher)->head, 0xffff0000,
-					link_tag(dispatcher.taken));
-		struct watch *watch = last_seen->next;
+		const volatile struct message *next = dispatcher.next;
+		u32 count, tag = dispatcher.next_tag;
+		struct watch *watch = await_event(count, next->tag == tag);
 		struct message message;
 
 		if (count < COUNT_DONE) {
-			if (link_receive(&dispatcher, &message))
-				obey(&message);
-			continue;
-		}
-		stop_watching(watch, last_seen);
-		if (watch->stream >= LAUNCH_STREAM(0))
+			link_take(&dispatcher, &message);
+			obey(&message);
+		} else if (watch->stream >= LAUNCH_STREAM(0)) {
 			launch_ended(watch, count);
-		else
-			row_ended(watch);
+		} else {
+			row_ended(watch, 0);
+		}
 	}
 }
 
-static void __noreturn __hot noinline serve_row(void)
+static void __noreturn noinline serve_row(u32 buffer)
 {
-	for (;;) {
-		volatile struct tt_launch_order *order =
-			&shared->relay_orders[orders_taken % RELAY_ORDERS];
+	for (u32 taken = FIRST_ORDER;;) {
+		volatile struct tt_launch_order *order = &shared->relay_orders[taken % RELAY_ORDERS];
+		u32 count, what, where;
+		/* The order lands whole, so where is as new as the what that was read before it. */
+		struct watch *watch =
+			await_event(count, (what = order->what, where = order->where, what));
 
-		if (await_event(&order->what, ORDER_VALID, ORDER_VALID) >= COUNT_DONE) {
-			struct watch *watch = last_seen->next;
-
-			row_ended(watch);
-			stop_watching(watch, last_seen);
+		if (count >= COUNT_DONE) {
+			row_ended(watch, buffer);
 			continue;
 		}
-		order_row(order, order->what, order->where);
-		shared->relay_orders[(orders_taken++ - ORDERS_IN_FLIGHT) % RELAY_ORDERS].what = 0;
+		order_row(order, what, where);
+		shared->relay_orders[(taken++ - ORDERS_IN_FLIGHT) % RELAY_ORDERS].what = 0;
 	}
 }
 
-/*
- * List the @count tiles at @positions along a ring of @size routers, in which this tile is at @own.
- * Each NoC gets the half that is nearer by it, and sends to the farthest first.
- */
-static void __cold plan(struct stop *stops, const u8 *positions, u32 count, u32 own, u32 size,
-			u32 shift)
+/* List the @count tiles at @positions along a ring of @size routers, where this tile is at @own. */
+static void __cold survey(struct route *route, const u8 *positions, u32 count, u32 own, u32 size,
+			  u32 shift)
 {
-	struct stop ring[TT_MAX_GRID];
-	u32 found = 0, half;
+	struct stop *stop = route->stops;
 
-	for (u32 step = 1; step < size; step++)
-		for (u32 i = 0; i < count; i++)
-			if (positions[i] == (own + step) % size)
-				ring[found++] = (struct stop){
-					.node = own_node + ((positions[i] - own) << shift),
-					.bit = BIT(i),
-					.orders = -ORDERS_IN_FLIGHT / 8,
-				};
-
-	half = (found + 1) / 2;
-	for (u32 i = 0; i < found; i++) {
-		stops[i] = ring[i % 2 ? half + i / 2 : half - 1 - i / 2];
-		stops[i].buffer = ORDER_BUFFER(i % 2);
+	for (u32 step = 1; step < size; step++) {
+		for (u32 i = 0; i < count; i++) {
+			if (positions[i] != (own + step) % size)
+				continue;
+			*stop++ = (struct stop){
+				own_node + ((positions[i] - own) << shift), BIT(i),
+				FIRST_ORDER * ORDER_SIZE
+			};
+			route->near += !nearer_noc(own, positions[i], size);
+		}
 	}
+	route->key = ~0u;
 }
 
 void __noreturn serve(void)
 {
-	u32 x = NOC_NODE_X(own_node), y = NOC_NODE_Y(own_node);
+	u32 x = NOC_NODE_X(own_node), y = NOC_NODE_Y(own_node), root_node = dispatcher_node();
 
 	while (params->noc_y[own_row] != y)
 		own_row++;
-	root_node = dispatcher_node();
-	plan(columns, params->noc_x, params->grid_width, x, NOC_GRID_WIDTH, 0);
-	plan(rows, params->noc_y, params->grid_height, y, NOC_GRID_HEIGHT, 6);
-	orders_taken = rows[0].orders;
+	survey(&columns, params->noc_x, params->grid_width, x, NOC_GRID_WIDTH, 0);
+	survey(&rows, params->noc_y, params->grid_height, y, NOC_GRID_HEIGHT, 6);
 
 	for (u32 stream = 0; stream < NUM_STREAMS; stream++) {
 		watches[stream].reg = STREAM_REG(stream, STREAM_COUNT);
@@ -340,5 +428,5 @@ void __noreturn serve(void)
 	reg_write(report_buffer + NIU_CTRL, NIU_INLINE_POSTED);
 	niu_set_targ(report_buffer, root_node, 0);
 	niu_set_ret(report_buffer, own_node, 0);
-	serve_row();
+	serve_row(report_buffer);
 }

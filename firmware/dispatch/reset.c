@@ -119,7 +119,7 @@ static void reset_tiles(const struct queue *queue)
 	run_firmware(true);
 	/* No report is on its way now. Once the relays have answered, no order is either. */
 	for_each_bit(index, queue->slots)
-		link_send(&sequencer, MSG_CANCEL, 0, index, 0, 0);
+		link_send_here(&sequencer, MSG_CANCEL, 0, index | 1 << 8, 0, NUM_SLOTS);
 	await_answers(__builtin_popcount(queue->slots) * params->grid_height);
 	run_firmware(false);
 }
@@ -156,6 +156,7 @@ void __cold queue_turn_on(struct queue *queue, const struct tt_cmd_queue_reset *
 		.on = cmd->ring_size,
 		.fetching = cmd->ring_size,
 	};
+	queue_find_head(queue);
 	if (queue->on)
 		link_send(&prefetcher, MSG_START, queue->id,
 			  cmd->ring_addr | __builtin_ctz(cmd->ring_size), cmd->ring_addr >> 32,

@@ -74,7 +74,13 @@ static inline u32 stream_start(u32 addr)
 /* One unit, so it lands whole. */
 struct message {
 	u32 word[3];
-	u32 head;		/* tag << 16 | queue << 8 | type */
+	union {
+		u32 head;	/* tag << 16 | queue << 8 | type */
+		struct {
+			u16 subject;
+			u16 tag;
+		};
+	};
 };
 
 /* One direction of a link. It is at the same address on the tiles at both ends. */

@@ -13,7 +13,6 @@
 #include "dispatcher.h"
 
 #define NUM_GRANULES		(WORKER_STAGING_SIZE / GRANULE_SIZE)
-#define MAX_BLOCK_SIZE		STREAM_BUFFER_SIZE
 /* The other granules are for launches that have their tiles, so those that wait hold up nobody. */
 #define COMMON_GRANULES		(BIT(NUM_GRANULES - 8) - 1)
 
@@ -34,19 +33,24 @@ static u32 find_granules(u32 count, u32 pool)
 	return starts ? __builtin_ctz(starts) : NUM_GRANULES;
 }
 
-static bool take_block(struct queue *queue, u32 size, u32 pool)
+/* Returns the block, or NUM_GRANULES. */
+static u32 take_block(u32 size, u32 pool)
 {
 	u32 count = DIV_ROUND_UP(size, GRANULE_SIZE), block = find_granules(count, pool);
 
 	if (block == NUM_GRANULES)
-		return false;
+		return block;
 	used_granules |= (BIT(count) - 1) << block;
 	block_granules[block] = count;
 	block_users[block] = 1;
+	return block;
+}
+
+static void use_block(struct queue *queue, u32 block, u32 size, u32 used)
+{
 	queue->block = block;
-	queue->block_size = size;
-	queue->block_position = queue_stream(queue)->position;
-	return true;
+	queue->block_left = size - used;
+	queue->command = block * GRANULE_SIZE + used;
 }
 
 void block_hold(u32 block)
@@ -60,58 +64,110 @@ void block_release(u32 block)
 		used_granules &= ~((BIT(block_granules[block]) - 1) << block);
 }
 
-/* The block must have landed. */
+/* The queue's block must have landed. */
 void stage_drop(struct queue *queue)
 {
+	if (queue->ahead_size) {
+		/* Nothing else may be sent to its granules while it is on its way. */
+		while (feed_is_pending(queue->ahead_ticket))
+			feed_poll();
+		block_release(queue->ahead);
+	}
 	if (queue->block_mask)
 		block_release(queue->block);
+	queue->ahead_size = 0;
 	queue->block_mask = 0;
+	queue->block_left = 0;
 	queue->foretold = 0;
 	queue->group_staged = 0;
 }
 
-static u32 block_address(const struct queue *queue)
+/* Give up the queue's block, for the one that was sent ahead if that has anything left. */
+void noinline stage_next_block(struct queue *queue)
 {
-	return WORKER_STAGING + queue->block * GRANULE_SIZE;
+	u32 used = (u16)(queue_stream(queue)->position - queue->ahead_position);
+
+	if (used >= queue->ahead_size) {
+		stage_drop(queue);
+		return;
+	}
+	block_release(queue->block);
+	use_block(queue, queue->ahead, queue->ahead_size, used);
+	queue_needs(queue, queue->ahead_ticket);
+	queue->ahead_size = 0;
+	queue->foretold = 0;
+}
+
+/* Send @size bytes, from the next command on. */
+static void feed_block(const struct queue *queue, u32 block, u32 size)
+{
+	u32 dst = WORKER_STAGING + block * GRANULE_SIZE, span = stream_span(queue->head, size);
+
+	feed_add(CHUNK_LOCAL, queue->head, dst, span, queue->block_mask);
+	if (span < size)
+		feed_add(CHUNK_LOCAL, stream_start(queue->head), dst + span, size - span,
+			 queue->block_mask);
+}
+
+/* The queue's block is nearly used up. Only headers say where commands begin, so they overlap. */
+void noinline stage_ahead(struct queue *queue)
+{
+	u32 size = stream_available(queue_stream(queue)), block;
+
+	if (size < queue->block_left + CREDIT_BATCH || feed_queued != feed_landed)
+		return;
+	block = take_block(size, COMMON_GRANULES);
+	if (block == NUM_GRANULES)
+		return;
+	feed_block(queue, block, size);
+	queue->ahead = block;
+	queue->ahead_size = size;
+	queue->ahead_position = queue_stream(queue)->position;
+	queue->ahead_ticket = feed_queued;
+}
+
+static bool is_staged(const struct queue *queue, u32 size)
+{
+	return mask_covers(queue->block_mask, queue->mask) && size <= queue->block_left;
 }
 
 static enum staging noinline send_block(struct queue *queue, u32 size, bool granted)
 {
-	u32 src = (u32)queue_command(queue, 0), span;
-	u32 most = max(size, stream_span(src, stream_available(queue_stream(queue))));
+	u32 most = stream_available(queue_stream(queue)), block;
 
-	if (!feed_has_room(queue, 2))
+	if (queue->ahead_size && size > queue->block_left) {
+		stage_next_block(queue);
+		if (is_staged(queue, size))
+			return STAGED;
+	}
+	if (!feed_has_room(queue, 2) || !feed_has_landed(queue))
 		return STAGE_LATER;
 	/* With nothing more to come for now, the next launches may well be a different job's. */
-	if (queue->block_mask && (u16)(queue_stream(queue)->position - queue->block_position) + size <=
-				 queue->block_size)
+	if (size <= queue->block_left)
 		queue->wide = true;
 	else if (most - size <= TT_CMD_ALIGN)
 		queue->wide = false;
 	stage_drop(queue);
 
-	if (!take_block(queue, min(most, MAX_BLOCK_SIZE), COMMON_GRANULES) &&
-	    !take_block(queue, size, granted ? ~0u : COMMON_GRANULES))
-		return STAGE_NO_ROOM;
+	block = take_block(most, COMMON_GRANULES);
+	if (block == NUM_GRANULES) {
+		most = size;
+		block = take_block(size, granted ? ~0u : COMMON_GRANULES);
+		if (block == NUM_GRANULES)
+			return STAGE_NO_ROOM;
+	}
+	use_block(queue, block, most, 0);
 	queue->block_mask = queue->wide ? grid_mask : queue->mask;
-
-	span = stream_span(src, queue->block_size);
-	feed_add(CHUNK_LOCAL, src, block_address(queue), span, queue->block_mask);
-	if (span < queue->block_size)
-		feed_add(CHUNK_LOCAL, stream_start(src), block_address(queue) + span,
-			 queue->block_size - span, queue->block_mask);
+	feed_block(queue, block, most);
 	queue->ticket = feed_queued;
+	feed_poll();
 	return STAGED;
 }
 
 /* See to it that the queue's next command, of @size bytes, gets to its tiles. */
-enum staging __hot stage_launch(struct queue *queue, u32 size, bool granted)
+enum staging stage_launch(struct queue *queue, u32 size, bool granted)
 {
-	u32 within = (u16)(queue_stream(queue)->position - queue->block_position);
-
-	if (likely(mask_covers(queue->block_mask, queue->mask) && within + size <= queue->block_size))
-		return STAGED;
-	return send_block(queue, size, granted);
+	return is_staged(queue, size) ? STAGED : send_block(queue, size, granted);
 }
 
 /* The queues are dealt out over the tiles that have no stream buffers. */
@@ -141,19 +197,21 @@ enum staging stage_group(struct queue *queue, bool granted)
 	const struct group *group = &scratch->groups[queue->id];
 
 	if (!queue->block_mask) {
-		u32 size = 0;
+		u32 size = 0, block;
 
 		for (u32 i = 0; i < queue->group_size; i++)
 			size = max(size, group->members[i].cmd.size);
-		if (!take_block(queue, size, granted ? ~0u : COMMON_GRANULES))
+		block = take_block(size, granted ? ~0u : COMMON_GRANULES);
+		if (block == NUM_GRANULES)
 			return STAGE_NO_ROOM;
+		use_block(queue, block, size, 0);
 		queue->block_mask = queue->mask;
 	}
 
 	for (u32 i = queue->group_staged; i < queue->group_size; i = ++queue->group_staged) {
 		if (!feed_has_room(queue, 1))
 			return STAGE_LATER;
-		feed_add(store_node(queue), store_address(queue, i), block_address(queue),
+		feed_add(store_node(queue), store_address(queue, i), WORKER_STAGING + queue->command,
 			 group->members[i].cmd.size, group->masks[i]);
 		queue->ticket = feed_queued;
 	}

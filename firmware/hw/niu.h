@@ -21,7 +21,7 @@
 #define NOC_NODE_X(node)	((node) & 63)
 #define NOC_NODE_Y(node)	((node) >> 6 & 63)
 
-/* NIU_CTRL. Hardware changes its reserved bits, so never read it back. */
+/* NIU_CTRL. Hardware changes its reserved bits, so never write back what was read. */
 #define NIU_CTRL_ATOMIC		(1 << 0)
 #define NIU_CTRL_WRITE		(1 << 1)
 #define NIU_CTRL_INLINE		(1 << 3)	/* to registers only: to L1 it can hang */
@@ -31,6 +31,7 @@
 #define NIU_CTRL_RESERVE_PATH	(1 << 8)
 #define NIU_CTRL_VC(n)		(1 << 7 | (n) << 13)
 #define NIU_CTRL_LOOPBACK	(1 << 17)
+#define NIU_CTRL_RESERVED	(7 << 10 | 0x1ff << 18)
 
 /* Whole values of NIU_CTRL. Add NIU_CTRL_ACK to a posted one to have it acknowledged. */
 #define NIU_READ		(NIU_CTRL_VC(1) | NIU_CTRL_ACK)
@@ -136,15 +137,22 @@ HW_INLINE void niu_transfer(uint32_t buffer, uint32_t ctrl, uint32_t src_node, u
 	niu_fire(buffer);
 }
 
+/* Make an idle @buffer ready for niu_inline_write()'s request, without firing it. */
+HW_INLINE void niu_fill_inline(uint32_t buffer, uint32_t ctrl, uint32_t own_node, uint32_t node,
+			       uint32_t reg, uint32_t value)
+{
+	reg_write(buffer + NIU_CTRL, ctrl);
+	niu_set_targ(buffer, node, reg);
+	niu_set_ret(buffer, own_node, 0);
+	reg_write(buffer + NIU_DATA, value);
+}
+
 /* Write a register of tile @node; @ctrl is NIU_INLINE or NIU_INLINE_POSTED. */
 HW_INLINE void niu_inline_write(uint32_t buffer, uint32_t ctrl, uint32_t own_node, uint32_t node,
 				uint32_t reg, uint32_t value)
 {
 	niu_wait(buffer);
-	reg_write(buffer + NIU_CTRL, ctrl);
-	niu_set_targ(buffer, node, reg);
-	niu_set_ret(buffer, own_node, 0);
-	reg_write(buffer + NIU_DATA, value);
+	niu_fill_inline(buffer, ctrl, own_node, node, reg, value);
 	niu_fire(buffer);
 }
 

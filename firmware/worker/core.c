@@ -133,36 +133,53 @@ void __hot core_prepare(const struct tt_cmd_launch *cmd)
 	env.num_args = set == 0 ? args0 : set == 1 ? args1 : args2;
 }
 
-static void __noreturn __hot noinline follow(u32 core)
+HW_INLINE u32 await_signal(u32 seen)
 {
-	u32 seen = 0, prepared = 0;
+	u32 signal;
+
+	do
+		signal = reg_read(SIGNAL_REG);
+	while (signal == seen);
+	return signal;
+}
+
+HW_INLINE void __noreturn follow(u32 core, bool is_trisc)
+{
+	u32 signal = 0, wanted = 0, entry = 0;
 
 	for (;;) {
-		u32 signal = reg_read(SIGNAL_REG), launch;
-
-		if (signal == seen)
-			continue;
-		seen = signal;
-		launch = signal & ~(SIGNAL_RUN | SIGNAL_LANE_MASK);
-		if (unlikely(launch != prepared)) {
-			prepared = launch;
+		signal = await_signal(signal);
+		if (unlikely((signal & ~(SIGNAL_LANE_MASK | SIGNAL_NEW_PROGRAM)) != wanted)) {
+			wanted = 0;
 			if (!(signal & BIT(core)))
 				continue;
 			dcache_invalidate();
 			core_prepare(staged_command(signal));
+			wanted = (signal & ~(SIGNAL_LANE_MASK | SIGNAL_NEW_PROGRAM)) | SIGNAL_RUN;
+			if (!(signal & SIGNAL_RUN))
+				continue;
 		}
-		if (!(signal & SIGNAL_RUN) || !(signal & BIT(core)))
-			continue;
 
-		/* The order and the image may have come since this core last looked. */
+		/* The kernel must see what has come since this core last looked. */
 		dcache_invalidate();
-		core_run(env.program->entry[core], &tile_mailbox->launches[SIGNAL_LANE(signal)],
-			 core >= TT_TRISC0);
-		/* Its stores to L1 must have landed when the launch is reported done. */
-		l1_publish(&env.watch->state);
+		if (unlikely(signal & SIGNAL_NEW_PROGRAM))
+			entry = env.program->entry[core];
+		core_run(entry, &tile_mailbox->launches[SIGNAL_LANE(signal)], is_trisc);
+		/* The kernel's stores to L1 land long before anyone can act on the tile's report. */
 		reg_write(STREAM_REG(RETURNED_STREAM, STREAM_ADD), STREAM_ADDEND(1));
 		core_tidy();
 	}
+}
+
+/* Each is straight code that fits in the smallest instruction cache. */
+static void __noreturn __hot noinline follow_as_trisc(u32 core)
+{
+	follow(core, true);
+}
+
+static void __noreturn __hot noinline follow_as_ncrisc(void)
+{
+	follow(TT_NCRISC, false);
 }
 
 void __noreturn __attribute__((__used__)) worker_main(u32 core)
@@ -174,7 +191,9 @@ void __noreturn __attribute__((__used__)) worker_main(u32 core)
 	describe_tile(core);
 	if (core != TT_BRISC) {
 		records_start_core();
-		follow(core);
+		if (core == TT_NCRISC)
+			follow_as_ncrisc();
+		follow_as_trisc(core);
 	}
 
 	for (u32 trisc = 0; trisc < NUM_TRISCS; trisc++)

@@ -13,7 +13,8 @@
 #define PULL_BUFFER	1
 
 static struct {
-	u32 what;		/* the order that would find all prepared, or 0 */
+	u32 foretold;		/* the order that would find it prepared, or 0 */
+	u32 what;		/* the same if it can start at once, without enter(); else 0 */
 	u32 signal;
 	u32 program_id;
 	u32 image_l1;
@@ -22,6 +23,8 @@ static struct {
 
 /* The program that ran last, and which the instruction caches may hold. */
 static u32 cached_program;
+/* The cores that it ran on, unless each launch of it needs more than its arguments. */
+static u32 repeatable_cores;
 static u32 started_cores;
 
 /* Every transfer sets a length, so a zero there shows that a kernel left the buffer alone. */
@@ -69,8 +72,10 @@ static void __hot prepare(u32 command)
 
 	next.signal = ((next.signal + SIGNAL_SERIAL_STEP) & SIGNAL_SERIAL_MASK) | command | cores;
 	reg_write(SIGNAL_REG, next.signal);
-	next.what = command | ORDER_FORETOLD | ORDER_VALID;
 	next.program_id = cmd->program_id;
+	next.foretold = command | ORDER_FORETOLD | ORDER_VALID;
+	next.what = next.program_id == cached_program && cores == repeatable_cores && cores ?
+		    next.foretold : 0;
 	next.image_l1 = cmd->image_l1;
 	next.followers = __builtin_popcount(cores & FOLLOWERS);
 
@@ -104,17 +109,22 @@ static void noinline share_nocs(void)
 	l1_publish(&tile_shared->noc_counts[NUM_NOCS - 1][TT_NCRISC].atomics);
 }
 
-/* Returns whether the same program, launched again, may start without a call to this. */
-static bool noinline enter_program(void)
+/* Do what could not be done before the order came. Returns the signal to run. */
+static u32 noinline enter(u32 what)
 {
+	bool dynamic;
+
+	if ((what & (ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)) != next.foretold)
+		prepare(what & ORDER_COMMAND_MASK);
+	dynamic = env.program->flags & TT_PROGRAM_DYNAMIC_NOC;
 	if (next.program_id != cached_program) {
 		cached_program = next.program_id;
 		reg_write(TILE_ICACHE_INVALIDATE, TILE_ICACHE_ALL);
 	}
-	if (!(env.program->flags & TT_PROGRAM_DYNAMIC_NOC))
-		return true;
-	share_nocs();
-	return false;
+	if (dynamic)
+		share_nocs();
+	repeatable_cores = dynamic ? 0 : next.signal & SIGNAL_CORES;
+	return next.signal | SIGNAL_RUN | SIGNAL_NEW_PROGRAM;
 }
 
 static void noinline settle_nocs(void)
@@ -124,11 +134,17 @@ static void noinline settle_nocs(void)
 			niu_settle(noc);
 }
 
-static void clear_circular_buffers(u32 cb_mask)
+/* The other buffers' counters are 0 already, so go by fours. */
+static void noinline clear_circular_buffers(u32 cb_mask)
 {
-	for_each_bit(cb, cb_mask) {
-		reg_write(STREAM_REG(cb, STREAM_RECEIVED), 0);
-		reg_write(STREAM_REG(cb, STREAM_ACKED), 0);
+	for (u32 first = 0; cb_mask; first += 4, cb_mask >>= 4) {
+		if (!(cb_mask & 15))
+			continue;
+#pragma GCC unroll 4
+		for (u32 i = 0; i < 4; i++) {
+			reg_write(STREAM_REG(first + i, STREAM_RECEIVED), 0);
+			reg_write(STREAM_REG(first + i, STREAM_ACKED), 0);
+		}
 	}
 }
 
@@ -169,45 +185,56 @@ HW_INLINE void await_followers(u32 count)
 	}
 }
 
-void __noreturn __hot lead_tile(void)
+/* Wait for the transfers that the kernels left, and for the command buffer at @report. */
+HW_INLINE u32 await_nocs(u32 report)
 {
-	u32 relay = tile_config->boot.service[env.y], lane = 0, ready_program = 0;
+	u32 busy = reg_read(report + NIU_CMD_CTRL), used = niu_was_used(0) | niu_was_used(1);
+
+	if (unlikely(used | busy)) {
+		settle_nocs();
+		niu_wait(report);
+	}
+	return used;
+}
+
+void __noreturn __hot noinline lead_tile(void)
+{
+	u32 relay = tile_config->boot.service[env.y], lane = 0, entry = 0, cb_mask = 0;
 	u32 report = NIU_BUFFER(noc_between(env.node, relay), REPORT_BUFFER);
 
 	clear_tile();
 	tell_dispatcher(ANSWER_STREAM, 1);
 
 	for (;;) {
-		u32 what = await_order(lane), where, cb_mask, used;
+		u32 wanted = next.what, signal = next.signal | SIGNAL_RUN, where, used;
+		u32 what = await_order(lane);
 		volatile struct tt_launch_order *order;
 
-		if (unlikely((what & (ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)) !=
-			     next.what))
-			prepare(what & ORDER_COMMAND_MASK);
-		if (unlikely(next.program_id != ready_program))
-			ready_program = enter_program() ? next.program_id : 0;
+		if (unlikely((what & (ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)) != wanted)) {
+			signal = enter(what);
+			entry = env.program->entry[TT_BRISC];
+			cb_mask = env.program->cb_mask;
+		}
 		lane = ORDER_LANE(what);
-		reg_write(SIGNAL_REG, next.signal | SIGNAL_RUN | lane << SIGNAL_LANE_SHIFT);
+		reg_write(SIGNAL_REG, signal | lane << SIGNAL_LANE_SHIFT);
 
 		order = &tile_mailbox->launches[lane];
 		where = order->where;
-		cb_mask = env.program->cb_mask;
 		tile_mailbox->running.queue = ORDER_QUEUE(what);
 		tile_mailbox->running.program_id = next.program_id;
 		tile_mailbox->running.image_l1 = next.image_l1;
 		tile_mailbox->running.command = (u32)staged_command(what);
-		order->what = what & ~ORDER_VALID;
-		if (next.signal & BIT(TT_BRISC))
-			core_run(env.program->entry[TT_BRISC], order, false);
-		l1_publish(&env.watch->state);
+		if (likely(signal & BIT(TT_BRISC)))
+			core_run(entry, order, false);
 
 		await_followers(next.followers);
-		used = niu_was_used(0) | niu_was_used(1);
-		if (used)
-			settle_nocs();
-		niu_inline_write(report, NIU_INLINE_POSTED, env.node, relay,
-				 STREAM_REG(ROW_STREAM(ORDER_SLOT(what)), STREAM_ADD),
-				 STREAM_ADDEND(1));
+		used = await_nocs(report);
+		niu_fill_inline(report, NIU_INLINE_POSTED, env.node, relay,
+				STREAM_REG(ROW_STREAM(ORDER_SLOT(what)), STREAM_ADD),
+				STREAM_ADDEND(1));
+		/* The next order for this lane comes only after the report. */
+		order->what = what & ~ORDER_VALID;
+		niu_fire(report);
 
 		reg_write(STREAM_REG(RETURNED_STREAM, STREAM_RECEIVED), 0);
 		core_tidy();
@@ -215,10 +242,12 @@ void __noreturn __hot lead_tile(void)
 			niu_mark_unused(0);
 			niu_mark_unused(1);
 		}
-		clear_circular_buffers(cb_mask);
+		if (cb_mask)
+			clear_circular_buffers(cb_mask);
 		records_poll();
 		lane = lane == HEAD_LANE ? 0 : (lane + 1) % PIPELINE_LANES;
 		next.what = 0;
+		next.foretold = 0;
 		if (where & ORDER_COMMAND_MASK)
 			prepare(where & ORDER_COMMAND_MASK);
 	}

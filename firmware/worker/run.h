@@ -11,12 +11,13 @@
 HW_INLINE void core_run(u32 entry, const volatile struct tt_launch_order *order, bool is_trisc)
 {
 	volatile struct tt_watch *watch = env.watch;
-	u32 number = order->number, profiled = env.flags, returned = 0;
+	u32 profiled = env.flags, returned = 0;
 
 	watch->state = TT_CORE_RUNNING;
-	env.launch = number;
-	if (unlikely(profiled))
+	if (unlikely(profiled)) {
+		env.launch = order->number;
 		records_kernel_begin(order->time);
+	}
 	((void (*)(const struct tt_kernel_env *))entry)(&env);
 	if (unlikely(profiled))
 		returned = reg_read(TILE_CLOCK_LO);

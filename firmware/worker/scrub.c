@@ -46,11 +46,26 @@ enum job {
 	JOB_FINISH,
 };
 
-/* A core that was stopped inside a linked chain leaves the NIU unable to send anything else. */
+/*
+ * Wait for the command buffers. A core that was stopped inside a linked multicast has left the NIU
+ * unable to send anything else, so end that chain with a word for the receivers' sinks.
+ */
 void niu_close_chain(u32 noc)
 {
-	for (u32 n = 0; n < NIU_NUM_BUFFERS; n++)
-		niu_wait(NIU_BUFFER(noc, n));
+	for (u32 n = 0; n < NIU_NUM_BUFFERS; n++) {
+		u32 buffer = NIU_BUFFER(noc, n), ctrl;
+
+		niu_wait(buffer);
+		ctrl = reg_read(buffer + NIU_CTRL) & ~(NIU_CTRL_ACK | NIU_CTRL_LOOPBACK);
+		if (likely((ctrl & ~NIU_CTRL_RESERVED) != (NIU_MULTICAST_POSTED | NIU_CTRL_LINKED)))
+			continue;
+		reg_write(buffer + NIU_CTRL, NIU_MULTICAST_POSTED);
+		niu_set_targ(buffer, env.node, env.sink);
+		reg_write(buffer + NIU_RET_LO, env.sink);
+		reg_write(buffer + NIU_LENGTH, 4);
+		niu_fire(buffer);
+		niu_wait(buffer);
+	}
 }
 
 static u32 niu_unfinished(u32 noc)

@@ -20,8 +20,9 @@
 #define SIGNAL_LANE_SHIFT	16
 #define SIGNAL_LANE_MASK	(7u << SIGNAL_LANE_SHIFT)
 #define SIGNAL_LANE(signal)	(((signal) & SIGNAL_LANE_MASK) >> SIGNAL_LANE_SHIFT)
-#define SIGNAL_SERIAL_STEP	(1u << 19)
-#define SIGNAL_SERIAL_MASK	(31u << 19)
+#define SIGNAL_NEW_PROGRAM	(1u << 19)	/* or new cores, since the last run */
+#define SIGNAL_SERIAL_STEP	(1u << 20)
+#define SIGNAL_SERIAL_MASK	(15u << 20)
 
 struct worker_shared {
 	u8 sink[TT_SINK_SIZE];

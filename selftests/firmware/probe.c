@@ -19,10 +19,7 @@ static void __attribute__((__noinline__)) act(const struct tt_kernel_env *env)
 			env->fault(TT_CORE_FAULT_ASSERT, value, 0);
 		for (u32 i = 0; action == PROBE_JAM && i < 2; i++)
 			tensix_push(value);
-		for (u32 addr = 4; action == PROBE_TRASH && addr < (u32)env->program; addr += 4)
-			if (addr >= value)
-				*(volatile u32 *)addr = ~0u;
-		while (action == PROBE_HANG || action == PROBE_TRASH)
+		while (action == PROBE_HANG)
 			;
 	}
 

@@ -16,7 +16,6 @@ enum probe_action {
 	PROBE_SPIN,		/* for as many cycles as the value says, and then log */
 	PROBE_HANG,
 	PROBE_FAULT,
-	PROBE_TRASH,		/* overwrite L1 up to the program's image, and hang */
 	PROBE_JAM,		/* queue the value for the Tensix thread, twice over */
 };
 
