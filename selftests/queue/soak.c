@@ -102,8 +102,8 @@ static void misbehave(uint32_t flags, void *unused)
 	struct rig *rig = rig_open(NULL, flags);
 
 	rig_child_ready();
-	tt_batch_set_timeout(rig->batch, 30);
 	for (uint32_t round = 0;; round++) {
+		tt_batch_set_timeout(rig->batch, 30);
 		rig_submit_step(rig, rig->queue, (struct rig_step){
 			.tiles = tt_tiles(round % 3, 0, 2, 2),
 			.hang_mask = round % 6 < 5 ? 1 << round % 6 : 0,
