@@ -15,14 +15,17 @@
 
 #include "tt_device.h"
 
+/* Mappings keep each byte's place in its page, so only the two ends can be partial pages. */
 static int tt_dma_list_pages(struct tt_dma_map *map)
 {
 	size_t count = map->size / TT_HOST_PAGE_SIZE, next = 0;
+	dma_addr_t first = sg_dma_address(map->sgt->sgl);
 	struct scatterlist *sg;
 	unsigned int i;
 
-	map->addr = sg_dma_address(map->sgt->sgl);
-	if (drm_prime_get_contiguous_size(map->sgt) >= map->size)
+	map->addr = round_down(first, PAGE_SIZE);
+	if (round_up(first + drm_prime_get_contiguous_size(map->sgt), PAGE_SIZE) >=
+	    map->addr + map->size)
 		return 0;
 
 	map->pages = kvmalloc_array(count, sizeof(*map->pages), GFP_KERNEL_ACCOUNT);
@@ -30,10 +33,15 @@ static int tt_dma_list_pages(struct tt_dma_map *map)
 		return -ENOMEM;
 
 	for_each_sgtable_dma_sg(map->sgt, sg, i) {
-		if (!IS_ALIGNED(sg_dma_address(sg) | sg_dma_len(sg), TT_HOST_PAGE_SIZE))
+		dma_addr_t page = i ? sg_dma_address(sg) : map->addr;
+		dma_addr_t end = sg_dma_address(sg) + sg_dma_len(sg);
+
+		if (!IS_ALIGNED(page, TT_HOST_PAGE_SIZE))
 			return -EINVAL;
-		for (u32 at = 0; at < sg_dma_len(sg) && next < count; at += TT_HOST_PAGE_SIZE)
-			map->pages[next++] = sg_dma_address(sg) + at;
+		for (; page < end && next < count; page += TT_HOST_PAGE_SIZE)
+			map->pages[next++] = page;
+		if (page != end && next < count)
+			return -EINVAL;
 	}
 	return next == count ? 0 : -EINVAL;
 }
@@ -48,7 +56,7 @@ static void tt_dma_revoke(struct tt_device *tdev, struct tt_dma_map *map)
 	if (map->attachment)
 		dma_buf_unmap_attachment_unlocked(map->attachment, map->sgt, map->direction);
 	else
-		dma_unmap_sgtable(tdev->drm.dev, map->sgt, map->direction, 0);
+		dma_unmap_sgtable(tdev->drm.dev, map->sgt, map->direction, DMA_ATTR_SKIP_CPU_SYNC);
 
 	/* A lazy domain would let the card use the pages after their owner has freed them. */
 	if (domain && domain->type == IOMMU_DOMAIN_DMA_FQ)
@@ -68,7 +76,11 @@ static int tt_dma_grant(struct tt_device *tdev, struct tt_dma_map *map)
 		map->sgt = dma_buf_map_attachment_unlocked(map->attachment, map->direction);
 		err = PTR_ERR_OR_ZERO(map->sgt);
 	} else {
-		err = dma_map_sgtable(tdev->drm.dev, map->sgt, map->direction, 0);
+		/* Users may pin a page twice, and write to it again before it is unmapped. */
+		err = dma_map_sgtable(tdev->drm.dev, map->sgt, map->direction,
+				      DMA_ATTR_SKIP_CPU_SYNC);
+		if (!err)
+			dma_sync_sgtable_for_device(tdev->drm.dev, map->sgt, map->direction);
 	}
 	if (err)
 		return err;

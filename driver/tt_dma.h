@@ -9,7 +9,7 @@
 struct dma_buf_attachment;
 struct tt_device;
 
-/* Whole pages of host memory that the card can reach. */
+/* Host memory that the card can reach. Size and offsets count from its first page's start. */
 struct tt_dma_map {
 	struct list_head link;		/* in dma_maps while mapped */
 	struct sg_table *sgt;

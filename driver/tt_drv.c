@@ -137,6 +137,7 @@ static int tt_pci_init(struct tt_device *tdev)
 	/* So that an IOMMU makes each buffer one range. */
 	dma_set_max_seg_size(dev, UINT_MAX);
 	dma_set_seg_boundary(dev, ULONG_MAX);
+	dma_set_min_align_mask(dev, PAGE_SIZE - 1);
 	return tt_noc_init(tdev) ?: tt_irq_init(tdev);
 }
 

@@ -61,12 +61,13 @@ static void tt_pin_free(void *data)
 	kvfree(pin);
 }
 
-static int tt_pin_pages(struct tt_call *call, struct tt_pin *pin, unsigned long start, bool write)
+static int tt_pin_pages(struct tt_call *call, struct tt_pin *pin, u64 start, u64 size,
+			bool write)
 {
 	unsigned int flags = FOLL_LONGTERM | (write ? FOLL_WRITE : 0);
 
 	while (pin->pinned < pin->num_pages) {
-		unsigned long addr = start + (pin->pinned << PAGE_SHIFT);
+		unsigned long addr = (start & PAGE_MASK) + (pin->pinned << PAGE_SHIFT);
 		int got = pin_user_pages_fast(addr, pin->num_pages - pin->pinned, flags,
 					      pin->pages + pin->pinned);
 
@@ -79,8 +80,10 @@ static int tt_pin_pages(struct tt_call *call, struct tt_pin *pin, unsigned long 
 		pin->pinned += got;
 	}
 
-	return sg_alloc_table_from_pages(&pin->sgt, pin->pages, pin->num_pages, 0, pin->map.size,
-					 GFP_KERNEL) ?: tt_dma_map(call->tdev, &pin->map);
+	/* Only these bytes, so that a bounce buffer cannot spoil the rest of a partial page. */
+	return sg_alloc_table_from_pages(&pin->sgt, pin->pages, pin->num_pages,
+					 offset_in_page(start), size, GFP_KERNEL) ?:
+	       tt_dma_map(call->tdev, &pin->map);
 }
 
 /* The mapping begins with the page that holds @addr. */
@@ -112,16 +115,15 @@ const struct tt_dma_map *tt_pin_user(struct tt_call *call, struct tt_job *job, u
 	pin->num_pages = pages;
 	pin->map.sgt = &pin->sgt;
 	pin->map.size = (u64)pages << PAGE_SHIFT;
-	/* Bidirectional, so that a bounce buffer cannot spoil the rest of a partial page. */
 	pin->map.direction = write ? DMA_BIDIRECTIONAL : DMA_TO_DEVICE;
 	INIT_LIST_HEAD(&pin->map.link);
 
 	err = tt_resource_add(&job->resources, tt_pin_free, pin) ?:
-	      tt_pin_pages(call, pin, addr & PAGE_MASK, write);
+	      tt_pin_pages(call, pin, addr, size, write);
 	return err ? ERR_PTR(err) : &pin->map;
 }
 
-/* Unmapping would do this, but comes after the job's end has been announced. */
+/* Before the job's end is announced. Unmapping comes later, and does not do this. */
 void tt_pins_sync_for_cpu(struct tt_job *job)
 {
 	struct tt_resource *resource;

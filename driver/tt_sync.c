@@ -193,7 +193,13 @@ int tt_sync_check(struct tt_job_sync *sync)
 			return 1;
 
 		tt_sync_stop_listening(sync);
-		status = dma_fence_get_status(dma_fence_chain_contained(fence));
+
+		/*
+		 * An error is set before its fence signals, and read after. The fence's lock
+		 * is no use here: that of DRM's stub fence is not safe under job_lock.
+		 */
+		smp_rmb();
+		status = READ_ONCE(dma_fence_chain_contained(fence)->error);
 		if (status < 0)
 			return status;
 	}
