@@ -61,7 +61,7 @@ plan_guest_program() {
 
 	command=$(command_for "$1" "$name")
 	[ -n "$command" ] || return
-	[[ $name == admin/* ]] && who="--owner $user"
+	[[ $name == admin/* || $name == debug/* ]] && who="--owner $user"
 
 	while read -r options; do
 		if [[ -n ${SIM:-} || $options == *--chip* ]]; then

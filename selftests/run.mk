@@ -25,7 +25,7 @@ run-check: all $(TESTS_HOST) $(TESTS_GUEST) $(TEST_NEEDS)
 run-debug-kernel: all $(addprefix $(VM_LIB)/debug/,linux initramfs tt_accel.ko)
 
 run-check-debug: run-debug-kernel $(TESTS_GUEST) $(TEST_NEEDS)
-	$(Q)VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(CHECK) -- $(TESTS_GUEST)
+	$(Q)VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(CHECK) -- $(TESTS_GUEST) $(TESTS_DEBUG)
 
 # Leaks go unchecked: the tools leave their memory to exit(), and the harness ends with _exit().
 run-check-sanitize:
