@@ -8,7 +8,7 @@
 
 #include "internal.h"
 
-static void destroy_object(struct tt_object *object)
+void tt_buffer_destroy_object(struct tt_object *object)
 {
 	tt_buffer_destroy((struct tt_buffer *)object);
 }
@@ -26,8 +26,9 @@ static int wrap_handle(struct tt_device *dev, uint32_t handle, struct tt_buffer 
 		return ret;
 	}
 	info.error = 0;
+	tt_check_bound_accessor(&info);
 	*buffer = (struct tt_buffer){
-		.object = { .dev = dev, .destroy = destroy_object },
+		.object = { .dev = dev, .destroy = tt_buffer_destroy_object },
 		.info = info,
 		.dma_buf = -1,
 		.references = 1,
@@ -61,13 +62,23 @@ int tt_buffer_create(struct tt_device *dev, const struct tt_buffer_config *confi
 			       config->shard_rows, config->shard_columns, UINT16_MAX);
 
 	ret = tt_ioctl(dev, DRM_IOCTL_TT_BO_CREATE, &args) ?: wrap_handle(dev, args.handle, buffer);
-	if (!ret)
-		tt_object_add(dev, &dev->objects, &(*buffer)->object, destroy_object);
+	if (ret)
+		return ret;
+
+	pthread_mutex_lock(&dev->lock);
+	LIST_INSERT_HEAD(&dev->objects, &(*buffer)->object, link);
+	ret = tt_check_add_locked(*buffer);
+	pthread_mutex_unlock(&dev->lock);
+	if (ret) {
+		tt_buffer_destroy(*buffer);
+		*buffer = NULL;
+	}
 	return ret;
 }
 
 static void free_buffer(struct tt_buffer *buffer)
 {
+	tt_check_remove_locked(buffer);
 	if (buffer->map)
 		munmap(buffer->map, buffer->info.size);
 	if (buffer->dma_buf >= 0)
@@ -177,8 +188,9 @@ static int import_locked(struct tt_device *dev, int fd, struct tt_buffer **out)
 	if (ret)
 		return ret;
 	buffer->dma_buf = fcntl(fd, F_DUPFD_CLOEXEC, 0);
-	if (buffer->dma_buf < 0) {
-		ret = tt_fail_errno("cannot keep the dma-buf open");
+	ret = buffer->dma_buf < 0 ? tt_fail_errno("cannot keep the dma-buf open") :
+				    tt_check_add_locked(buffer);
+	if (ret) {
 		free_buffer(buffer);
 		return ret;
 	}

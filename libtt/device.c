@@ -226,6 +226,7 @@ void tt_close(struct tt_device *dev)
 	destroy_all(&dev->queues);
 	destroy_all(&dev->objects);
 	destroy_all(&dev->shared);
+	tt_check_close(dev);
 	tt_records_close(dev);
 	close(dev->fd);
 	pthread_mutex_destroy(&dev->lock);

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <abi/check.h>
+
 #include "internal.h"
 
 #define MAX_FILE_SIZE	(256 << 20)
@@ -108,8 +110,8 @@ static int read_segments(const struct loader *loader, Elf *elf, const GElf_Ehdr 
 	return image->size ? 0 : refuse_broken(loader, "it has no code");
 }
 
-static int read_names(const struct loader *loader, Elf *elf, const GElf_Ehdr *header,
-		      struct tt_image *image)
+static int read_sections(const struct loader *loader, Elf *elf, const GElf_Ehdr *header,
+			 struct tt_image *image)
 {
 	Elf_Scn *section = NULL;
 
@@ -120,7 +122,12 @@ static int read_names(const struct loader *loader, Elf *elf, const GElf_Ehdr *he
 
 		name = gelf_getshdr(section, &entry) ?
 			       elf_strptr(elf, header->e_shstrndx, entry.sh_name) : NULL;
-		if (!name || strcmp(name, ".tt_names") != 0 || !entry.sh_size)
+		if (name && !strcmp(name, TT_CHECK_SECTION) && entry.sh_size) {
+			image->check_offset = entry.sh_addr - header->e_entry;
+			if ((uint64_t)image->check_offset + sizeof(struct tt_check_config) > image->size)
+				return refuse_broken(loader, "its checks' settings are out of place");
+		}
+		if (!name || strcmp(name, ".tt_names") != 0 || !entry.sh_size || image->names)
 			continue;
 		data = elf_rawdata(section, NULL);
 		if (!data || !data->d_buf)
@@ -130,7 +137,6 @@ static int read_names(const struct loader *loader, Elf *elf, const GElf_Ehdr *he
 			return tt_fail_memory();
 		memcpy(image->names, data->d_buf, data->d_size);
 		image->names_size = data->d_size;
-		break;
 	}
 	return 0;
 }
@@ -179,7 +185,7 @@ static int consider_image(struct loader *loader, Elf *elf)
 	if (image->data && !!(note.flags & TT_NOTE_CHECK) != loader->checked)
 		return 0;
 	ret = read_segments(loader, elf, &header, &found) ?:
-	      read_names(loader, elf, &header, &found);
+	      read_sections(loader, elf, &header, &found);
 	if (!ret) {
 		struct tt_image earlier = *image;
 

@@ -34,6 +34,7 @@ struct tt_device {
 	struct tt_reader *reader;	/* of records; set once, under the lock */
 	bool reading;			/* its thread has been started */
 	pthread_mutex_t lock;		/* guards the lists, and each buffer's map and references */
+	struct tt_check_list *check_list;	/* once it has had a checked program */
 	struct tt_object_list queues;
 	struct tt_object_list objects;
 	struct tt_object_list shared;	/* buffers that an import may find again */
@@ -45,6 +46,7 @@ struct tt_buffer {
 	void *map;
 	int dma_buf;			/* that it was imported from, or -1 */
 	unsigned int references;
+	struct tt_check_slot *slot;	/* in the device's check_list, or NULL */
 };
 
 /* A program or a recording. */
@@ -99,6 +101,8 @@ struct tt_queue {
 	struct tt_queue_config config;
 	uint64_t last_seq;		/* stored atomically, for tt_cancel() */
 	uint64_t cancelled_seq;		/* last_seq at the last tt_cancel(); atomic */
+	uint64_t ended_seq;		/* the last job that a wait has seen end; atomic */
+	uint64_t needed_seq;		/* see struct tt_check_list */
 	/*
 	 * The driver counts a failure as told once any wait has returned it. This is the last
 	 * job with a wait whose answer nobody will read, or 0.
@@ -125,6 +129,7 @@ struct tt_image {
 	uint32_t mem_size;
 	void *names;			/* its .tt_names section */
 	size_t names_size;
+	uint32_t check_offset;		/* of its struct tt_check_config, or 0 */
 };
 
 /* error.c. These set the thread's message and return @error. */
@@ -142,6 +147,17 @@ void tt_object_remove(struct tt_object *object);
 void tt_handle_add(struct tt_device *dev, struct tt_handle *handle, uint32_t id,
 		   uint32_t destroy_request);
 void tt_handle_destroy(struct tt_object *object);
+
+/* buffer.c */
+void tt_buffer_destroy_object(struct tt_object *object);
+
+/* check.c */
+void tt_check_bound_accessor(struct drm_tt_bo_info *info);
+int tt_check_add_locked(struct tt_buffer *buffer);
+void tt_check_remove_locked(struct tt_buffer *buffer);
+void tt_check_job_ended(struct tt_queue *queue, uint64_t seq);
+int tt_check_configure(struct tt_device *dev, struct tt_image *images);
+void tt_check_close(struct tt_device *dev);
 
 /* batch.c */
 void tt_batch_release(struct tt_batch *batch);

@@ -125,7 +125,8 @@ int tt_program_create(struct tt_device *dev, const struct tt_program_config *con
 	if (!program)
 		return tt_fail_memory();
 
-	ret = load_images(dev, config, images) ?: upload(dev, config, images, program);
+	ret = load_images(dev, config, images) ?: tt_check_configure(dev, images) ?:
+	      upload(dev, config, images, program);
 	for (int core = 0; core < DRM_TT_NUM_CORES; core++)
 		tt_image_release(&images[core]);
 	if (ret)

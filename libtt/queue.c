@@ -139,6 +139,8 @@ static int prepare_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_n
 
 static int finish_wait(struct tt_queue *queue, uint64_t seq, int ret)
 {
+	if (!ret || ret == -EREMOTEIO || ret == -ETIMEDOUT || ret == -EDEADLK)
+		tt_check_job_ended(queue, seq);
 	if (ret == -EINTR && queue->has_ring)
 		queue->unread_seq = MAX(queue->unread_seq, seq);
 	if (queue->unread_seq && seq >= queue->unread_seq && ret != -EINTR && ret != -ETIME &&

@@ -65,8 +65,8 @@ enum tt_noc_rule {
 	TT_NOC_RULE_REGISTER,	/* to or from a register, but not one aligned word */
 	TT_NOC_RULE_CONGRUENT,	/* the two addresses differ modulo the figure */
 	TT_NOC_RULE_ALIGNED,	/* the remote address is no multiple of the figure */
-	TT_NOC_RULE_NOT_L1,	/* an atomic or a multicast that is not aimed at L1 */
-	TT_NOC_RULE_RECTANGLE,	/* a corner is no worker, or it covers a dispatch tile */
+	TT_NOC_RULE_NOT_L1,	/* an atomic that is not aimed at L1 */
+	TT_NOC_RULE_RECTANGLE,	/* figure 0: a corner is no worker; 1: it covers dispatch tiles */
 	TT_NOC_RULE_RECEIVERS,	/* the figure is how many there really are */
 	TT_NOC_RULE_FIRMWARE,	/* writes firmware, its registers, arguments or code */
 	TT_NOC_RULE_MAILBOX,

@@ -24,6 +24,9 @@ SECTIONS
 
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
 
+	/* The loader fills this, in a checked kernel. */
+	.tt_check : { *(.tt_check) }
+
 	/* tt-cc fills this with a struct tt_kernel_pointer for each pointer in the data. */
 	.pointers : ALIGN(4) {
 		tt_pointers = .;

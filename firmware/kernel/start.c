@@ -40,10 +40,12 @@ static const struct {
 void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env);
 
 /* The image's first byte, unless it has data to prepare: then tt_kernel_prepare() is. */
-__attribute__((externally_visible, section(".text.tt_entry")))
+__attribute__((externally_visible, section(".text.tt_entry"))) TT_UNMEASURED
 void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env)
 {
+	tt_check_begin(tt_entry_env);
 	tt_kernel_init(tt_entry_env);
 	kernel_main();
 	tt_kernel_exit();
+	tt_check_end();
 }

@@ -9,6 +9,8 @@
 #define CHIP_PCIE_NODE		(19 | 24 << 6)
 
 #define L1_SIZE			0x180000
+/* What may be used of a DRAM bank. */
+#define DRAM_BANK_SIZE		0xff000000U
 /* Private RAM. The TRISCs have the smaller size. */
 #define PRIVATE_RAM_LARGE	8192
 #define PRIVATE_RAM_SMALL	4096

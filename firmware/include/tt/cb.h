@@ -7,6 +7,7 @@
 #ifndef TT_CB_H
 #define TT_CB_H
 
+#include <tt/check.h>
 #include <tt/compute/sync.h>
 #include <tt/debug.h>
 
@@ -44,6 +45,7 @@ TT_OUTLINE void tt_cb_setup(void)
 #pragma GCC unroll 32
 	for (u32 cb = 0; cb < TT_MAX_CBS; cb++)
 		state[cb].defined = 0;
+	tt_check_cb_setup();
 
 	for (u32 mask = tt_env->program->cb_mask; mask; mask >>= 1, config++, state++) {
 		if (!(mask & 1))
@@ -65,8 +67,9 @@ TT_INLINE struct tt_cb_state *tt_cb(u32 cb)
 {
 	TT_ADD_HOOK(tt_setup, tt_cb_setup);
 	/* An index that is a constant, as most are, is checked for free. */
-	if (TT_CHECK || __builtin_constant_p(cb))
+	if (__builtin_constant_p(cb))
 		ASSERT(cb < TT_MAX_CBS);
+	tt_check_cb_defined(cb, cb < TT_MAX_CBS && tt_cb_states[cb].defined);
 	return &tt_cb_states[cb];
 }
 
@@ -88,7 +91,10 @@ TT_INLINE u32 tt_cb_step(const struct tt_cb_state *state, u32 addr, u32 pages)
  */
 TT_INLINE bool cb_pages_available_at_front(u32 cb, u32 pages)
 {
-	return (u16)(reg_read(STREAM_REG(cb, STREAM_RECEIVED)) - tt_cb(cb)->popped) >= pages;
+	const struct tt_cb_state *state = tt_cb(cb);
+	u16 held = reg_read(STREAM_REG(cb, STREAM_RECEIVED)) - state->popped;
+
+	return tt_check_cb_grant(cb, TT_CB_FRONT, pages, held >= pages);
 }
 
 /**
@@ -103,7 +109,8 @@ TT_INLINE bool cb_pages_reservable_at_back(u32 cb, u32 pages)
 	const struct tt_cb_state *state = tt_cb(cb);
 	u16 held = state->pushed - reg_read(STREAM_REG(cb, STREAM_ACKED));
 
-	return (s32)(state->num_pages - held) >= (s32)pages && (s32)pages >= 0;
+	return tt_check_cb_grant(cb, TT_CB_BACK, pages,
+				 (s32)(state->num_pages - held) >= (s32)pages && (s32)pages >= 0);
 }
 
 TT_INLINE void tt_cb_require_capacity(u32 cb, u32 pages, u32 pc)
@@ -152,6 +159,7 @@ TT_INLINE void cb_push_back(u32 cb, u32 pages)
 	struct tt_cb_state *state = tt_cb(cb);
 	u16 pushed = state->pushed + pages;
 
+	tt_check_cb_move(cb, TT_CB_BACK, pages, state->pushed);
 	state->pushed = pushed;
 	state->back = tt_cb_step(state, state->back, pages);
 	if (TT_IS_PACK) {
@@ -193,6 +201,7 @@ TT_INLINE void cb_pop_front(u32 cb, u32 pages)
 	struct tt_cb_state *state = tt_cb(cb);
 	u16 popped = state->popped + pages;
 
+	tt_check_cb_move(cb, TT_CB_FRONT, pages, state->popped);
 	state->popped = popped;
 	state->front = tt_cb_step(state, state->front, pages);
 	if (TT_IS_UNPACK) {
@@ -213,6 +222,7 @@ TT_INLINE void cb_pop_front(u32 cb, u32 pages)
  */
 TT_INLINE u32 get_write_page_ptr(u32 cb, u32 page)
 {
+	tt_check_cb_page(cb, page, tt_cb(cb)->num_pages);
 	return tt_cb_step(tt_cb(cb), tt_cb(cb)->back, page);
 }
 
@@ -225,6 +235,7 @@ TT_INLINE u32 get_write_page_ptr(u32 cb, u32 page)
  */
 TT_INLINE u32 get_read_page_ptr(u32 cb, u32 page)
 {
+	tt_check_cb_page(cb, page, tt_cb(cb)->num_pages);
 	return tt_cb_step(tt_cb(cb), tt_cb(cb)->front, page);
 }
 

@@ -119,6 +119,7 @@ TT_OUTLINE void tt_remote_cb_credit(u32 *count, u32 peer, u32 units, u32 noc)
 {
 	if (!units)
 		return;
+	tt_check_word(noc, NIU_ATOMIC, peer, (u32)count, 1);
 	*count += units;
 	tt_noc_atomic_add(noc, peer, (u32)count, units, tt_env->sink);
 }

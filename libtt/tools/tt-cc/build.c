@@ -36,8 +36,9 @@ static void compile(const struct unit *unit, const char *firmware, const char *o
 		    format("-Werror=frame-larger-than=%u", stack_size(unit)),
 		    format("-DTT_CORE=%d", unit->core), format("-DTT_ARCH=%u", unit->chip->arch),
 		    format("-DTT_CHIP=%#x", unit->chip->pci_device));
+	/* With -pg, each function lets the library measure the stack. */
 	if (unit->checked)
-		strings_add(&argv, "-DTT_CHECK=1");
+		strings_add(&argv, "-DTT_CHECK=1", "-pg");
 	strings_add_all(&argv, job->flags.items);
 	strings_add(&argv, format("-I%s/include", firmware), format("-I%s", firmware),
 		    format("-I%s/kernel", firmware), "-MMD", "-MT", "kernel", "-MF", unit->deps,

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <abi/check.h>
 #include <kernel/note.h>
 
 #include "cc.h"
@@ -195,7 +196,8 @@ static struct sizes measure(Elf *elf)
 			continue;
 		if (!strcmp(name, ".text"))
 			sizes.code = header->sh_size;
-		else if (!strcmp(name, ".rodata") || !strcmp(name, ".pointers"))
+		else if (!strcmp(name, ".rodata") || !strcmp(name, ".pointers") ||
+			 !strcmp(name, TT_CHECK_SECTION))
 			sizes.constants += header->sh_size;
 		else if (!strcmp(name, ".data"))
 			sizes.data = header->sh_size;

@@ -134,6 +134,7 @@ TT_INLINE u64 tt_page_noc_addr(u32 page, const struct TensorAccessor *accessor)
 {
 	u32 addr, bank, run;
 
+	tt_check_pages(&accessor->layout, page, 0, tt_here());
 	if (tt_unlikely(!accessor->reciprocal))
 		return tt_accessor_find(&accessor->layout, page, 0, &run, tt_here());
 	addr = tt_accessor_locate(accessor, page, &bank);
@@ -143,11 +144,14 @@ TT_INLINE u64 tt_page_noc_addr(u32 page, const struct TensorAccessor *accessor)
 TT_OUTLINE void tt_accessor_transfer(const struct tt_layout *layout, u32 page, u32 offset,
 				     u32 local, u32 size, u32 ctrl, u32 noc, u32 pc)
 {
+	if (size)
+		tt_check_pages(layout, page, offset + size, pc);
 	for (u32 run; size; size -= run, offset += run, local += run) {
 		struct tt_noc_place place =
 			tt_noc_place(noc, tt_accessor_find(layout, page, offset, &run, pc));
 
 		run = run < size ? run : size;
+		tt_check_at(pc);
 		tt_noc_transfer(noc, ctrl, place, local, run);
 	}
 }
@@ -162,6 +166,7 @@ TT_INLINE void tt_accessor_move_page(const struct TensorAccessor *accessor, u32 
 		tt_accessor_transfer(&accessor->layout, page, 0, local, size, ctrl, noc, tt_here());
 		return;
 	}
+	tt_check_pages(&accessor->layout, page, 0, tt_here());
 	addr = tt_accessor_locate(accessor, page, &bank);
 	tt_noc_transfer(noc, ctrl, tt_noc_dram_place(noc, bank, addr), local, size);
 }

@@ -7,6 +7,7 @@
 #define TT_NOC_ADDRESS_H
 
 #include <hw/niu.h>
+#include <tt/check_noc.h>
 #include <tt/debug.h>
 
 /* The upper word has one of these flags, or else a node. */
@@ -51,6 +52,8 @@ TT_INLINE u64 tt_noc_addr(u32 node, u32 addr)
 
 TT_INLINE struct tt_noc_place tt_noc_dram_place(u32 noc, u32 bank, u32 addr)
 {
+	if (TT_CHECKS_NOC)
+		return (struct tt_noc_place){ tt_check_bank_node(noc, bank), addr };
 	return (struct tt_noc_place){ tt_env->dram_node[noc][bank], addr };
 }
 
@@ -93,6 +96,8 @@ TT_INLINE u64 tt_xy_noc_addr(u32 x, u32 y, u32 addr)
 
 TT_INLINE u32 tt_worker_node(u32 x, u32 y)
 {
+	if (tt_check_off_grid(x, y))
+		return TT_NODE_LOGICAL | tt_check_logical_node(x, y);
 	return NOC_NODE(tt_env->noc_x[x], tt_env->noc_y[y]);
 }
 
@@ -155,6 +160,9 @@ TT_INLINE u64 get_noc_multicast_addr(u32 start_x, u32 start_y, u32 end_x, u32 en
  */
 TT_INLINE u64 get_worker_multicast_addr(u32 x, u32 y, u32 width, u32 height, u32 addr, u32 noc)
 {
+	if (tt_check_off_grid(x, y) || tt_check_off_grid(x + width - 1, y + height - 1))
+		return tt_noc_addr(TT_NODE_LOGICAL | tt_check_logical_node(x, y) << 12 |
+				   tt_check_logical_node(x + width - 1, y + height - 1), addr);
 	return tt_noc_addr(noc_rectangle(noc, tt_worker_node(x, y),
 					 tt_worker_node(x + width - 1, y + height - 1)), addr);
 }

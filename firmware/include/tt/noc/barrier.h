@@ -28,6 +28,7 @@ TT_INLINE void tt_noc_barrier(u32 noc, u32 counter, u32 pc)
 {
 	if (!tt_noc_answered(noc, counter))
 		tt_noc_wait_for_answers(noc, counter, pc);
+	tt_check_barrier(noc, counter, ~0U);
 	if (counter == NIU_WRITE_ACKS) {
 		tt_noc_states[noc].wrote_data = false;
 		tt_noc_states[noc].wrote_words = false;
@@ -64,6 +65,7 @@ TT_INLINE void tt_noc_flush(u32 noc, u32 pc)
 	tt_noc_drain(noc, TT_NOC_WRITES, NIU_OUTGOING(0), pc);
 	if (tt_unlikely(tt_noc_states[noc].other_ids))
 		tt_noc_flush_other_ids(noc, pc);
+	tt_check_waited(noc, TT_NOC_OP_POSTED_WRITE, ~0U);
 }
 
 TT_OUTLINE void tt_noc_full_barrier(u32 noc, u32 pc)
@@ -81,6 +83,7 @@ TT_OUTLINE void tt_noc_teardown(void)
 	tt_for_each_noc(noc) {
 		if (tt_noc_states[noc].chain)
 			tt_noc_close_chain(noc);
+		tt_check_nothing_owed(noc);
 		tt_noc_full_barrier(noc, tt_here());
 	}
 }
@@ -155,6 +158,7 @@ TT_INLINE void tt_noc_id_barrier(u32 noc, enum tt_noc_use use, u32 counter, u32 
 		return;
 	}
 	tt_noc_drain(noc, use, NIU_OUTSTANDING(id), tt_here());
+	tt_check_barrier(noc, counter, 1 << id);
 	dcache_invalidate();
 }
 

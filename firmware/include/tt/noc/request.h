@@ -72,6 +72,7 @@ static void tt_noc_teardown(void);
 
 TT_OUTLINE void tt_noc_setup(void)
 {
+	tt_check_noc_setup();
 	tt_for_each_noc(noc) {
 		struct tt_noc_state *state = &tt_noc_states[noc];
 
@@ -98,6 +99,7 @@ TT_INLINE u32 tt_noc_use(u32 noc)
 {
 	TT_ADD_HOOK(tt_setup, tt_noc_setup);
 	TT_ADD_HOOK(tt_teardown, tt_noc_teardown);
+	tt_check_at(tt_here());
 	if (TT_DYNAMIC_NOC) {
 		ASSERT(noc < NUM_NOCS);
 		return noc;
@@ -144,19 +146,11 @@ TT_INLINE void tt_noc_count(const struct tt_noc_request *req)
 		state->due[TT_NOC_DUE(counter)] += req->receivers;
 }
 
-/* A checked build sees each request here, whole, before it is sent. */
-TT_INLINE void tt_noc_check(const struct tt_noc_request *req)
-{
-	ASSERT(req->size && req->size <= NOC_MAX_PACKET);
-}
-
 /* Send @req, which its command buffer holds. Every request of a kernel passes here. */
 TT_INLINE void tt_noc_fire(const struct tt_noc_request *req)
 {
 	u32 buffer = tt_noc_buffer(req->noc, req->use);
 
-	if (TT_CHECK)
-		tt_noc_check(req);
 	tt_noc_count(req);
 	/* Neither the payload nor a shared count may still be on its way to L1. */
 	if (TT_DYNAMIC_NOC || req->ctrl & NIU_CTRL_WRITE)
@@ -285,6 +279,8 @@ TT_INLINE void tt_noc_transfer(u32 noc, u32 ctrl, struct tt_noc_place remote, u3
 		.ctrl = ctrl, .remote = remote, .local = local, .size = size, .receivers = 1,
 	};
 
+	tt_check_transfer(noc, ctrl, remote.node, remote.addr, local, size,
+			  tt_noc_states[noc].id[req.use]);
 	if (tt_likely(size - 1 < tt_noc_states[noc].inline_limit)) {
 		tt_noc_load(&req, 0);
 		tt_noc_fire(&req);

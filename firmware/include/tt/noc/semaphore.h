@@ -73,6 +73,7 @@ TT_INLINE void tt_noc_chase_posted(u32 noc, u32 ctrl, u32 node, u32 receivers)
 {
 	tt_noc_write_sink(noc, ctrl, node, receivers);
 	tt_noc_states[noc].wrote_data = true;
+	tt_check_waited(noc, TT_NOC_OP_POSTED_WRITE, ~0U);
 }
 
 /* With @words false, earlier single words may still be on their way. */
@@ -104,6 +105,7 @@ TT_OUTLINE void tt_noc_signal_add(u64 dst, u32 addend, u32 old, u32 noc, u32 pc)
 {
 	u32 node = dst >> (32 + TT_ADDR_NODE_SHIFT);
 
+	tt_check_word(noc, NIU_ATOMIC, tt_noc_place(noc, dst).node, tt_noc_place(noc, dst).addr, 1);
 	TT_REQUIRE(dst >> 32 < TT_ADDR_DRAM && (u32)dst < L1_SIZE, "an atomic is aimed at L1");
 	if (tt_noc_states[noc].posted)
 		tt_noc_chase_posted(noc, NIU_WRITE, node, 1);
@@ -126,6 +128,7 @@ TT_OUTLINE void tt_noc_signal_word(u64 dst, u32 value, u32 ctrl, u32 receivers, 
 	};
 	bool to_tile = dst >> 32 < TT_ADDR_DRAM;
 
+	tt_check_word(noc, ctrl, req.remote.node, req.remote.addr, receivers);
 	if (!receivers)
 		return;
 	if (to_tile && tt_noc_states[noc].posted)

@@ -60,6 +60,7 @@ TT_INLINE void tt_noc_multicast(u32 ctrl, u32 src, u64 dst, u32 size, u32 receiv
 				u32 noc)
 {
 	noc = tt_noc_use(noc);
+	tt_check_multicast(noc, ctrl, dst >> (32 + TT_ADDR_NODE_SHIFT), dst, src, size, receivers);
 	/* A sender that is alone in its rectangle has nobody to send to. */
 	if (receivers)
 		tt_noc_send_packets(noc, ctrl | (linked ? NIU_CTRL_LINKED : 0), (u32)dst,

@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What tt-cc --check adds to a kernel: here for its stack and circular buffers, and in
+ * check_noc.h for its transfers. Without it, every tt_check_*() call compiles to nothing.
+ */
+#ifndef TT_CHECK_H
+#define TT_CHECK_H
+
+#include <abi/check.h>
+#include <tt/debug.h>
+
+/* For a function whose small frame the stack's margin covers. */
+#define TT_UNMEASURED		__attribute__((no_instrument_function))
+/* Room for those, and for the firmware's and the compiler's routines. */
+#define TT_CHECK_STACK_MARGIN	192
+#define TT_CHECK_STACK_TOP \
+	(PRIVATE_RAM_BASE + (TT_IS_DATA_MOVEMENT ? PRIVATE_RAM_LARGE : PRIVATE_RAM_SMALL))
+
+#define TT_CHECK_RANGES		4
+
+enum tt_cb_end {
+	TT_CB_FRONT,
+	TT_CB_BACK,
+};
+
+/* Card memory that was found to be the launch's own. */
+struct tt_check_range {
+	u32 addr;
+	u32 size;
+	u32 where;		/* as in struct tt_check_buffer */
+};
+
+/* Transfers of one kind that no barrier has covered yet. */
+struct tt_check_debt {
+	u32 count;
+	u32 pc;			/* of the last */
+	u32 ids;		/* mask of their transaction ids */
+};
+
+struct tt_check_noc {
+	u32 pc;			/* of the call that the kernel is in */
+	u32 transfer[TT_FAULT_DETAILS];	/* the one being checked, as a fault would give it */
+	u32 delay[TT_CHECK_DELAYS];
+	u32 node;		/* that was looked up last, with its NoC in the top bit... */
+	u32 where;		/* ...and the bank or tile that it is */
+	bool has_chunk;
+	u8 victim;
+	struct tt_check_range ranges[TT_LAYOUT_L1 + 1][TT_CHECK_RANGES];
+	struct tt_check_debt debts[TT_DYNAMIC_NOC + 1][TT_NOC_OP_POSTED_WRITE + 1];
+};
+
+/* It lies in private RAM, below the stack. */
+struct tt_checker {
+	u32 lowest_sp;
+	u16 granted[TT_MAX_CBS][2];	/* pages waited for or reserved, by enum tt_cb_end */
+	struct tt_check_noc noc;	/* on data movement cores only */
+};
+
+register struct tt_checker *tt_checker __asm__("gp");
+
+TT_INLINE u32 tt_check_stack_floor(void)
+{
+	return (u32)tt_checker + TT_CHECK_STACK_MARGIN +
+	       (TT_IS_DATA_MOVEMENT ? sizeof(struct tt_checker) : offsetof(struct tt_checker, noc));
+}
+
+TT_OUTLINE TT_UNMEASURED void tt_check_stack_fault(u32 sp, u32 pc)
+{
+	tt_fault(TT_CORE_FAULT_STACK, pc, TT_CHECK_STACK_TOP - sp,
+		 TT_CHECK_STACK_TOP - tt_check_stack_floor(), 0);
+}
+
+/* Measure a new frame before it is used. This must not use the stack itself. */
+TT_INLINE void tt_check_stack(u32 pc)
+{
+	u32 sp;
+
+	__asm__ volatile("mv %0, sp" : "=r"(sp));
+	if (tt_likely(sp >= tt_checker->lowest_sp))
+		return;
+	tt_checker->lowest_sp = sp;
+	tt_env->watch->stack_used = TT_CHECK_STACK_TOP - sp;
+	if (sp >= tt_check_stack_floor())
+		return;
+
+	register u32 first __asm__("a0") = sp;
+	register u32 second __asm__("a1") = pc;
+
+	__asm__ volatile("li sp, %2\n\tj %3"
+			 : : "r"(first), "r"(second), "i"(TT_CHECK_STACK_TOP),
+			     "X"(tt_check_stack_fault) : "memory");
+	__builtin_unreachable();
+}
+
+#if TT_CHECK
+/* Under -pg, every function that is not inlined calls this once it has made its frame. */
+void tt_check_frame(void) __asm__("_mcount");
+
+__attribute__((used)) TT_UNMEASURED void tt_check_frame(void)
+{
+	tt_check_stack((u32)__builtin_return_address(0) - 4);
+}
+#endif
+
+/* The start-up code calls these two around all else. */
+TT_INLINE void tt_check_begin(const struct tt_kernel_env *env)
+{
+	if (!TT_CHECK)
+		return;
+	tt_env = env;
+	tt_checker = (struct tt_checker *)env->stack_limit;
+	tt_checker->lowest_sp = TT_CHECK_STACK_TOP;
+	env->watch->stack_size = TT_CHECK_STACK_TOP - tt_check_stack_floor();
+	tt_check_stack(tt_here());
+}
+
+TT_INLINE void tt_check_end(void)
+{
+	if (!TT_CHECK)
+		return;
+	tt_env->watch->stack_last = TT_CHECK_STACK_TOP - tt_checker->lowest_sp;
+	tt_env->watch->stack_used = 0;
+}
+
+TT_INLINE void tt_check_cb_setup(void)
+{
+	if (!TT_CHECK)
+		return;
+#pragma GCC unroll 32
+	for (u32 cb = 0; cb < TT_MAX_CBS; cb++)
+		*(u32 *)tt_checker->granted[cb] = 0;
+}
+
+TT_INLINE void tt_check_cb_defined(u32 cb, bool defined)
+{
+	if (TT_CHECK && tt_unlikely(!defined))
+		tt_fault(TT_CORE_FAULT_CB_UNDEFINED, tt_here(), cb, 0, 0);
+}
+
+TT_INLINE void tt_check_cb_page(u32 cb, u32 page, u32 capacity)
+{
+	if (TT_CHECK && tt_unlikely(page >= capacity))
+		tt_fault(TT_CORE_FAULT_CB_PAGE, tt_here(), cb, page, capacity);
+}
+
+/* Pass on @there, which says whether the core has seen @pages at @end. */
+TT_INLINE bool tt_check_cb_grant(u32 cb, enum tt_cb_end end, u32 pages, bool there)
+{
+	if (TT_CHECK && there && pages > tt_checker->granted[cb][end])
+		tt_checker->granted[cb][end] = pages;
+	return there;
+}
+
+/*
+ * Before a push or a pop, which this core has done @count pages of. It goes by what the core has
+ * asked for, and not by what happens to be there, so luck hides nothing.
+ */
+TT_INLINE void tt_check_cb_move(u32 cb, enum tt_cb_end end, u32 pages, u16 count)
+{
+	if (!TT_CHECK)
+		return;
+
+	u32 granted = tt_checker->granted[cb][end];
+
+	if (tt_unlikely(pages > granted))
+		tt_fault(end == TT_CB_BACK ? TT_CORE_FAULT_CB_PUSH : TT_CORE_FAULT_CB_POP,
+			 tt_here(), cb, pages, granted);
+	tt_checker->granted[cb][end] = granted - pages;
+	/* A compute core's own counts reach the registers late. */
+	if (TT_IS_DATA_MOVEMENT &&
+	    (u16)reg_read(STREAM_REG(cb, end == TT_CB_BACK ? STREAM_RECEIVED : STREAM_ACKED)) != count)
+		tt_fault(TT_CORE_FAULT_CB_SHARED, tt_here(), cb, end, 0);
+}
+
+TT_INLINE void tt_check_pause(void)
+{
+	if (!TT_CHECK)
+		return;
+	tt_note_wait(tt_here(), TT_WAIT_PAUSE, 0, 0);
+	while (tt_l1_poll((u32)&tt_env->watch->wait) == TT_WAIT_PAUSE)
+		tt_wait_poll();
+}
+
+/**
+ * PAUSE() - In a checked kernel, wait until the host lets this core go on
+ */
+#define PAUSE() tt_check_pause()
+
+/**
+ * WATCHER_RING_BUFFER_PUSH() - Keep a word among this core's latest, which reports show
+ * @value: the word
+ *
+ * It works in every build.
+ */
+TT_INLINE void WATCHER_RING_BUFFER_PUSH(u32 value)
+{
+	volatile struct tt_watch *watch = tt_env->watch;
+	u32 pushed = watch->pushed;
+
+	tt_env->recent[pushed % TT_RECENT_VALUES] = value;
+	watch->pushed = pushed + 1;
+}
+
+#endif
