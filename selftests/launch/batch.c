@@ -206,8 +206,10 @@ TEST_F(batch, events_and_syncobjs_order_queues)
 
 	tt_batch_clear(self->batch);
 	for (int i = 0; i < 500; i++)
-		tt_batch_launch(self->batch, &(struct tt_launch){ .program = rig.launch.program,
-								  .tiles = rig.launch.tiles });
+		tt_batch_launch(self->batch, &(struct tt_launch){
+			.program = rig.launch.program,
+			.tiles = rig.launch.tiles,
+		});
 	tt_batch_sync(self->batch, syncobj, 3, DRM_TT_SYNC_SIGNAL);
 	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
 

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* ttctl, the examples and the choice of a card, as a user meets them. */
 #include <json-c/json.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #include "tt_test.h"
 
@@ -57,6 +61,28 @@ TEST(io_uring_is_the_default_and_the_environment_turns_it_off)
 		EXPECT_EQ(!ioctls, tt_queue_uses_io_uring(queue));
 		tt_close(dev);
 	}
+}
+
+/* As Docker's default profile does. */
+TEST(ioctls_serve_where_io_uring_is_forbidden)
+{
+	struct sock_filter filter[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_setup, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	struct sock_fprog program = { ARRAY_SIZE(filter), filter };
+	struct tt_queue *queue;
+	struct tt_device *dev;
+
+	ASSERT_EQ(0, prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
+	ASSERT_EQ(0, prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program));
+	EXPECT_EQ(0, test_run(test_built("examples/vecadd")).status);
+
+	ASSERT_OK(tt_open(NULL, TT_OPEN_IO_URING, &dev));
+	EXPECT_ERROR(-EPERM, "io_uring", tt_queue_create(dev, NULL, &queue));
+	tt_close(dev);
 }
 
 TEST(tiles_for_a_count_are_the_fewest_that_suffice)

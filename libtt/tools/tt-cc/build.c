@@ -21,7 +21,7 @@ static uint32_t stack_size(const struct unit *unit)
 	       TT_FIRMWARE_PRIVATE_SIZE;
 }
 
-static void compile(const struct unit *unit, const char *firmware, const char *object)
+static void compile(const struct unit *unit, const char *object)
 {
 	const struct job *job = unit->job;
 	struct strings argv = {};
@@ -40,10 +40,10 @@ static void compile(const struct unit *unit, const char *firmware, const char *o
 	if (unit->checked)
 		strings_add(&argv, "-DTT_CHECK=1", "-pg");
 	strings_add_all(&argv, job->flags.items);
-	strings_add(&argv, format("-I%s/include", firmware), format("-I%s", firmware),
-		    format("-I%s/kernel", firmware), "-MMD", "-MT", "kernel", "-MF", unit->deps,
-		    "-include", job->source, "-c", format("%s/kernel/start.c", firmware),
-		    "-o", object);
+	for (size_t i = 1; i < job->folders.count; i++)
+		strings_add(&argv, format("-I%s", job->folders.items[i]));
+	strings_add(&argv, "-MMD", "-MT", "kernel", "-MF", unit->deps, "-include", job->source,
+		    "-c", format("%s/kernel/start.c", job->firmware), "-o", object);
 	if (!run_program(&argv))
 		return;
 
@@ -53,8 +53,7 @@ static void compile(const struct unit *unit, const char *firmware, const char *o
 	exit(EXIT_USAGE);
 }
 
-static void link_image(const struct unit *unit, const char *firmware, const char *object,
-		       const char *linked)
+static void link_image(const struct unit *unit, const char *object, const char *linked)
 {
 	struct strings argv = {};
 	size_t pointers;
@@ -66,21 +65,21 @@ static void link_image(const struct unit *unit, const char *firmware, const char
 		strings_add(&argv, "-Wl,--undefined=tt_kernel_prepare");
 	strings_add(&argv, format("-Wl,--defsym=tt_pointers_size=%zu",
 				  pointers * sizeof(struct tt_kernel_pointer)),
-		    "-T", format("%s/kernel/kernel.ld", firmware), object, "-lgcc",
+		    "-T", format("%s/kernel/kernel.ld", unit->job->firmware), object, "-lgcc",
 		    format("%s/runtime.a", unit->job->share), "-o", linked);
 	if (run_program(&argv))
 		exit(EXIT_USAGE);
 }
 
-static void __attribute__((noreturn)) build_unit(const struct unit *unit, const char *firmware)
+static void __attribute__((noreturn)) build_unit(const struct unit *unit)
 {
 	char *object = scratch_file(), *linked = scratch_file();
 	struct strings strip = {};
 
 	if (dup2(open(unit->log, O_WRONLY | O_APPEND | O_CLOEXEC), STDERR_FILENO) < 0)
 		err(EXIT_FAILED, "%s", unit->log);
-	compile(unit, firmware, object);
-	link_image(unit, firmware, object, linked);
+	compile(unit, object);
+	link_image(unit, object, linked);
 	finish_image(unit, linked);
 	strings_add(&strip, CROSS_OBJCOPY, "--remove-relocations=*", linked, unit->elf);
 	exit(run_program(&strip) ? EXIT_FAILED : 0);
@@ -188,19 +187,16 @@ static int wait_for_units(const struct unit *units, size_t count, struct bytes *
 
 int build(const struct job *job, struct result *result)
 {
-	char *firmware = realpath(format("%s/firmware", job->share), NULL);
 	struct unit units[MAX_UNITS];
 	size_t count = list_units(job, units);
 	int status;
 
-	if (!firmware)
-		err(EXIT_FAILED, "cannot find the device library in %s", job->share);
 	for (struct unit *unit = units; unit < units + count; unit++) {
 		unit->pid = fork();
 		if (unit->pid < 0)
 			err(EXIT_FAILED, "fork");
 		if (!unit->pid)
-			build_unit(unit, firmware);
+			build_unit(unit);
 	}
 	status = wait_for_units(units, count, &result->warnings);
 	if (status)
@@ -209,7 +205,7 @@ int build(const struct job *job, struct result *result)
 	result->file = count == 1 ? read_scratch(units->elf) : archive(units, count);
 	for (size_t i = 0; i < count; i++)
 		add_rule_deps(&result->deps, read_scratch(units[i].deps).data);
-	add_dep(&result->deps, format("%s/kernel/kernel.ld", firmware));
+	add_dep(&result->deps, format("%s/kernel/kernel.ld", job->firmware));
 	add_dep(&result->deps, format("%s/runtime.a", job->share));
 	return 0;
 }

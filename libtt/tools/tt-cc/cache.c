@@ -17,21 +17,44 @@
 
 #define HASH_SIZE 33
 
-static void hash(const void *data, size_t size, char text[HASH_SIZE])
+static void hash(const void *data, size_t size, uint64_t seed, char text[HASH_SIZE])
 {
-	XXH128_hash_t sum = XXH3_128bits(data, size);
+	XXH128_hash_t sum = XXH3_128bits_withSeed(data, size, seed);
 
 	snprintf(text, HASH_SIZE, "%016llx%016llx", (unsigned long long)sum.high64,
 		 (unsigned long long)sum.low64);
 }
 
-static bool hash_file(const char *path, char text[HASH_SIZE])
+/* A new file can hide a header, so note which of the folders before its own have its name. */
+static uint64_t namesakes(const struct job *job, const char *path)
+{
+	uint64_t found = 0;
+
+	for (size_t own = 1; own < job->folders.count; own++) {
+		const char *folder = job->folders.items[own];
+		size_t length;
+
+		/* The compiler drops a leading "./" from the paths that it lists. */
+		folder += *folder == '.' && (!folder[1] || folder[1] == '/');
+		folder += folder != job->folders.items[own] && *folder;
+		length = strlen(folder);
+		for (size_t i = 0; i < own && !strncmp(path, folder, length); i++) {
+			char *rival = format("%s/%s", job->folders.items[i], path + length);
+
+			found = found * 3 + !access(rival, F_OK);
+			free(rival);
+		}
+	}
+	return found;
+}
+
+static bool hash_file(const struct job *job, const char *path, char text[HASH_SIZE])
 {
 	struct bytes bytes;
 
 	if (read_file(path, &bytes))
 		return false;
-	hash(bytes.data, bytes.size, text);
+	hash(bytes.data, bytes.size, namesakes(job, path), text);
 	free(bytes.data);
 	return true;
 }
@@ -98,9 +121,11 @@ char *cache_path(const struct job *job)
 		getenv("C_INCLUDE_PATH") ?: "");
 	for (size_t i = 0; i < job->flags.count; i++)
 		fprintf(key, "%c%s", '\0', job->flags.items[i]);
+	for (size_t i = 0; i < job->folders.count; i++)
+		fprintf(key, "%c-I%s", '\0', job->folders.items[i]);
 	fclose(key);
 
-	hash(bytes.data, bytes.size, name);
+	hash(bytes.data, bytes.size, 0, name);
 	if (folder && cwd)
 		path = format("%s%s", folder, name);
 	free(bytes.data);
@@ -109,19 +134,19 @@ char *cache_path(const struct job *job)
 	return path;
 }
 
-static bool parse_entry(const struct bytes *entry, struct result *result)
+static bool parse_entry(const struct job *job, const struct bytes *entry, struct result *result)
 {
 	char sum[HASH_SIZE], *next = entry->data, *end;
 
 	if (entry->size < HASH_SIZE)
 		return false;
 	end = entry->data + entry->size - HASH_SIZE;
-	hash(entry->data, end - entry->data, sum);
+	hash(entry->data, end - entry->data, 0, sum);
 	if (strcmp(sum, end))
 		return false;
 
 	for (; *next; next += strlen(next) + 1 + HASH_SIZE) {
-		if (!hash_file(next, sum) || strcmp(sum, next + strlen(next) + 1))
+		if (!hash_file(job, next, sum) || strcmp(sum, next + strlen(next) + 1))
 			return false;
 		strings_add(&result->deps, next);
 	}
@@ -132,13 +157,13 @@ static bool parse_entry(const struct bytes *entry, struct result *result)
 	return true;
 }
 
-bool cache_load(const char *path, struct result *result)
+bool cache_load(const struct job *job, const char *path, struct result *result)
 {
 	struct bytes entry;
 
 	if (read_file(path, &entry))
 		return false;
-	if (parse_entry(&entry, result))
+	if (parse_entry(job, &entry, result))
 		return true;
 	free(entry.data);
 	free(result->deps.items);
@@ -162,7 +187,8 @@ static bool saved_since(const char *path, const struct timespec *started)
 				       nanoseconds(&status.st_mtim) <= nanoseconds(&now));
 }
 
-void cache_store(const char *path, const struct result *result, const struct timespec *started)
+void cache_store(const struct job *job, const char *path, const struct result *result,
+		 const struct timespec *started)
 {
 	char sum[HASH_SIZE] = "";
 	struct bytes entry;
@@ -172,13 +198,13 @@ void cache_store(const char *path, const struct result *result, const struct tim
 	for (size_t i = 0; i < result->deps.count; i++) {
 		const char *dep = result->deps.items[i];
 
-		valid &= hash_file(dep, sum) && !saved_since(dep, started);
+		valid &= hash_file(job, dep, sum) && !saved_since(dep, started);
 		fprintf(file, "%s%c%s%c", dep, '\0', sum, '\0');
 	}
 	fprintf(file, "%c%s%c", '\0', result->warnings.data, '\0');
 	fwrite(result->file.data, 1, result->file.size, file);
 	fclose(file);
-	hash(entry.data, entry.size, sum);
+	hash(entry.data, entry.size, 0, sum);
 
 	file = valid ? fopen(path, "we") : NULL;
 	if (file) {

@@ -25,7 +25,9 @@ struct chip {
 
 struct job {
 	const char *source;
-	const char *share;	/* the folder of the device library and the runtime */
+	const char *share;	/* the folder of the runtime */
+	const char *firmware;	/* the folder of the device library */
+	struct strings folders;	/* where headers are looked for: the source's, then each -I */
 	struct strings flags;	/* for the compiler */
 	uint32_t chips;		/* a bit for each of chips[] */
 	uint32_t cores;		/* a bit for each core */
@@ -72,7 +74,8 @@ void check_instructions(const struct unit *unit, Elf *elf);
 
 /* cache.c */
 char *cache_path(const struct job *job);
-bool cache_load(const char *path, struct result *result);
-void cache_store(const char *path, const struct result *result, const struct timespec *started);
+bool cache_load(const struct job *job, const char *path, struct result *result);
+void cache_store(const struct job *job, const char *path, const struct result *result,
+		 const struct timespec *started);
 
 #endif

@@ -82,6 +82,7 @@ struct options {
 	struct job job;
 	const char *output;
 	const char *deps;
+	struct strings includes;
 	char *args;
 	int noc;
 	bool cache;
@@ -137,7 +138,10 @@ static void parse_option(struct options *options, int option)
 	case 'W':
 		if (!*optarg)
 			errx(EXIT_USAGE, "-%c needs a value", option);
-		strings_add(&job->flags, format("-%c%s", option, optarg));
+		if (option == 'I')
+			strings_add(&options->includes, optarg);
+		else
+			strings_add(&job->flags, format("-%c%s", option, optarg));
 		break;
 	case 'o':
 		options->output = optarg;
@@ -223,6 +227,20 @@ static void parse_command_line(struct options *options, int argc, char **argv)
 	}
 }
 
+static void find_folders(struct job *job, const struct strings *includes)
+{
+	int length = basename(job->source) - job->source;
+
+	job->share = format("%s/share/tt_accel", install_prefix());
+	job->firmware = realpath(format("%s/firmware", job->share), NULL);
+	if (!job->firmware)
+		err(EXIT_FAILED, "cannot find the device library in %s", job->share);
+	strings_add(&job->folders, format("%.*s.", length, job->source));
+	strings_add_all(&job->folders, includes->items);
+	strings_add(&job->folders, format("%s/include", job->firmware), job->firmware,
+		    format("%s/kernel", job->firmware));
+}
+
 static FILE *create(const char *path, const struct strings *inputs)
 {
 	struct stat output, input;
@@ -272,7 +290,7 @@ static void write_deps(const struct options *options, const struct strings *deps
 
 int main(int argc, char **argv)
 {
-	static struct options options = {
+	struct options options = {
 		.job = { .chips = 1, .cores = 1 << TT_BRISC, .plain = true },
 		.noc = -1,
 	};
@@ -281,11 +299,11 @@ int main(int argc, char **argv)
 	FILE *file;
 
 	parse_command_line(&options, argc, argv);
-	options.job.share = format("%s/share/tt_accel", install_prefix());
+	find_folders(&options.job, &options.includes);
 	elf_version(EV_CURRENT);
 
 	cached = options.cache ? cache_path(&options.job) : NULL;
-	if (!cached || !cache_load(cached, &result)) {
+	if (!cached || !cache_load(&options.job, cached, &result)) {
 		struct timespec started;
 		int status;
 
@@ -296,7 +314,7 @@ int main(int argc, char **argv)
 			return status;
 		}
 		if (cached)
-			cache_store(cached, &result, &started);
+			cache_store(&options.job, cached, &result, &started);
 	}
 	fwrite(result.warnings.data, 1, result.warnings.size, stderr);
 

@@ -223,4 +223,17 @@ TEST_F(compiler, cache_notices_a_changed_header_define_or_compiler)
 	EXPECT_TRUE(compiles(_metadata, "again", "-DB=1"));
 }
 
+TEST_F(compiler, cache_notices_a_header_that_hides_another)
+{
+	static const char *const headers[] = { "second/h.h", "first/h.h", "h.h" };
+
+	ASSERT_EQ(0, mkdir("first", 0700) || mkdir("second", 0700));
+	write_kernel("#include \"h.h\"", "");
+	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
+		write_text(headers[i], test_format("#warning number %zu\n", i));
+		EXPECT_EXIT(0, test_format("number %zu", i),
+			    cc("k.c", "--cache", "-I./first", "-Isecond/"));
+	}
+}
+
 TEST_HARNESS_MAIN
