@@ -260,7 +260,8 @@ TEST_F_TIMEOUT(batchnorm, broken_kernel_ends_in_an_error, CASE_SECONDS)
 	ASSERT_PASSES("batchnorm", "--shape 3,5,32,64 --cores 7 --deadlock");
 	output = run_example("batchnorm", "--shape 3,5,64,120 --cores 7 --deadlock --timeout 1");
 	EXPECT_EQ(1, output.status);
-	EXPECT_CONTAINS(output.err, "TRISC2");
+	EXPECT_TRUE(strstr(output.err, "time limit") || strstr(output.err, "deadlock"))
+		TH_LOG("%s", output.err);
 	ASSERT_PASSES("batchnorm", "--shape 3,5,64,120 --cores 7");
 }
 

@@ -4,7 +4,7 @@
 CASES_FIXTURE(cases);
 
 FIXTURE_VARIANT_ADD(cases, defaults) {
-	0x0000000000000000,
+	0xc81278e9e1eb6325,
 	{ "" },
 };
 

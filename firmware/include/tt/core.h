@@ -110,14 +110,26 @@ TT_OUTLINE __attribute__((noreturn, cold)) void tt_fault(u32 kind, u32 pc, u32 a
 
 /*
  * Make all of this core's stores to L1 arrive before its next store to a register. Stores to L1
- * stay in order, so it is enough to add one, load it back and use the result.
+ * stay in order, so it is enough to add one, load it back and use the result. Other work can
+ * hide the load between the two halves.
  */
+TT_INLINE u32 tt_l1_settle_begin(void)
+{
+	u32 loaded;
+
+	__asm__ volatile("sw zero, 0(%1)\n\tlw %0, 0(%1)"
+			 : "=r"(loaded) : "r"(tt_env->sink) : "memory");
+	return loaded;
+}
+
+TT_INLINE void tt_l1_settle_end(u32 loaded)
+{
+	__asm__ volatile("andi %0, %0, 0" : "+r"(loaded) : : "memory");
+}
+
 TT_INLINE void tt_l1_settle(void)
 {
-	u32 scratch;
-
-	__asm__ volatile("sw zero, 0(%1)\n\tlw %0, 0(%1)\n\tandi %0, %0, 0"
-			 : "=&r"(scratch) : "r"(tt_env->sink) : "memory");
+	tt_l1_settle_end(tt_l1_settle_begin());
 }
 
 /**

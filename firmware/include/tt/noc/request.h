@@ -146,28 +146,46 @@ TT_INLINE void tt_noc_count(const struct tt_noc_request *req)
 		state->due[TT_NOC_DUE(counter)] += req->receivers;
 }
 
-/* Send @req, which its command buffer holds. Every request of a kernel passes here. */
-TT_INLINE void tt_noc_fire(const struct tt_noc_request *req)
+/* Neither a payload nor a shared count may still be on its way to L1 when a request leaves. */
+TT_INLINE bool tt_noc_follows_stores(const struct tt_noc_request *req)
+{
+	return TT_DYNAMIC_NOC || req->ctrl & NIU_CTRL_WRITE;
+}
+
+/*
+ * Every request of a kernel passes here: it is counted, and its command buffer becomes free. Give
+ * the result to tt_noc_fire().
+ */
+TT_INLINE u32 tt_noc_begin(const struct tt_noc_request *req)
+{
+	u32 settling = 0;
+
+	tt_noc_count(req);
+	if (tt_noc_follows_stores(req))
+		settling = tt_l1_settle_begin();
+	niu_wait(tt_noc_buffer(req->noc, req->use));
+	return settling;
+}
+
+TT_INLINE void tt_noc_fire(const struct tt_noc_request *req, u32 settling)
 {
 	u32 buffer = tt_noc_buffer(req->noc, req->use);
 
-	tt_noc_count(req);
-	/* Neither the payload nor a shared count may still be on its way to L1. */
-	if (TT_DYNAMIC_NOC || req->ctrl & NIU_CTRL_WRITE)
-		tt_l1_settle();
+	if (tt_noc_follows_stores(req))
+		tt_l1_settle_end(settling);
 	niu_fire(buffer);
 	tt_profile_noc(buffer);
 }
 
-/* Wait for the command buffer of @req and fill all of it. */
-TT_INLINE void tt_noc_load(const struct tt_noc_request *req, u32 id)
+/* Send @req, filling all of its command buffer. */
+TT_INLINE void tt_noc_issue(const struct tt_noc_request *req, u32 id)
 {
 	u32 buffer = tt_noc_buffer(req->noc, req->use), own = tt_env->node;
 	bool outward = (req->ctrl & (NIU_CTRL_WRITE | NIU_CTRL_INLINE)) == NIU_CTRL_WRITE;
+	u32 settling = tt_noc_begin(req);
 
 	if (TT_DYNAMIC_NOC || req->use <= TT_NOC_READS)
 		tt_noc_states[req->noc].loaded[req->use % 2] = false;
-	niu_wait(buffer);
 	reg_write(buffer + NIU_CTRL, req->ctrl);
 	reg_write(buffer + NIU_PACKET_TAG, NIU_TAG(id));
 	if (outward) {
@@ -181,6 +199,7 @@ TT_INLINE void tt_noc_load(const struct tt_noc_request *req, u32 id)
 		  req->ctrl & NIU_CTRL_ATOMIC ? NIU_ATOMIC_ADD((u32)req->remote.addr) : req->size);
 	if (req->ctrl & (NIU_CTRL_ATOMIC | NIU_CTRL_INLINE))
 		reg_write(buffer + NIU_DATA, req->value);
+	tt_noc_fire(req, settling);
 }
 
 TT_INLINE void tt_noc_update_limit(struct tt_noc_state *state)
@@ -215,7 +234,6 @@ TT_OUTLINE void tt_noc_send(const struct tt_noc_request *req)
 	if (req->ctrl & NIU_CTRL_WRITE)
 		state->other_ids |= 1 << id & ~1;
 
-	tt_noc_load(req, id);
 	if (req->ctrl & NIU_CTRL_LINKED) {
 		tt_records_hold();
 		state->chain = req->remote.node;
@@ -224,7 +242,7 @@ TT_OUTLINE void tt_noc_send(const struct tt_noc_request *req)
 		state->loaded[TT_NOC_WRITES] = false;
 		state->inline_limit = 0;
 	}
-	tt_noc_fire(req);
+	tt_noc_issue(req, id);
 	if (state->chain && !(req->ctrl & NIU_CTRL_LINKED)) {
 		state->chain = 0;
 		tt_noc_update_limit(state);
@@ -282,8 +300,7 @@ TT_INLINE void tt_noc_transfer(u32 noc, u32 ctrl, struct tt_noc_place remote, u3
 	tt_check_transfer(noc, ctrl, remote.node, remote.addr, local, size,
 			  tt_noc_states[noc].id[req.use]);
 	if (tt_likely(size - 1 < tt_noc_states[noc].inline_limit)) {
-		tt_noc_load(&req, 0);
-		tt_noc_fire(&req);
+		tt_noc_issue(&req, 0);
 	} else {
 		tt_noc_send_packets(noc, ctrl, remote.addr, remote.node, local, size, 1);
 	}

@@ -97,8 +97,7 @@ TT_INLINE void tt_noc_atomic_add(u32 noc, u32 node, u32 addr, u32 addend, u32 ol
 
 	if (tt_unlikely(tt_noc_states[noc].chain))
 		tt_noc_close_chain(noc);
-	tt_noc_load(&req, 0);
-	tt_noc_fire(&req);
+	tt_noc_issue(&req, 0);
 }
 
 TT_OUTLINE void tt_noc_signal_add(u64 dst, u32 addend, u32 old, u32 noc, u32 pc)

@@ -60,8 +60,8 @@ TT_INLINE void tt_noc_with_state(u32 noc, enum tt_noc_use use, u32 remote, u32 l
 	}
 
 	const struct tt_noc_request req = tt_noc_saved_request(noc, use, remote, local, size);
+	u32 settling = tt_noc_begin(&req);
 
-	niu_wait(buffer);
 	tt_noc_throttle(noc, id);
 	if (use == TT_NOC_WRITES && id)
 		state->other_ids |= 1 << id;
@@ -69,7 +69,7 @@ TT_INLINE void tt_noc_with_state(u32 noc, enum tt_noc_use use, u32 remote, u32 l
 	reg_write(buffer + NIU_TARG_LO, use == TT_NOC_READS ? remote : local);
 	reg_write(buffer + NIU_RET_LO, use == TT_NOC_READS ? local : remote);
 	reg_write(buffer + NIU_LENGTH, size);
-	tt_noc_fire(&req);
+	tt_noc_fire(&req, settling);
 }
 
 /**

@@ -56,7 +56,7 @@ void kernel_main(void)
 			};
 
 			/* Results are stored one step late, so that compute never waits for A. */
-			share_unit(args, &a, next.row * UNIT);
+			share_unit(args, &a, next.row * UNIT, UNKNOWN_LINE);
 			write_units(args, &c, previous);
 			previous = next;
 		}
