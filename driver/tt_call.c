@@ -23,6 +23,7 @@
 #include "tt_submit.h"
 #include "tt_wait.h"
 #include "tt_waiter.h"
+#include "tt_watcher.h"
 
 #define TT_CALL_URING		BIT(0)
 #define TT_CALL_NEEDS_MEMORY	BIT(1)	/* refused once the file's memory is lost */
@@ -47,7 +48,9 @@ static const struct tt_call_desc tt_calls[TT_NUM_CALLS] = {
 	[DRM_TT_QUEUE_CANCEL] = { tt_queue_cancel_call },
 	[DRM_TT_SUBMIT] = { tt_submit_call, TT_CALL_NEEDS_MEMORY | TT_CALL_URING },
 	[DRM_TT_WAIT] = { tt_wait_call, TT_CALL_URING },
+	[DRM_TT_GET_REPORT] = { tt_get_report_call, TT_CALL_URING },
 	[DRM_TT_READ_RECORDS] = { tt_read_records_call, TT_CALL_URING },
+	[DRM_TT_WATCH] = { tt_watch_call },
 };
 
 /* A later sentence replaces an earlier one, which it may quote. */
@@ -184,7 +187,9 @@ TT_IOCTL_ENTRY(QUEUE_DESTROY)
 TT_IOCTL_ENTRY(QUEUE_CANCEL)
 TT_IOCTL_ENTRY(SUBMIT)
 TT_IOCTL_ENTRY(WAIT)
+TT_IOCTL_ENTRY(GET_REPORT)
 TT_IOCTL_ENTRY(READ_RECORDS)
+TT_IOCTL_ENTRY(WATCH)
 
 /* No flags: an accel file is not a render client, so DRM_AUTH would admit only root. */
 const struct drm_ioctl_desc tt_ioctls[TT_NUM_CALLS] = {
@@ -202,7 +207,9 @@ const struct drm_ioctl_desc tt_ioctls[TT_NUM_CALLS] = {
 	DRM_IOCTL_DEF_DRV(TT_QUEUE_CANCEL, tt_ioctl_QUEUE_CANCEL, 0),
 	DRM_IOCTL_DEF_DRV(TT_SUBMIT, tt_ioctl_SUBMIT, 0),
 	DRM_IOCTL_DEF_DRV(TT_WAIT, tt_ioctl_WAIT, 0),
+	DRM_IOCTL_DEF_DRV(TT_GET_REPORT, tt_ioctl_GET_REPORT, 0),
 	DRM_IOCTL_DEF_DRV(TT_READ_RECORDS, tt_ioctl_READ_RECORDS, 0),
+	DRM_IOCTL_DEF_DRV(TT_WATCH, tt_ioctl_WATCH, 0),
 };
 
 static unsigned int tt_uring_id(const struct io_uring_cmd *cmd)

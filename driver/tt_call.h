@@ -12,7 +12,7 @@ struct io_uring_cmd;
 struct tt_client;
 struct tt_device;
 
-#define TT_NUM_CALLS	(DRM_TT_READ_RECORDS + 1)
+#define TT_NUM_CALLS	(DRM_TT_WATCH + 1)
 
 /* The arguments of every call that io_uring can carry. */
 union tt_uring_args {

@@ -74,6 +74,7 @@ static const struct drm_debugfs_info tt_debugfs_files[] = {
 	{ .name = "queue", .show = tt_debugfs_queue },
 	{ .name = "clients", .show = tt_debugfs_clients },
 	{ .name = "profiler", .show = tt_profiler_show },
+	{ .name = "watcher", .show = tt_watcher_show },
 };
 
 /* DRM never calls a driver's debugfs_init for an accel node. */

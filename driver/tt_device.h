@@ -5,9 +5,10 @@
 /**
  * DOC: Locking
  *
- * Locks nest in this order: owner.takeover_lock, a heap's lock or dma_lock,
- * reset_lock, job_lock. Fences are signalled behind reset_lock, so it is never
- * held around an allocation that may reclaim, a user copy or a dma_resv lock.
+ * Locks nest in this order: owner.takeover_lock, the watcher's lock, a heap's
+ * lock or dma_lock, reset_lock, job_lock. Fences are signalled behind reset_lock,
+ * so it is never held around an allocation that may reclaim, a user copy or a
+ * dma_resv lock.
  *
  * Waits sleep for as long as their callers like, so they cannot sit inside
  * drm_dev_enter(), which would stall the removal of every other DRM device.
@@ -60,6 +61,8 @@ struct tt_chip {
 	u32 windows_offset;	/* in BAR0, of the two that the driver uses */
 	u32 regs_offset;
 	u32 regs_size;
+	u32 stream_pushed;	/* offsets of a circular buffer's counts in its stream */
+	u32 stream_popped;
 
 	void (*aim_window)(struct tt_device *tdev, unsigned int window, u32 xy, u64 base);
 	/* Wait for the board's own firmware, and find its queue and telemetry. */
@@ -188,6 +191,7 @@ struct tt_device {
 	u32 code_next;
 	atomic_t next_program_id;
 	struct tt_records *records;
+	struct tt_watcher *watcher;
 
 	struct {
 		struct mutex takeover_lock;	/* guards uid, and taking a hold or a claim */

@@ -146,6 +146,7 @@ static void tt_device_unbind(struct tt_device *tdev)
 {
 	tt_card_remove(tdev);
 	tt_records_stop(tdev);
+	tt_watcher_stop(tdev);
 	disable_delayed_work_sync(&tdev->watchdog);
 	disable_work_sync(&tdev->notify);
 	tt_dma_unplug(tdev);
@@ -160,7 +161,8 @@ static int tt_device_bind(struct tt_device *tdev)
 
 	tt_heaps_init(tdev);
 	tt_owner_init(tdev);
-	err = tt_card_identify(tdev) ?: tt_records_init(tdev) ?: tt_card_start(tdev);
+	err = tt_card_identify(tdev) ?: tt_records_init(tdev) ?: tt_watcher_init(tdev) ?:
+	      tt_card_start(tdev);
 	if (err)
 		return dev_err_probe(tdev->drm.dev, err, "cannot start the card\n");
 

@@ -128,24 +128,31 @@ u64 tt_fw_cycles(struct tt_device *tdev)
 	return (u64)high << 32 | low;
 }
 
+/* Ask now and then whether firmware that was given work at @asked->jiffies is dead. */
+bool tt_fw_overdue(struct tt_device *tdev, struct tt_fw_asked *asked)
+{
+	u64 now;
+
+	if (time_after(jiffies, asked->jiffies + msecs_to_jiffies(tt_boot_timeout_ms)))
+		return true;
+	if (!asked->cycles) {
+		asked->cycles = tt_fw_cycles(tdev);
+		return false;
+	}
+	if (!time_after(jiffies, asked->jiffies + msecs_to_jiffies(TT_FW_ANSWER_MS)))
+		return false;
+
+	now = tt_fw_cycles(tdev);
+	return now == U64_MAX || now - asked->cycles > TT_FW_ANSWER_CYCLES;
+}
+
 /* Wait for something that live firmware does at once. */
 int tt_fw_await(struct tt_device *tdev, bool (*answered)(struct tt_device *tdev))
 {
-	unsigned long patience = jiffies + msecs_to_jiffies(TT_FW_ANSWER_MS);
-	unsigned long deadline = jiffies + msecs_to_jiffies(tt_boot_timeout_ms);
-	u64 start = 0;
+	struct tt_fw_asked asked = { .jiffies = jiffies };
 
 	while (!wait_event_timeout(tdev->control_done, answered(tdev), 1)) {
-		bool overdue = time_after(jiffies, deadline);
-
-		if (!start) {
-			start = tt_fw_cycles(tdev);
-		} else if (time_after(jiffies, patience)) {
-			u64 now = tt_fw_cycles(tdev);
-
-			overdue |= now == U64_MAX || now - start > TT_FW_ANSWER_CYCLES;
-		}
-		if (overdue)
+		if (tt_fw_overdue(tdev, &asked))
 			return answered(tdev) ? 0 : -ETIMEDOUT;
 	}
 	return 0;

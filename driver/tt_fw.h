@@ -22,10 +22,16 @@ static inline void tt_fw_attention(struct tt_device *tdev)
 	writel(++tdev->fw.attention, tt_fw_control_word(tdev, attention));
 }
 
+struct tt_fw_asked {
+	unsigned long jiffies;
+	u64 cycles;	/* 0 until tt_fw_overdue() first looks */
+};
+
 int tt_fw_init(struct tt_device *tdev);
 void tt_fw_fini(struct tt_device *tdev);
 void tt_fw_halt(struct tt_device *tdev);
 int tt_fw_boot(struct tt_device *tdev, bool wipe);
+bool tt_fw_overdue(struct tt_device *tdev, struct tt_fw_asked *asked);
 int tt_fw_await(struct tt_device *tdev, bool (*answered)(struct tt_device *tdev));
 u64 tt_fw_cycles(struct tt_device *tdev);
 

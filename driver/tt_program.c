@@ -13,6 +13,7 @@
 #include "tt_owner.h"
 #include "tt_program.h"
 #include "tt_records.h"
+#include "tt_watcher.h"
 
 #define TT_KERNEL_ALIGN		64
 #define TT_CB_ALIGN		64
@@ -31,6 +32,7 @@ static void tt_program_release(struct kref *ref)
 	struct tt_program *program = container_of(ref, struct tt_program, ref);
 	struct tt_client *client = program->client;
 
+	tt_watcher_remove_program(program);
 	tt_records_retire_program(program);
 	tt_cb_space_release(client->tdev, &program->cb_space);
 	tt_sysmem_free(program->image);
@@ -94,6 +96,7 @@ static int tt_program_check(struct tt_call *call, const struct drm_tt_program_cr
 				 sizeof(args->name) - 1);
 
 	return tt_check_zero(call, args->flags & ~TT_PROGRAM_FLAGS, "unknown flags") ?:
+	       tt_check_zero(call, args->pad, "padding") ?:
 	       tt_array_check(call, &args->cbs, sizeof(struct drm_tt_cb), TT_MAX_CBS,
 			      "circular buffers");
 }
@@ -150,6 +153,7 @@ static int tt_program_add_cb(struct tt_call *call, struct tt_program *program,
 	config->page_size = cb->page_size;
 	config->num_pages = cb->num_pages;
 	config->format = cb->format;
+	program->cb_pages[config - image->cbs] = cb->num_pages;
 
 	if (cb->handle)
 		return tt_program_lay_cb_on_buffer(call, program, cb, config);
@@ -287,6 +291,7 @@ int tt_program_create_call(struct tt_call *call, void *data)
 	INIT_LIST_HEAD(&program->buffers);
 
 	err = tt_program_build(call, program, args, size) ?:
+	      tt_watcher_add_program(call, program, args) ?:
 	      tt_client_add(call, &call->client->programs, program, TT_MAX_PROGRAMS, "program",
 			    &args->handle);
 	if (err)

@@ -23,6 +23,11 @@ struct tt_program {
 	u32 semaphores[TT_MAX_SEMAPHORES];
 	u32 entry[TT_NUM_CORES];	/* L1 address of each kernel, or 0 */
 
+	/* For dumps. */
+	u16 cb_pages[TT_MAX_CBS];
+	void *origins;
+	u32 origins_size;
+
 	struct tt_block *image;
 	struct tt_cb_space cb_space;
 	struct list_head buffers;	/* struct tt_resource: those that circular buffers lie on */

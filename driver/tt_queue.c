@@ -55,6 +55,7 @@ int tt_queue_restart(struct tt_queue *queue)
 static void tt_queue_free(struct tt_queue *queue)
 {
 	tt_dma_free(queue->tdev, &queue->ring.buffer);
+	tt_dump_put(queue->report.dump);
 	kfree(queue);
 }
 
@@ -77,6 +78,7 @@ static struct tt_queue *tt_queue_alloc(struct tt_device *tdev, unsigned int slot
 	INIT_LIST_HEAD(&queue->doomed);
 	INIT_LIST_HEAD(&queue->fenced);
 	INIT_LIST_HEAD(&queue->waiters);
+	INIT_LIST_HEAD(&queue->report.waiters);
 
 	err = tt_ring_init(tdev, &queue->ring, ring_size);
 	if (err) {

@@ -7,6 +7,7 @@
 #include <drm/drm_util.h>
 
 #include "tt_device.h"
+#include "tt_watcher.h"
 
 struct tt_call;
 struct tt_job;
@@ -55,6 +56,7 @@ struct tt_queue {
 	u64 forgotten;			/* outcomes up to this job are no longer known */
 	unsigned long num_failures;
 	struct tt_failure failures[TT_FAILURES_KEPT];
+	struct tt_queue_report report;
 };
 
 int tt_queues_init(struct tt_device *tdev);

@@ -146,6 +146,7 @@ void tt_sched_fail(struct tt_queue *queue, int error)
 /* A failure for which the card's side is to blame. */
 void tt_sched_hang(struct tt_queue *queue, int error)
 {
+	tt_watcher_note_hang(queue, error);
 	queue->hang = error;
 	queue->halted = true;
 	tt_sched_fail(queue, error);
@@ -261,6 +262,7 @@ void tt_sched_resume(struct tt_queue *queue)
 	};
 	queue->halted = false;
 	queue->hang = 0;
+	queue->report.sampled = false;
 	queue->armed = 0;
 	tt_sched_end_doomed(queue);
 	tt_sched_feed(queue);

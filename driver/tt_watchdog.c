@@ -99,6 +99,8 @@ static void tt_watchdog_check_time(struct tt_device *tdev)
 			tt_sched_hang(queue, -ETIMEDOUT);
 		else if (tt_sync_overdue(queue))
 			tt_sched_fail(queue, -ECANCELED);
+		else if (job && queue->client)
+			tt_watcher_note_running(queue);
 	}
 }
 
@@ -137,6 +139,8 @@ static int tt_watchdog_recover_queue(struct tt_queue *queue)
 	/* The driver's own commands cannot hang unless the firmware is damaged. */
 	if (!queue->client)
 		return -EIO;
+	if (hang && tt_watcher_holds(queue))
+		return 0;
 	if (hang)
 		tt_watchdog_count_hang(queue, hang);
 

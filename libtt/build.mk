@@ -23,15 +23,15 @@ DEPS += $(call kernel_folder,$1)/$2.d
 $(call tidy_kernel,$3,$4)
 endef
 
-$(eval $(call objects,libtt/tools/tool.c,$(TOOL_CFLAGS)))
+$(eval $(call objects,libtt/tools/tool.c libtt/tools/check.c,$(TOOL_CFLAGS)))
 $(eval $(call program,$(TT_CC),$(wildcard libtt/tools/tt-cc/*.c),$(TOOL_CFLAGS) -Ifirmware, \
 	$(call obj,libtt/tools/tool.c) -ldw -lelf -lxxhash))
 $(eval $(call install,bin,$(TT_CC)))
 
-LIBTT_SOURCES := $(wildcard libtt/*.c libtt/records/*.c)
+LIBTT_SOURCES := $(wildcard libtt/*.c libtt/records/*.c libtt/report/*.c)
 LIBTT_HEADERS := $(wildcard libtt/include/tt/*.h) uapi/tt_accel.h
 LIBTT_PRIVATE_CFLAGS := $(LIBTT_CFLAGS) -Ifirmware -fno-semantic-interposition -fno-plt
-LIBTT_LIBS := -luring -ldrm -lelf -ljson-c -pthread
+LIBTT_LIBS := -luring -ldrm -ldw -lelf -ljson-c -pthread
 LIBTT := $(B)/lib/libtt.so.0
 
 $(eval $(call static_library,$(B)/lib/libtt.a,$(LIBTT_SOURCES),$(LIBTT_PRIVATE_CFLAGS)))
@@ -57,9 +57,9 @@ $(eval $(call install,lib/pkgconfig,libtt/libtt.pc))
 $(eval $(call install,include/tt,$(LIBTT_HEADERS)))
 
 example = $(call program,$(B)/examples/$1,$2,$(TOOL_CFLAGS) -Ilibtt/examples, \
-	$(call obj,libtt/examples/example.c libtt/tools/tool.c) $(LIBTT) -lm)
+	$(call obj,libtt/examples/example.c libtt/tools/tool.c libtt/tools/check.c) $(LIBTT) -lm)
 
 $(eval $(call program,$(B)/bin/ttctl,$(wildcard libtt/tools/ttctl/*.c),$(TOOL_CFLAGS), \
-	$(call obj,libtt/tools/tool.c) $(LIBTT) -ljson-c -lm))
+	$(call obj,libtt/tools/tool.c libtt/tools/check.c) $(LIBTT) -ljson-c -lxxhash -lm))
 $(eval $(call install,bin,$(B)/bin/ttctl))
 $(eval $(call install,share/man/man1,Documentation/man/tt-cc.1 Documentation/man/ttctl.1))

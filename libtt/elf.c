@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Reading what tt-cc makes, which firmware/kernel/note.h describes. None of it is trusted. */
+#include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
@@ -141,6 +142,17 @@ static int read_sections(const struct loader *loader, Elf *elf, const GElf_Ehdr 
 	return 0;
 }
 
+static void read_build_id(Elf *elf, struct tt_image *image)
+{
+	const void *id;
+	ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
+
+	if (size > 0 && (size_t)size <= sizeof(image->build_id)) {
+		memcpy(image->build_id, id, size);
+		image->build_id_size = size;
+	}
+}
+
 void tt_image_release(struct tt_image *image)
 {
 	/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it misses that consider_image() swaps them. */
@@ -191,6 +203,7 @@ static int consider_image(struct loader *loader, Elf *elf)
 
 		*image = found;
 		image->note = note;
+		read_build_id(elf, image);
 		found = earlier;
 	}
 	tt_image_release(&found);
@@ -237,14 +250,20 @@ static void start_libelf(void)
 	elf_version(EV_CURRENT);
 }
 
-static int load_bytes(struct loader *loader, const void *data, size_t size)
+void tt_start_libelf(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, start_libelf);
+}
+
+static int load_bytes(struct loader *loader, const void *data, size_t size)
+{
 	Elf_Cmd next = ELF_C_READ_MMAP;
 	Elf *whole, *member;
 	int ret = 0;
 
-	pthread_once(&once, start_libelf);
+	tt_start_libelf();
 	whole = elf_memory((char *)data, size);
 	if (elf_kind(whole) != ELF_K_AR) {
 		ret = consider_image(loader, whole);

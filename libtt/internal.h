@@ -115,6 +115,7 @@ struct tt_queue {
 	int submit_result;
 	char submit_message[DRM_TT_ERROR_SIZE];
 	struct tt_waiting *wait;	/* the latest */
+	int report_result;
 
 	bool has_ring;
 	struct io_uring ring;
@@ -130,6 +131,8 @@ struct tt_image {
 	void *names;			/* its .tt_names section */
 	size_t names_size;
 	uint32_t check_offset;		/* of its struct tt_check_config, or 0 */
+	uint8_t build_id[20];
+	size_t build_id_size;
 };
 
 /* error.c. These set the thread's message and return @error. */
@@ -170,11 +173,13 @@ int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32
 int tt_uring_submit(struct tt_queue *queue);
 int tt_uring_submit_and_wait(struct tt_queue *queue);
 int tt_uring_wait(struct tt_queue *queue);
+int tt_uring_get_report(struct tt_queue *queue, struct drm_tt_get_report *args);
 void tt_uring_close(struct tt_queue *queue);
 
 /* elf.c */
 int tt_image_load(const struct tt_device *dev, const struct tt_kernel *kernel, uint32_t first_core,
 		  uint32_t num_cores, bool checked, struct tt_image *images);
+void tt_start_libelf(void);
 void tt_image_release(struct tt_image *image);
 const char *tt_kernel_name(const struct tt_kernel *kernel);
 

@@ -5,6 +5,7 @@
 
 #include "internal.h"
 #include "records/records.h"
+#include "report/report.h"
 
 static int load_images(const struct tt_device *dev, const struct tt_program_config *config,
 		       struct tt_image *images)
@@ -103,9 +104,10 @@ static int upload(struct tt_device *dev, const struct tt_program_config *config,
 	set_name(config, args.name);
 
 	ret = choose_noc_mode(config, images, &args.flags) ?: convert_cbs(dev, config, cbs) ?:
-	      tt_names_pack(dev, config, images, &args) ?:
+	      tt_names_pack(dev, config, images, &args) ?: tt_origins_pack(config, images, &args) ?:
 	      tt_ioctl(dev, DRM_IOCTL_TT_PROGRAM_CREATE, &args);
 	free((void *)(uintptr_t)args.names);
+	free((void *)(uintptr_t)args.origins);
 	if (!ret)
 		tt_handle_add(dev, &program->handle, args.handle, DRM_IOCTL_TT_PROGRAM_DESTROY);
 	return ret;

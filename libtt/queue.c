@@ -10,6 +10,7 @@
 
 #include "internal.h"
 #include "records/records.h"
+#include "report/report.h"
 
 #define RING_ENTRIES 8
 
@@ -96,6 +97,12 @@ int64_t tt_deadline(uint32_t ms)
 	return now.tv_sec * 1000000000LL + now.tv_nsec + ms * 1000000LL;
 }
 
+static __attribute__((cold)) int fail_job(struct tt_queue *queue, int error, const char *message)
+{
+	tt_report_remember(queue, error);
+	return tt_fail_driver(error, message);
+}
+
 /* Return the failure, if any, that an abandoned wait has taken from the driver. */
 static __attribute__((cold)) int check_unread(struct tt_queue *queue)
 {
@@ -104,6 +111,7 @@ static __attribute__((cold)) int check_unread(struct tt_queue *queue)
 
 	if (ret == -ETIME)
 		return 0;
+	tt_report_remember(queue, ret);
 	queue->unread_seq = 0;
 	/* Like the driver, do not tell the owner of its own cancel. */
 	if (ret == -ECANCELED &&
@@ -149,7 +157,7 @@ static int finish_wait(struct tt_queue *queue, uint64_t seq, int ret)
 			return check_unread(queue);
 		queue->unread_seq = 0;
 	}
-	return ret ? tt_fail_driver(ret, queue->wait->message) : 0;
+	return ret ? fail_job(queue, ret, queue->wait->message) : 0;
 }
 
 int tt_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
@@ -198,7 +206,7 @@ static inline int prepare_submit(struct tt_queue *queue, const struct tt_batch *
 static inline int finish_submit(struct tt_queue *queue, int ret)
 {
 	if (ret)
-		return tt_fail_driver(ret, queue->submit_message);
+		return fail_job(queue, ret, queue->submit_message);
 	__atomic_store_n(&queue->last_seq, queue->submit.seq, __ATOMIC_RELAXED);
 	return 0;
 }

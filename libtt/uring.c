@@ -5,7 +5,7 @@
 
 #include "internal.h"
 
-static inline void add_command(struct tt_queue *queue, uint32_t request, void *args)
+static inline struct io_uring_sqe *add_command(struct tt_queue *queue, uint32_t request, void *args)
 {
 	struct io_uring_sqe *sqe = io_uring_get_sqe(&queue->ring);
 
@@ -18,6 +18,7 @@ static inline void add_command(struct tt_queue *queue, uint32_t request, void *a
 		.addr3 = (uintptr_t)args,
 	};
 	queue->in_flight++;
+	return sqe;
 }
 
 static void add_submit(struct tt_queue *queue)
@@ -44,6 +45,8 @@ static inline void reap(struct tt_queue *queue)
 			queue->submit_result = cqe->res;
 		else if (args == queue->wait)
 			queue->wait->result = cqe->res;
+		else if (args == &queue->report_result)
+			queue->report_result = cqe->res;
 		else
 			free(args);
 		count++;
@@ -114,6 +117,14 @@ int tt_uring_wait(struct tt_queue *queue)
 			ret = -errno;
 	}
 	return ret ?: queue->wait->result;
+}
+
+int tt_uring_get_report(struct tt_queue *queue, struct drm_tt_get_report *args)
+{
+	queue->report_result = TT_PENDING;
+	io_uring_sqe_set_data(add_command(queue, DRM_IOCTL_TT_GET_REPORT, args),
+			      &queue->report_result);
+	return await(queue, &queue->report_result, 1);
 }
 
 /* The queue is destroyed, so its abandoned waits end. Until then they may write a message. */

@@ -57,6 +57,7 @@ enum drm_tt_ioctl_id {
 	DRM_TT_WAIT,
 	DRM_TT_GET_REPORT,
 	DRM_TT_READ_RECORDS,
+	DRM_TT_WATCH,
 };
 
 #define DRM_IOCTL_TT(id, type) DRM_IOWR(DRM_COMMAND_BASE + DRM_TT_##id, struct drm_tt_##type)
@@ -77,6 +78,7 @@ enum drm_tt_ioctl_id {
 #define DRM_IOCTL_TT_WAIT		DRM_IOCTL_TT(WAIT, wait)
 #define DRM_IOCTL_TT_GET_REPORT		DRM_IOCTL_TT(GET_REPORT, get_report)
 #define DRM_IOCTL_TT_READ_RECORDS	DRM_IOCTL_TT(READ_RECORDS, read_records)
+#define DRM_IOCTL_TT_WATCH		DRM_IOCTL_TT(WATCH, watch)
 
 /**
  * struct drm_tt_uring_cmd - The payload of an io_uring command
@@ -463,6 +465,7 @@ struct drm_tt_cb {
 #define DRM_TT_PROGRAM_SWAPPED_NOCS	(1 << 1)	/* else BRISC has NoC 1 and NCRISC NoC 0 */
 
 #define DRM_TT_NAME_SIZE	64
+#define DRM_TT_MAX_ORIGINS_SIZE	(48 << 10)
 
 /**
  * struct drm_tt_program_create - Check a program and upload it
@@ -478,6 +481,9 @@ struct drm_tt_cb {
  * @names: pointer to a &struct drm_tt_names and what follows it
  * @names_size: bytes at @names
  * @handle: out
+ * @origins: pointer to text that dumps will carry: see &struct drm_tt_dump_program
+ * @origins_size: bytes at @origins, at most DRM_TT_MAX_ORIGINS_SIZE
+ * @pad: zero
  *
  * Fails with EPERM if the IOMMU does not confine the card, unless the file was
  * opened with CAP_SYS_RAWIO or the module option allow_untranslated is set.
@@ -495,6 +501,9 @@ struct drm_tt_program_create {
 	__u64 names;
 	__u32 names_size;
 	__u32 handle;
+	__u64 origins;
+	__u32 origins_size;
+	__u32 pad;
 };
 
 /* The three compute cores share one set of arguments. */
@@ -771,7 +780,8 @@ struct drm_tt_wait {
  * @full_size: out: bytes in the whole dump
  * @pad: zero
  *
- * Fails with ENODATA if there is none.
+ * A job that timed out, deadlocked or faulted has one; a cancelled one has not.
+ * Waits if the dump is still being saved. Fails with ENODATA if there is none.
  */
 struct drm_tt_get_report {
 	__u64 error;
@@ -780,6 +790,232 @@ struct drm_tt_get_report {
 	__u64 data;
 	__u32 full_size;
 	__u32 pad;
+};
+
+/* Include idle tiles whose last program still exists. */
+#define DRM_TT_WATCH_IDLE	(1 << 0)
+/* Let every core that the dump shows in PAUSE() go on. */
+#define DRM_TT_WATCH_RESUME	(1 << 1)
+
+/**
+ * struct drm_tt_watch - Dump what the tiles are doing now, without stopping them
+ * @error: see Conventions
+ * @flags: DRM_TT_WATCH_*
+ * @size: bytes at @data
+ * @data: receives the dump, cut to fit
+ * @full_size: out: bytes in the whole dump
+ * @pad: zero
+ *
+ * Fails with EPERM while the card serves another user id, unless the caller has
+ * CAP_SYS_ADMIN.
+ */
+struct drm_tt_watch {
+	__u64 error;
+	__u32 flags;
+	__u32 size;
+	__u64 data;
+	__u32 full_size;
+	__u32 pad;
+};
+
+/**
+ * DOC: Dumps
+ *
+ * A dump is little-endian: a &struct drm_tt_dump, then sections. Skip types and
+ * trailing bytes that you do not know, and take missing bytes for zero; the
+ * version changes only if that would mislead. A program comes before the tiles
+ * that run it, and a tile before its own sections. States, waits and faults have
+ * the numbers of firmware/abi/watch.h, which never change. Most of a dump is
+ * what kernels wrote, so trust none of it.
+ */
+
+#define DRM_TT_DUMP_MAGIC	"tt_dump"
+#define DRM_TT_DUMP_VERSION	1
+
+/* The firmware did not answer, so there are no tiles. */
+#define DRM_TT_DUMP_NO_EVIDENCE	(1 << 0)
+
+/**
+ * struct drm_tt_dump - Begins a dump
+ * @magic: DRM_TT_DUMP_MAGIC
+ * @version: DRM_TT_DUMP_VERSION
+ * @size: bytes in the whole dump
+ * @sections: offset of the first section
+ * @flags: DRM_TT_DUMP_*
+ * @arch: &enum drm_tt_arch
+ * @cause: &enum drm_tt_dump_cause
+ * @time_ns: CLOCK_REALTIME
+ * @pci_address: as in sysfs
+ * @seq: the job that failed; this and what follows are zero in a live dump
+ * @timeout_ms: its time limit
+ * @pid: the process that opened its file, as the initial namespace knows it
+ * @command: that process's name
+ * @deadlock_x: column of the tile on which a deadlock was proven
+ * @deadlock_y: its row
+ * @pad: zero
+ */
+struct drm_tt_dump {
+	char magic[8];
+	__u32 version;
+	__u32 size;
+	__u32 sections;
+	__u32 flags;
+	__u32 arch;
+	__u32 cause;
+	__u64 time_ns;
+	char pci_address[16];
+	__u64 seq;
+	__u32 timeout_ms;
+	__u32 pid;
+	char command[16];
+	__u8 deadlock_x;
+	__u8 deadlock_y;
+	__u8 pad[6];
+};
+
+enum drm_tt_dump_cause {
+	DRM_TT_CAUSE_LIVE,
+	DRM_TT_CAUSE_TIMEOUT,
+	DRM_TT_CAUSE_DEADLOCK,
+	DRM_TT_CAUSE_FAULT,
+	DRM_TT_CAUSE_FIRMWARE,
+};
+
+enum drm_tt_section_type {
+	DRM_TT_SECTION_PROGRAM = 1,
+	DRM_TT_SECTION_TILE,
+	DRM_TT_SECTION_CORE,
+	DRM_TT_SECTION_TEXT,
+	DRM_TT_SECTION_VALUES,
+	DRM_TT_SECTION_CB,
+	DRM_TT_SECTION_NOC,
+};
+
+/**
+ * struct drm_tt_section - Begins each section of a dump
+ * @type: &enum drm_tt_section_type, which names the struct drm_tt_dump_* that follows
+ * @size: bytes that follow; a multiple of 4
+ */
+struct drm_tt_section {
+	__u32 type;
+	__u32 size;
+};
+
+/**
+ * struct drm_tt_dump_program - A program that some tile runs
+ * @id: tells programs apart, card-wide
+ * @entry: L1 address of each core's kernel, or 0
+ * @name: as it was created
+ * @origins: as it was created. For each core libtt gives four NUL-terminated
+ *	strings: the kernel's name, its build id in hex, the path of a file that
+ *	contains its ELF, and "c" if it was built with checks
+ */
+struct drm_tt_dump_program {
+	__u32 id;
+	__u32 entry[DRM_TT_NUM_CORES];
+	char name[DRM_TT_NAME_SIZE];
+	char origins[];
+};
+
+/**
+ * struct drm_tt_dump_tile - A tile of a launch
+ * @x: column
+ * @y: row
+ * @noc_x: NoC coordinate
+ * @noc_y: NoC coordinate
+ * @program: its id; if the dump has no such program, a kernel overwrote this
+ * @queue: the card's number for the queue, as in debugfs
+ */
+struct drm_tt_dump_tile {
+	__u8 x;
+	__u8 y;
+	__u8 noc_x;
+	__u8 noc_y;
+	__u32 program;
+	__u32 queue;
+};
+
+#define DRM_TT_CORE_HAS_VALUE		(1 << 0)	/* @value and @limit are valid */
+#define DRM_TT_CORE_IN_OPERATION	(1 << 1)	/* of the compute library */
+
+/**
+ * struct drm_tt_dump_core - A core of the last tile, if it has a kernel
+ * @core: &enum drm_tt_core
+ * @flags: DRM_TT_CORE_*
+ * @state: enum tt_core_state
+ * @pc: L1 address of its wait or fault, or of where it was last seen, or 0
+ * @waypoint: up to four characters, the first in the low byte
+ * @wait: enum tt_wait_kind, which gives the next four their meaning
+ * @wait_on: a circular buffer, or an address
+ * @wait_for: the pages or the value that it wants
+ * @value: the pages that the buffer holds, or the word at the address
+ * @limit: the buffer's capacity, or 1 + the index of the semaphore at the address
+ * @stack_used: bytes, if its kernel was built with checks
+ * @stack_size: likewise
+ * @fault: enum tt_core_fault
+ * @detail: what that kind of fault says
+ */
+struct drm_tt_dump_core {
+	__u32 core;
+	__u32 flags;
+	__u32 state;
+	__u32 pc;
+	__u32 waypoint;
+	__u32 wait;
+	__u32 wait_on;
+	__u32 wait_for;
+	__u32 value;
+	__u32 limit;
+	__u32 stack_used;
+	__u32 stack_size;
+	__u32 fault;
+	__u32 detail[6];
+};
+
+/**
+ * struct drm_tt_dump_text - A failed assertion of the last tile's program; it comes once
+ * @address: in L1, as the fault gives it
+ * @text: the file and the expression, each NUL-terminated unless cut short
+ */
+struct drm_tt_dump_text {
+	__u32 address;
+	char text[];
+};
+
+/**
+ * struct drm_tt_dump_values - The last core's ring of recent values
+ * @total: how many it has ever noted
+ * @values: the latest, newest first
+ */
+struct drm_tt_dump_values {
+	__u32 total;
+	__u32 values[];
+};
+
+/**
+ * struct drm_tt_dump_cb - A circular buffer of the last tile
+ * @index: which
+ * @capacity: pages
+ * @pushed: pages, modulo 65536
+ * @popped: likewise
+ *
+ * Of tiles in the same state, only the first has these and &struct drm_tt_dump_noc.
+ */
+struct drm_tt_dump_cb {
+	__u16 index;
+	__u16 capacity;
+	__u16 pushed;
+	__u16 popped;
+};
+
+/**
+ * struct drm_tt_dump_noc - The last tile's unicasts under way, with transaction id 0
+ * @unanswered: requests on each NoC
+ * @unsent: writes on each NoC that are still reading their source
+ */
+struct drm_tt_dump_noc {
+	__u16 unanswered[2];
+	__u16 unsent[2];
 };
 
 #define DRM_TT_NAMES_VERSION	1

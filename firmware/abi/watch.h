@@ -112,7 +112,11 @@ struct tt_watch {
 	/* The firmware writes these. It zeroes pc, wait, waypoint and pushed between kernels. */
 	u32 state;		/* enum tt_core_state */
 	u32 fault;		/* enum tt_core_fault */
-	u32 detail[TT_FAULT_DETAILS];
+	union {
+		u32 detail[TT_FAULT_DETAILS];
+		/* Until then the kernel's: a count while inside a compute operation, else 0. */
+		u32 operation;
+	};
 
 	/* The kernel writes these too. */
 	u32 pushed;		/* how many values, to its ring in the mailbox */

@@ -54,7 +54,7 @@ SECTIONS
 		tt_bss_end = .;
 	}
 
-	.note.tt_accel 0 (INFO) : { *(.note.tt_accel) } :NONE
+	.note.tt_accel 0 (INFO) : { *(.note.tt_accel) *(.note.gnu.build-id) } :NONE
 
 	/* Text that only the host reads. Code uses an offset in it as a number. */
 	.tt_names 0 (INFO) : { *(.tt_names) }

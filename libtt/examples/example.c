@@ -10,12 +10,6 @@
 
 #define MAX_TILES (1 << 20)
 
-void check(int ret)
-{
-	if (ret < 0)
-		errx(ret == -EINVAL || ret == -ENOSPC ? EXIT_USAGE : EXIT_FAILED, "%s", tt_error());
-}
-
 void *example_alloc(size_t size)
 {
 	return must(calloc(1, size ?: 1));

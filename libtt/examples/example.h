@@ -5,8 +5,8 @@
 
 #include <tt/tt.h>
 
-/* End the program, with libtt's message, if a call has failed. A refusal is bad input. */
-void check(int ret);
+#include "tool.h"
+
 void *example_alloc(size_t size);
 /* The next of a fixed sequence of floats. */
 float example_random(float low, float high);

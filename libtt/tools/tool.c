@@ -97,6 +97,26 @@ char *install_prefix(void)
 	return dirname(dirname(self));
 }
 
+char *cache_folder(const char *name)
+{
+	const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+	char *folder;
+
+	if (base && *base == '/')
+		folder = format("%s/tt_accel/%s/", base, name);
+	else if (home)
+		folder = format("%s/.cache/tt_accel/%s/", home, name);
+	else
+		return NULL;
+
+	for (char *slash = folder; (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		mkdir(folder, 0700);
+		*slash = '/';
+	}
+	return folder;
+}
+
 char *scratch_file(void)
 {
 	int fd = memfd_create(program_invocation_short_name, 0);

@@ -27,6 +27,12 @@ struct bytes {
 /* Return -1, with errno set, if a regular file cannot be read. */
 int read_file(const char *path, struct bytes *bytes);
 
+/* In check.c: end the program, with libtt's message and any report, if a call has failed. */
+void check(int ret);
+
+/* This user's cache folder @name, made if need be, with a final slash; or NULL. */
+char *cache_folder(const char *name);
+
 /* These end the program if they fail. */
 void *must(void *allocation);
 char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));

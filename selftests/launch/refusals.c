@@ -35,7 +35,7 @@ static struct tt_kernel copy_of(struct tt_kernel kernel, size_t size)
 {
 	char *copy = memcpy(test_alloc(size), kernel.data, size);
 
-	return (struct tt_kernel){ "changed.elf", copy, copy + size };
+	return (struct tt_kernel){ "changed.elf", copy, copy + size, NULL };
 }
 
 /* The note's type is the word before its owner, which is padded to 12 bytes. */

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "profile.h"
+#include "report.h"
 #include "tt_accel.h"
 
 #ifdef __cplusplus
@@ -417,11 +418,14 @@ int tt_read(struct tt_queue *queue, struct tt_buffer *buffer, uint64_t offset, v
  * @path: its file, or with @data a name for messages; all zero means no kernel
  * @data: its bytes, or NULL to read @path
  * @end: just past its bytes
+ * @file: with @data, a file that contains them too, where reports find source lines. It may
+ *	be NULL if they are embedded in the program or one of its libraries
  */
 struct tt_kernel {
 	const char *path;
 	const void *data;
 	const void *end;
+	const char *file;
 };
 
 /**
@@ -435,7 +439,8 @@ struct tt_kernel {
 		"tt_kernel_end_" #name ":\n.popsection");				\
 	extern const char tt_kernel_##name[] __attribute__((visibility("hidden")));	\
 	extern const char tt_kernel_end_##name[] __attribute__((visibility("hidden")));	\
-	static const struct tt_kernel name = { file, tt_kernel_##name, tt_kernel_end_##name }
+	static const struct tt_kernel name = { file, tt_kernel_##name,			\
+					       tt_kernel_end_##name, NULL }
 
 /**
  * struct tt_cb - A circular buffer

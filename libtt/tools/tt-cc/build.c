@@ -60,7 +60,8 @@ static void link_image(const struct unit *unit, const char *object, const char *
 
 	/* Any longer -march would select the 64-bit libgcc. */
 	strings_add(&argv, CROSS_GCC, "-march=rv32im", "-mabi=ilp32", "-nostdlib",
-		    "-fno-use-linker-plugin", "-Wl,--emit-relocs,--nmagic,--no-warn-rwx-segments");
+		    "-fno-use-linker-plugin",
+		    "-Wl,--emit-relocs,--nmagic,--no-warn-rwx-segments,--build-id=md5");
 	if (needs_preparing(object, &pointers))
 		strings_add(&argv, "-Wl,--undefined=tt_kernel_prepare");
 	strings_add(&argv, format("-Wl,--defsym=tt_pointers_size=%zu",

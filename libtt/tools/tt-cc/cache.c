@@ -85,29 +85,9 @@ static void put_program_on_path(FILE *key, const char *name)
 	free(copy);
 }
 
-static char *cache_folder(void)
-{
-	const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-	char *folder;
-
-	if (base && *base == '/')
-		folder = format("%s/tt_accel/kernels/", base);
-	else if (home)
-		folder = format("%s/.cache/tt_accel/kernels/", home);
-	else
-		return NULL;
-
-	for (char *slash = folder; (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		mkdir(folder, 0700);
-		*slash = '/';
-	}
-	return folder;
-}
-
 char *cache_path(const struct job *job)
 {
-	char *folder = cache_folder(), *cwd = getcwd(NULL, 0), *path = NULL;
+	char *folder = cache_folder("kernels"), *cwd = getcwd(NULL, 0), *path = NULL;
 	char name[HASH_SIZE];
 	struct bytes bytes;
 	FILE *key = must(open_memstream(&bytes.data, &bytes.size));

@@ -233,8 +233,8 @@ void finish_image(const struct unit *unit, const char *path)
 
 static void print_image_sizes(const char *source, Elf *elf)
 {
-	const Elf_Data *data = elf_getdata(find_section(elf, ".note.tt_accel"), NULL);
-	const struct tt_kernel_note *note = data->d_buf + data->d_size - sizeof(*note);
+	const Elf32_Nhdr *first = elf_getdata(find_section(elf, ".note.tt_accel"), NULL)->d_buf;
+	const struct tt_kernel_note *note = (void *)(first + 1) + ((first->n_namesz + 3) & ~3U);
 	struct sizes sizes = measure(elf);
 	const struct chip *chip = chips;
 

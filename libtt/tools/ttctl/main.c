@@ -16,6 +16,8 @@ static const struct command {
 	{ "info", info_command, "show the cards, and anything that would stop a job" },
 	{ "run", run_command, "compile and launch kernels, and show their prints" },
 	{ "profile", profile_command, "run a program and show where its kernels' time went" },
+	{ "watch", watch_command, "show what each core is doing" },
+	{ "report", report_command, "decode the dump of a failed job" },
 	{ "reset", reset_command, "reset a card" },
 };
 
@@ -45,12 +47,6 @@ void no_more_arguments(int argc, char **argv)
 	if (optind < argc)
 		errx(EXIT_USAGE, "unexpected \"%s\"; try \"ttctl %s --help\"", argv[optind],
 		     argv[0]);
-}
-
-void check(int ret)
-{
-	if (ret < 0)
-		errx(ret == -EINVAL || ret == -ENOSPC ? EXIT_USAGE : EXIT_FAILED, "%s", tt_error());
 }
 
 struct tt_device *open_device(void)

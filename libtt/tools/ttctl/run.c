@@ -19,6 +19,7 @@ static const char usage[] =
 	"  --repeat N            launch N times, or until one fails\n"
 	"  --timeout SECONDS     time limit of each launch\n"
 	"  --check               check NoC transfers, circular buffers, arguments and the stack\n"
+	"  --stacks              like --check, and show how much stack each kernel used\n"
 	"  --profile FILE        show a table of zones, and write FILE.json or FILE.csv\n"
 	"  --print-tiles X,Y[,WxH], --print-cores brisc,ncrisc,trisc0,trisc1,trisc2\n"
 	"                        show only the prints of these\n"
@@ -36,6 +37,8 @@ struct run {
 	uint32_t repeat;
 	uint32_t timeout_ms;
 	const char *profile;
+	bool check;
+	bool stacks;
 };
 
 enum {
@@ -47,6 +50,7 @@ enum {
 	OPT_REPEAT,
 	OPT_TIMEOUT,
 	OPT_CHECK,
+	OPT_STACKS,
 	OPT_PROFILE,
 	OPT_PRINT_TILES,
 	OPT_PRINT_CORES,
@@ -64,6 +68,7 @@ static const struct option options[] = {
 	{ "repeat", required_argument, NULL, OPT_REPEAT },
 	{ "timeout", required_argument, NULL, OPT_TIMEOUT },
 	{ "check", no_argument, NULL, OPT_CHECK },
+	{ "stacks", no_argument, NULL, OPT_STACKS },
 	{ "profile", required_argument, NULL, OPT_PROFILE },
 	{ "print-tiles", required_argument, NULL, OPT_PRINT_TILES },
 	{ "print-cores", required_argument, NULL, OPT_PRINT_CORES },
@@ -169,8 +174,12 @@ static void parse_option(struct run *run, int option)
 	case OPT_TIMEOUT:
 		run->timeout_ms = parse_timeout(optarg);
 		break;
+	case OPT_STACKS:
+		run->stacks = true;
+		__attribute__((fallthrough));
 	case OPT_CHECK:
 		strings_add(&run->cc_flags, "--check");
+		run->check = true;
 		break;
 	case OPT_PROFILE:
 		check_profile_path(optarg);
@@ -243,7 +252,8 @@ static void compile(const struct run *run, uint32_t arch, struct tt_kernel *cons
 			continue;
 		file = read_scratch(outputs[i]);
 		*kernels[i] = (struct tt_kernel){ run->sources[i], file.data,
-						  file.data + file.size };
+						  file.data + file.size,
+						  keep_kernel(&file, outputs[i]) };
 	}
 }
 
@@ -295,7 +305,8 @@ static void launch_all(const struct run *run, struct tt_device *dev, struct tt_p
 	if (run->profile)
 		check(tt_profile_start(dev));
 	for (uint32_t i = 0; i < run->repeat; i++) {
-		int ret = tt_run(queue, &launch);
+		int ret = run->check ? run_with_pauses(dev, queue, &launch) :
+				       tt_run(queue, &launch);
 
 		if (ret || i + 1 == run->repeat)
 			finish_profile(run, dev);
@@ -303,6 +314,8 @@ static void launch_all(const struct run *run, struct tt_device *dev, struct tt_p
 			warnx("launch %u of %u failed", i + 1, run->repeat);
 		check(ret);
 	}
+	if (run->stacks)
+		show_stacks(dev);
 	free((void *)args.per_tile);
 }
 

@@ -9,6 +9,8 @@
 
 TT_OUTLINE void tt_compute_start_thread(void)
 {
+	TT_OPERATION(true);
+
 	tt_compute.started = true;
 	tensix_push(TENSIX_SETC16(TENSIX_THREAD_CONFIG_BANK, 0));
 	if (TT_IS_MATH) {
@@ -56,6 +58,9 @@ TT_INLINE void tile_regs_acquire(void)
 	tt_compute_start();
 	if (!TT_IS_MATH)
 		return;
+
+	TT_OPERATION(true);
+
 	tensix_push(TENSIX_SEMWAIT_ROOM(TENSIX_BLOCK_ALL, TT_SEM_COMMITTED));
 	/*
 	 * Math clears, not pack: Blackhole loses an unpack to Dst that meets another thread's
@@ -68,6 +73,8 @@ TT_INLINE void tile_regs_acquire(void)
 /** tile_regs_commit() - Pass the tiles from math to pack */
 TT_INLINE void tile_regs_commit(void)
 {
+	TT_OPERATION(TT_IS_MATH);
+
 	if (TT_IS_MATH) {
 		tt_finish(TENSIX_WAIT_FPU | TENSIX_WAIT_SFPU);
 		tensix_push(TENSIX_SEMPOST(TT_SEM_COMMITTED));
@@ -79,6 +86,8 @@ TT_INLINE void tile_regs_commit(void)
 /** tile_regs_wait() - Hold pack back until math has committed */
 TT_INLINE void tile_regs_wait(void)
 {
+	TT_OPERATION(TT_IS_PACK);
+
 	if (TT_IS_PACK)
 		tensix_push(TENSIX_SEMWAIT_NONZERO(TENSIX_BLOCK_ALL, TT_SEM_COMMITTED));
 }
@@ -86,6 +95,8 @@ TT_INLINE void tile_regs_wait(void)
 /** tile_regs_release() - Give the tiles back to math, once they are packed */
 TT_INLINE void tile_regs_release(void)
 {
+	TT_OPERATION(TT_IS_PACK);
+
 	if (!TT_IS_PACK)
 		return;
 	tt_finish(TENSIX_WAIT_PACK);
@@ -101,6 +112,8 @@ TT_INLINE void tile_regs_release(void)
  */
 TT_INLINE void pack_tile_at(uint32_t idst, uint32_t cb, uint32_t page)
 {
+	TT_OPERATION(TT_IS_PACK);
+
 	if (!TT_IS_PACK)
 		return;
 	tt_pack_aim(idst, cb, get_write_page_ptr(cb, page));

@@ -107,6 +107,8 @@ TT_INLINE void tt_eltwise_run(enum tt_eltwise_op op, enum tt_bcast bcast, uint32
 TT_INLINE void binary_tiles(enum tt_eltwise_op op, enum tt_bcast bcast, uint32_t cb_a,
 			    uint32_t cb_b, uint32_t tile_a, uint32_t tile_b, uint32_t idst)
 {
+	TT_OPERATION(!TT_IS_PACK);
+
 	if (TT_IS_UNPACK) {
 		tt_unpack_tile(TENSIX_SRCA, cb_a, tile_a);
 		tt_eltwise_unpack_second(bcast, cb_b, tile_b);
@@ -137,6 +139,7 @@ TT_INLINE void binary_tiles(enum tt_eltwise_op op, enum tt_bcast bcast, uint32_t
 TT_INLINE void tt_eltwise_reuse(enum tt_eltwise_op op, enum tt_dest_reuse reuse,
 				enum tt_bcast bcast, uint32_t cb, uint32_t tile, uint32_t idst)
 {
+	TT_OPERATION(!TT_IS_PACK);
 	bool to_a = reuse == DEST_TO_SRCA;
 
 	if (TT_IS_UNPACK) {

@@ -118,6 +118,8 @@ TT_INLINE void matmul_block(uint32_t cb0, uint32_t cb1, uint32_t tile0, uint32_t
 			    uint32_t idst, bool transpose, uint32_t cols, uint32_t rows,
 			    uint32_t inner)
 {
+	TT_OPERATION(!TT_IS_PACK);
+
 	if (TT_IS_UNPACK)
 		tt_matmul_unpack(cb0, cb1, tile0, tile1, transpose, cols, rows, inner);
 	if (TT_IS_MATH)

@@ -68,6 +68,17 @@ TT_INLINE void tt_unpack_load(uint32_t cb, uint32_t address, uint32_t how, uint3
 	}
 }
 
+/* A macro, so that only the unpack core evaluates @address. */
+#define tt_load_tile(cb, address, how, idst)			\
+	do {							\
+		TT_OPERATION(!TT_IS_PACK);			\
+								\
+		if (TT_IS_UNPACK)				\
+			tt_unpack_load(cb, address, how, idst);	\
+		if (TT_IS_MATH)					\
+			tt_math_load(cb, idst);			\
+	} while (0)
+
 /**
  * copy_tile() - Copy a tile to Dst; with TT_FP32_DEST, an fp32 or int32 keeps every bit
  * @cb: the circular buffer
@@ -76,10 +87,7 @@ TT_INLINE void tt_unpack_load(uint32_t cb, uint32_t address, uint32_t how, uint3
  */
 TT_INLINE void copy_tile(uint32_t cb, uint32_t tile, uint32_t idst)
 {
-	if (TT_IS_UNPACK)
-		tt_unpack_load(cb, get_read_page_ptr(cb, tile), 0, idst);
-	if (TT_IS_MATH)
-		tt_math_load(cb, idst);
+	tt_load_tile(cb, get_read_page_ptr(cb, tile), 0, idst);
 }
 
 /* For a vector of each face: move the low halves up, and mirror the faces. */
@@ -151,6 +159,9 @@ TT_INLINE void transpose_wh_tile(uint32_t cb, uint32_t tile, uint32_t idst)
 
 	if (wide)
 		copy_tile(cb, tile, idst);
+
+	TT_OPERATION(!TT_IS_PACK);
+
 	if (TT_IS_UNPACK) {
 		if (wide)
 			tensix_push(TENSIX_UNPACR_ZERO(TENSIX_SRCB, TENSIX_UNPACR_ZERO_GIVE));
@@ -188,14 +199,13 @@ static inline void tilize_block(uint32_t in_cb, uint32_t tiles, uint32_t out_cb)
 
 	for (uint32_t tile = 0; tile < tiles; tile++) {
 		tile_regs_acquire();
-		if (TT_IS_UNPACK)
-			tt_unpack_load(in_cb, get_read_ptr(in_cb) + tile * line,
-				       TENSIX_UNPACK_PITCH(tiles * line), 0);
-		if (TT_IS_MATH)
-			tt_math_load(in_cb, 0);
+		tt_load_tile(in_cb, get_read_ptr(in_cb) + tile * line,
+			     TENSIX_UNPACK_PITCH(tiles * line), 0);
 		tile_regs_commit();
 		tile_regs_wait();
 		if (TT_IS_PACK) {
+			TT_OPERATION(true);
+
 			tt_pack_aim(0, out_cb, get_write_page_ptr(out_cb, tile));
 			tt_pack_faces_from_lines();
 		}
@@ -217,13 +227,12 @@ static inline void untilize_block(uint32_t in_cb, uint32_t tiles, uint32_t out_c
 
 	for (uint32_t tile = 0; tile < tiles; tile++) {
 		tile_regs_acquire();
-		if (TT_IS_UNPACK)
-			tt_unpack_load(in_cb, get_read_page_ptr(in_cb, tile), TT_UNPACK_BY_ROW, 0);
-		if (TT_IS_MATH)
-			tt_math_load(in_cb, 0);
+		tt_load_tile(in_cb, get_read_page_ptr(in_cb, tile), TT_UNPACK_BY_ROW, 0);
 		tile_regs_commit();
 		tile_regs_wait();
 		if (TT_IS_PACK) {
+			TT_OPERATION(true);
+
 			tt_pack_aim(0, out_cb, get_write_ptr(out_cb) + tile * line);
 			tt_pack_lines(tiles * line);
 		}

@@ -195,6 +195,8 @@ TT_INLINE void tt_reduce_math(enum tt_pool pool, enum tt_reduce_dim dim, uint32_
 TT_INLINE void reduce_tile(enum tt_pool pool, enum tt_reduce_dim dim, uint32_t cb,
 			   uint32_t scaler_cb, uint32_t tile, uint32_t scaler_tile, uint32_t idst)
 {
+	TT_OPERATION(!TT_IS_PACK);
+
 	if (TT_IS_UNPACK)
 		tt_reduce_unpack(pool, dim, cb, scaler_cb, tile, scaler_tile);
 	if (TT_IS_MATH)

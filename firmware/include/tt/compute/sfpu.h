@@ -14,6 +14,8 @@ TT_INLINE void tt_sfpu_result(struct tt_sfpu *s, uint32_t row)
 /* Replace each value of a tile by @function of it, and of the fp32 whose bits are @scalar. */
 #define TT_SFPU_IN_PLACE(function, idst, has_scalar, scalar)				\
 	do {										\
+		TT_OPERATION(TT_IS_MATH);						\
+											\
 		if (!TT_IS_MATH)							\
 			break;								\
 		tt_math_select(idst);							\
@@ -26,6 +28,8 @@ TT_INLINE void tt_sfpu_result(struct tt_sfpu *s, uint32_t row)
 /* Set a tile to @function of tiles @a and @b. It may be one of them. */
 #define TT_SFPU_OF_TWO(function, a, b, idst)						\
 	do {										\
+		TT_OPERATION(TT_IS_MATH);						\
+											\
 		if (!TT_IS_MATH)							\
 			break;								\
 		ASSERT((a) < DST_TILES && (b) < DST_TILES);				\
@@ -129,6 +133,7 @@ static inline void div_binary_tile(uint32_t a, uint32_t b, uint32_t idst)
  */
 static inline void fill_tile_bitcast(uint32_t idst, uint32_t bits)
 {
+	TT_OPERATION(TT_IS_MATH);
 	struct tt_sfpu s = { 0 };
 
 	if (!TT_IS_MATH)
@@ -172,6 +177,8 @@ TT_INLINE void tt_sfpu_typecast(struct tt_sfpu *s, uint32_t from, uint32_t to)
  */
 TT_INLINE void typecast_tile(uint32_t idst, uint32_t from, uint32_t to)
 {
+	TT_OPERATION(TT_IS_MATH);
+
 	if (!TT_IS_MATH)
 		return;
 	ASSERT(tt_format_is_supported(from) && tt_format_is_supported(to));

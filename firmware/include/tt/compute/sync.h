@@ -30,6 +30,27 @@ struct tt_compute_state {
 _Static_assert(sizeof(struct tt_compute_state) <= TT_PRIVATE_END - TT_PRIVATE_NOCS,
 	       "the compute library overflows its share of private RAM");
 
+TT_INLINE bool tt_operation_begin(bool pushes)
+{
+	if (pushes)
+		__asm__ volatile("addi gp, gp, 1\n\tsw gp, %0" : "=m"(tt_env->watch->operation));
+	return pushes;
+}
+
+TT_INLINE void tt_operation_end(const bool *pushes)
+{
+	if (*pushes)
+		tt_env->watch->operation = 0;
+}
+
+/*
+ * A core that pushes to a full queue stalls, which from outside looks like a slow loop. So until
+ * the end of the block, tell the watcher that a core for which @pushes holds runs only bounded
+ * library code. gp counts these blocks, so that progress shows. They do not nest.
+ */
+#define TT_OPERATION(pushes) \
+	const bool tt_operation __attribute__((cleanup(tt_operation_end))) = tt_operation_begin(pushes)
+
 /**
  * tt_tensix_store_reg_after() - Store to a register once this thread's data has moved
  * @reg_addr: a stream register
@@ -39,6 +60,8 @@ _Static_assert(sizeof(struct tt_compute_state) <= TT_PRIVATE_END - TT_PRIVATE_NO
  */
 static inline void tt_tensix_store_reg_after(uint32_t reg_addr, uint32_t value)
 {
+	TT_OPERATION(true);
+
 	tensix_push(TENSIX_SETDMAREG_LOW(TT_GPR, value));
 	tensix_push(TENSIX_SETDMAREG_HIGH(TT_GPR, 0));
 	if (TT_IS_UNPACK)

@@ -35,6 +35,7 @@ static inline void tt_sfpu_fill_with_sum(void)
  */
 static inline void sum_tile(uint32_t idst)
 {
+	TT_OPERATION(TT_IS_MATH);
 	struct tt_sfpu s = { 0 };
 
 	if (!TT_IS_MATH)
@@ -56,6 +57,7 @@ static inline void sum_tile(uint32_t idst)
  */
 static inline void spread_tile(uint32_t idst)
 {
+	TT_OPERATION(TT_IS_MATH);
 	struct tt_sfpu s = { 0 };
 
 	if (!TT_IS_MATH)

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/**
+ * DOC: Deadlock
+ *
+ * Only a tile's own cores move its circular buffers. So it can never continue
+ * if each of them is idle, waits for a buffer in vain, or is held up by the
+ * coprocessor, whose queued pushes and pops have had ample time to happen. Two
+ * samples must agree on that, in every word and count.
+ */
+
+#include <linux/string.h>
+
+#include "tt_sched.h"
+#include "tt_watcher_priv.h"
+
+#define TT_SLOW_JOB_MS		100
+#define TT_SAMPLE_MS		200
+
+/* Several times the longest operation of the compute library, on operands that fill L1. */
+#define TT_SAMPLE_CYCLES	500000
+
+/* Called on each of the watchdog's rounds for a user's job that is running. */
+void tt_watcher_note_running(struct tt_queue *queue)
+{
+	struct tt_watcher *watcher = queue->tdev->watcher;
+	unsigned long period = msecs_to_jiffies(TT_SAMPLE_MS);
+	unsigned long elapsed = jiffies - watcher->sample_asked;
+
+	if (queue->used_ns < TT_SLOW_JOB_MS * NSEC_PER_MSEC || elapsed < period)
+		return;
+
+	watcher->sample_anew |= elapsed > 2 * period;
+	watcher->sample_asked = jiffies;
+	queue_work(tt_cleanup_wq, &watcher->sample);
+}
+
+static bool tt_tile_is_waiting(const struct tt_tile_state *state)
+{
+	bool on_cb = false;
+
+	for (u32 core = 0; core < TT_NUM_CORES; core++) {
+		const struct tt_watch *watch = &state->watch[core];
+
+		if (watch->state == TT_CORE_IDLE || watch->state == TT_CORE_DRAINING)
+			continue;
+		if (watch->state != TT_CORE_RUNNING)
+			return false;
+
+		if (tt_waits_on_cb(watch->wait))
+			on_cb = true;
+		else if (watch->wait != TT_WAIT_NONE || core < TT_TRISC0 || !watch->operation)
+			return false;
+	}
+	return on_cb;
+}
+
+static bool tt_wait_is_in_vain(const struct tt_watch *watch, const struct tt_tile_counts *counts)
+{
+	const struct drm_tt_dump_cb *cb;
+	u16 held;
+
+	if (watch->wait_on >= TT_MAX_CBS)
+		return false;
+
+	cb = &counts->cbs[watch->wait_on];
+	held = cb->pushed - cb->popped;
+	if (watch->wait == TT_WAIT_CB_DATA)
+		return held < watch->wait_for;
+	return held + (u64)watch->wait_for > cb->capacity;
+}
+
+/* Returns whether @tile looks deadlocked, and if so fills in @suspect. */
+static bool tt_examine(struct tt_watcher *watcher, u32 tile, struct tt_suspect *suspect)
+{
+	const struct tt_tile_state *state = &watcher->tiles[tile];
+	struct tt_program *program;
+
+	if (!tt_tile_is_waiting(state))
+		return false;
+
+	program = tt_watcher_get_program(watcher, state->running.program_id);
+	if (!program)
+		return false;
+
+	suspect->tile = tile;
+	suspect->state = *state;
+	tt_look_counts(watcher, tile, program, &suspect->counts);
+	tt_program_put(program);
+
+	for (u32 core = 0; core < TT_NUM_CORES; core++) {
+		const struct tt_watch *watch = &state->watch[core];
+
+		if (watch->state == TT_CORE_RUNNING && tt_waits_on_cb(watch->wait) &&
+		    !tt_wait_is_in_vain(watch, &suspect->counts))
+			return false;
+	}
+	return !watcher->error && mem_is_zero(&suspect->counts.noc, sizeof(suspect->counts.noc));
+}
+
+static void tt_convict(struct tt_device *tdev, const struct tt_suspect *suspect)
+{
+	u32 slot = suspect->state.running.queue;
+	struct tt_queue *queue;
+
+	if (slot < TT_FIRST_USER_QUEUE || slot >= TT_MAX_QUEUES)
+		return;
+
+	guard(spinlock_irqsave)(&tdev->job_lock);
+
+	/* A queue that was restarted since the look runs another job. */
+	queue = tdev->queues[slot];
+	if (!queue || !queue->report.sampled)
+		return;
+
+	tt_sched_poll_queue(queue);
+	if (queue->halted || !tt_sched_running(queue))
+		return;
+
+	queue->report.deadlocked_tile = suspect->tile;
+	tt_sched_hang(queue, -EDEADLK);
+}
+
+static void tt_judge_suspects(struct tt_watcher *watcher)
+{
+	for (u32 i = 0; i < watcher->num_suspects; i++) {
+		const struct tt_suspect *before = &watcher->suspects[i];
+		struct tt_suspect now;
+
+		if (!memcmp(&before->state, &watcher->tiles[before->tile], sizeof(before->state)) &&
+		    tt_examine(watcher, before->tile, &now) &&
+		    !memcmp(&before->counts, &now.counts, sizeof(now.counts)))
+			tt_convict(watcher->tdev, before);
+	}
+}
+
+/* Counts are read by MMIO, which is slow, so tiles take turns at being examined. */
+static void tt_find_suspects(struct tt_watcher *watcher)
+{
+	u32 first = watcher->next_suspect, examined = 0;
+
+	watcher->num_suspects = 0;
+	for (u32 i = 0; i < watcher->num_tiles && examined < TT_MAX_SUSPECTS; i++) {
+		u32 tile = (first + i) % watcher->num_tiles;
+
+		if (!tt_tile_is_waiting(&watcher->tiles[tile]))
+			continue;
+
+		examined++;
+		watcher->next_suspect = tile + 1;
+		if (tt_examine(watcher, tile, &watcher->suspects[watcher->num_suspects]))
+			watcher->num_suspects++;
+	}
+}
+
+void tt_watcher_sample(struct work_struct *work)
+{
+	struct tt_watcher *watcher = container_of(work, struct tt_watcher, sample);
+	struct tt_device *tdev = watcher->tdev;
+	struct tt_queue *queue;
+	bool anew = false;
+	u64 cycles;
+
+	guard(mutex)(&watcher->lock);
+
+	scoped_guard(spinlock_irqsave, &tdev->job_lock) {
+		swap(anew, watcher->sample_anew);
+		tt_for_each_queue(tdev, queue)
+			queue->report.sampled = true;
+	}
+
+	watcher->error = 0;
+	cycles = tt_look_cycles(watcher);
+	if (anew || watcher->error || cycles < watcher->sampled_cycles) {
+		watcher->num_suspects = 0;
+		watcher->next_suspect = 0;
+		watcher->sampled_cycles = cycles;
+	}
+	if (cycles - watcher->sampled_cycles < TT_SAMPLE_CYCLES || tt_look(watcher))
+		return;
+
+	tt_judge_suspects(watcher);
+	tt_find_suspects(watcher);
+	watcher->sampled_cycles = tt_look_cycles(watcher);
+}

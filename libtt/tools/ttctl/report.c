@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+/* ttctl report and ttctl watch. */
+#include <err.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "ttctl.h"
+
+#define MAX_FILE_SIZE (64 << 20)
+
+static const char report_usage[] =
+	"usage: ttctl report [--json] [FILE]\n"
+	"Decode the dump of a failed job. FILE may be -, and is by default the card's dump in\n"
+	"/sys/class/devcoredump, which only root can read.\n\n"
+	"  --json                print JSON\n";
+
+static const char watch_usage[] =
+	"usage: ttctl watch [OPTION]...\n"
+	"Show what each core is doing, without stopping the card.\n\n"
+	"  --json                print JSON, a line for each look\n"
+	"  --count N             look N times (default: 1; on a terminal, until interrupted)\n"
+	"  --interval MS         between looks (default: 1000)\n"
+	"  --idle                include tiles that have finished\n"
+	"  --resume              look once, and let the cores in PAUSE() go on\n";
+
+/* devcoredump's files give no size, and a pipe has none. */
+static struct bytes read_dump(const char *path)
+{
+	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
+	struct bytes bytes = { must(malloc(MAX_FILE_SIZE + 1)), 0 };
+
+	if (file)
+		bytes.size = fread(bytes.data, 1, MAX_FILE_SIZE + 1, file);
+	if (!file || ferror(file))
+		err(EXIT_USAGE, "%s", path);
+	if (bytes.size > MAX_FILE_SIZE)
+		errx(EXIT_USAGE, "%s is not a dump: it is over %d MiB", path, MAX_FILE_SIZE >> 20);
+	fclose(file);
+	return bytes;
+}
+
+static char *find_devcoredump(void)
+{
+	struct tt_device *dev = open_device();
+	char *path = format("/sys/bus/pci/devices/%s/devcoredump/data",
+			    tt_device_info(dev)->pci_address);
+
+	if (access(path, F_OK))
+		errx(EXIT_FAILED, "card %s has no dump: Linux keeps one for five minutes",
+		     tt_device_info(dev)->pci_address);
+	tt_close(dev);
+	return path;
+}
+
+int report_command(int argc, char **argv)
+{
+	static const struct option options[] = { { "json", no_argument, NULL, 'j' },
+						 COMMON_OPTIONS };
+	enum tt_report_format style = TT_REPORT_TEXT;
+	struct tt_report *report;
+	struct bytes dump;
+	char *path;
+
+	while (next_option(argc, argv, "", options, report_usage) != -1)
+		style = TT_REPORT_JSON;
+	path = optind < argc ? format("%s", argv[optind++]) : find_devcoredump();
+	no_more_arguments(argc, argv);
+
+	dump = read_dump(path);
+	if (tt_report_parse(dump.data, dump.size, &report))
+		errx(EXIT_USAGE, "%s: %s", path, tt_error());
+	check(tt_report_write(report, stdout, style));
+	tt_report_destroy(report);
+	free(dump.data);
+	free(path);
+	return 0;
+}
+
+int watch_command(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "json", no_argument, NULL, 'j' },
+		{ "count", required_argument, NULL, 'n' },
+		{ "interval", required_argument, NULL, 'i' },
+		{ "idle", no_argument, NULL, 'a' },
+		{ "resume", no_argument, NULL, 'r' },
+		COMMON_OPTIONS
+	};
+	uint32_t count = 0, interval_ms = 1000, flags = 0;
+	bool json = false, redraw;
+	struct tt_device *dev;
+	int option;
+
+	while ((option = next_option(argc, argv, "", options, watch_usage)) != -1) {
+		if (option == 'j')
+			json = true;
+		else if (option == 'n')
+			count = parse_number("--count", optarg, 1, UINT32_MAX);
+		else if (option == 'i')
+			interval_ms = parse_number("--interval", optarg, 1, INT_MAX / 1000);
+		else
+			flags |= option == 'a' ? DRM_TT_WATCH_IDLE : DRM_TT_WATCH_RESUME;
+	}
+	no_more_arguments(argc, argv);
+	redraw = !count && !json && !(flags & DRM_TT_WATCH_RESUME) && isatty(STDOUT_FILENO);
+
+	dev = open_device();
+	for (uint32_t i = 0; redraw || i < (count ?: 1); i++) {
+		struct tt_report *report;
+
+		if (i)
+			usleep(interval_ms * 1000);
+		check(tt_report_watch(dev, flags, &report));
+		if (redraw)
+			fputs("\033[H\033[J", stdout);
+		check(tt_report_write(report, stdout, json ? TT_REPORT_JSON : TT_REPORT_TEXT));
+		tt_report_destroy(report);
+	}
+	tt_close(dev);
+	return 0;
+}
