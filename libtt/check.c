@@ -137,7 +137,7 @@ static void describe(const struct drm_tt_bo_info *info, struct tt_check_buffer *
 	entry->size_hi = size >> 32;
 	entry->memory = layout.memory;
 	if (layout.memory == TT_LAYOUT_DRAM)
-		entry->where = ((1U << layout.num_banks) - 1) << layout.first.x;
+		entry->where = TT_CHECK_BANKS(layout.first.x, layout.num_banks);
 	else if (layout.memory == TT_LAYOUT_L1)
 		entry->where = TT_CHECK_TILES(layout.first.x, layout.first.y, layout.width,
 					      layout.num_banks / layout.width);

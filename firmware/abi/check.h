@@ -26,6 +26,9 @@ struct tt_check_config {
 /* A set of tiles is a mask of logical columns, below a mask of rows. */
 #define TT_CHECK_TILES(x, y, width, height) \
 	(((1U << (width)) - 1) << (x) | ((1U << (height)) - 1) << (16 + (y)))
+/* A set of DRAM banks is a mask too, with a bit that no row has. */
+#define TT_CHECK_DRAM		(1U << 31)
+#define TT_CHECK_BANKS(first, count) (TT_CHECK_DRAM | ((1U << (count)) - 1) << (first))
 
 #define TT_CHECK_LIVE		(1 << 0)
 #define TT_CHECK_READ_ONLY	(1 << 1)
@@ -33,14 +36,14 @@ struct tt_check_config {
 /* It is one unit, so the card reads it whole. */
 struct tt_check_buffer {
 	u32 addr;
-	u32 where;		/* a mask of DRAM banks, TT_CHECK_TILES(), or the address's high half */
+	u32 where;		/* its banks or its tiles, or else the address's high half */
 	u32 size;		/* in each bank */
 	u16 size_hi;
 	u8 memory;		/* enum tt_layout_memory */
 	u8 flags;
 };
 
-#define TT_CHECK_CHUNK_BUFFERS	31
+#define TT_CHECK_CHUNK_BUFFERS	15
 
 struct tt_check_chunk {
 	u64 next;		/* bus address, or 0 */

@@ -39,7 +39,7 @@ enum tt_core_fault {
 	TT_CORE_FAULT_SEMAPHORE_INDEX,	/* index, count */
 	TT_CORE_FAULT_NOC,		/* enum tt_noc_detail */
 	/* The pc is that of the last of the transfers. */
-	TT_CORE_FAULT_NO_BARRIER,	/* enum tt_noc_op, NoC, transfers not waited for */
+	TT_CORE_FAULT_NO_BARRIER,	/* enum tt_noc_op, NoC, mask of their transaction ids */
 	TT_CORE_FAULT_STACK,		/* bytes used, bytes of stack */
 	TT_CORE_FAULT_CB_PUSH,		/* buffer, pages, pages reserved */
 	TT_CORE_FAULT_CB_UNDEFINED,	/* buffer */

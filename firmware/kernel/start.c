@@ -45,6 +45,7 @@ void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env)
 {
 	tt_check_begin(tt_entry_env);
 	tt_kernel_init(tt_entry_env);
+	tt_check_start();
 	kernel_main();
 	tt_kernel_exit();
 	tt_check_end();

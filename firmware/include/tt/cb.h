@@ -223,6 +223,7 @@ TT_INLINE void cb_pop_front(u32 cb, u32 pages)
 TT_INLINE u32 get_write_page_ptr(u32 cb, u32 page)
 {
 	tt_check_cb_page(cb, page, tt_cb(cb)->num_pages);
+	tt_check_cb_expect(tt_cb(cb)->end, tt_cb(cb)->size);
 	return tt_cb_step(tt_cb(cb), tt_cb(cb)->back, page);
 }
 
@@ -247,6 +248,7 @@ TT_INLINE u32 get_read_page_ptr(u32 cb, u32 page)
  */
 TT_INLINE u32 get_write_ptr(u32 cb)
 {
+	tt_check_cb_expect(tt_cb(cb)->end, tt_cb(cb)->size);
 	return tt_cb(cb)->back;
 }
 

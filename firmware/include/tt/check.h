@@ -17,6 +17,7 @@
 	(PRIVATE_RAM_BASE + (TT_IS_DATA_MOVEMENT ? PRIVATE_RAM_LARGE : PRIVATE_RAM_SMALL))
 
 #define TT_CHECK_RANGES		4
+#define TT_CHECK_NODES		8
 
 enum tt_cb_end {
 	TT_CB_FRONT,
@@ -32,20 +33,35 @@ struct tt_check_range {
 
 /* Transfers of one kind that no barrier has covered yet. */
 struct tt_check_debt {
-	u32 count;
 	u32 pc;			/* of the last */
 	u32 ids;		/* mask of their transaction ids */
 };
 
+/* A node that was looked up. */
+struct tt_check_node {
+	u32 key;
+	u32 where;		/* as in struct tt_check_buffer */
+};
+
+enum tt_check_fetch {
+	TT_CHECK_UNFETCHED,
+	TT_CHECK_FETCHING,
+	TT_CHECK_FETCHED,
+};
+
 struct tt_check_noc {
-	u32 pc;			/* of the call that the kernel is in */
 	u32 transfer[TT_FAULT_DETAILS];	/* the one being checked, as a fault would give it */
-	u32 delay[TT_CHECK_DELAYS];
-	u32 node;		/* that was looked up last, with its NoC in the top bit... */
-	u32 where;		/* ...and the bank or tile that it is */
-	bool has_chunk;
+	u32 pc;			/* of the call that the kernel is in */
+
+	/* From here on, it begins as zero. */
+	u32 local;		/* the start and size of the L1 that is likely to be read into... */
+	u32 local_size;
+	struct tt_check_range remote;	/* ...and of what is likely to be written */
+	u8 fetch;		/* enum tt_check_fetch, of the list of buffers */
 	u8 victim;
-	struct tt_check_range ranges[TT_LAYOUT_L1 + 1][TT_CHECK_RANGES];
+	u8 live;		/* 0 with delays, so that no node is known and no check is quick */
+	struct tt_check_range ranges[TT_CHECK_RANGES];
+	struct tt_check_node nodes[TT_CHECK_NODES];
 	struct tt_check_debt debts[TT_DYNAMIC_NOC + 1][TT_NOC_OP_POSTED_WRITE + 1];
 };
 
@@ -102,7 +118,11 @@ __attribute__((used)) TT_UNMEASURED void tt_check_frame(void)
 }
 #endif
 
-/* The start-up code calls these two around all else. */
+#if TT_CHECK
+TT_DEFINE_HOOKS(tt_check_ready);
+#endif
+
+/* The start-up code calls these three: first, before kernel_main(), and last. */
 TT_INLINE void tt_check_begin(const struct tt_kernel_env *env)
 {
 	if (!TT_CHECK)
@@ -112,6 +132,12 @@ TT_INLINE void tt_check_begin(const struct tt_kernel_env *env)
 	tt_checker->lowest_sp = TT_CHECK_STACK_TOP;
 	env->watch->stack_size = TT_CHECK_STACK_TOP - tt_check_stack_floor();
 	tt_check_stack(tt_here());
+}
+
+TT_INLINE void tt_check_start(void)
+{
+	if (TT_CHECK && TT_IS_DATA_MOVEMENT)
+		TT_RUN_HOOKS(tt_check_ready);
 }
 
 TT_INLINE void tt_check_end(void)
@@ -141,6 +167,15 @@ TT_INLINE void tt_check_cb_page(u32 cb, u32 page, u32 capacity)
 {
 	if (TT_CHECK && tt_unlikely(page >= capacity))
 		tt_fault(TT_CORE_FAULT_CB_PAGE, tt_here(), cb, page, capacity);
+}
+
+/* The kernel asks where to put pages, so its next read is likely to go there. */
+TT_INLINE void tt_check_cb_expect(u32 end, u32 size)
+{
+	if (!TT_CHECK || !TT_IS_DATA_MOVEMENT)
+		return;
+	tt_checker->noc.local = end - size;
+	tt_checker->noc.local_size = size;
 }
 
 /* Pass on @there, which says whether the core has seen @pages at @end. */

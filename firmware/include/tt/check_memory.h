@@ -12,7 +12,7 @@
 __asm__(".pushsection " TT_CHECK_SECTION ", \"a\"\n"
 	".balign 64\n"
 	"tt_check_config: .zero 64\n"
-	"tt_check_chunk: .zero 512\n"
+	"tt_check_chunk: .zero 256\n"
 	".popsection");
 #endif
 
@@ -21,7 +21,7 @@ extern const struct tt_check_config tt_check_config;
 extern struct tt_check_chunk tt_check_chunk;
 extern char tt_data[], tt_bss_end[];
 
-_Static_assert(sizeof(tt_check_config) <= 64 && sizeof(tt_check_chunk) == 512, "");
+_Static_assert(sizeof(tt_check_config) <= 64 && sizeof(tt_check_chunk) == 256, "");
 
 #define tt_noc_checker		(&tt_checker->noc)
 #define TT_CHECK_DETAIL(name)	(tt_noc_checker->transfer[TT_NOC_DETAIL_##name])
@@ -46,12 +46,34 @@ TT_OUTLINE __attribute__((noreturn, cold)) void tt_check_refuse(u32 rule, u32 fi
 	tt_env->fault(TT_CORE_FAULT_NOC, tt_noc_checker->pc, tt_noc_checker->transfer);
 }
 
+TT_INLINE bool tt_check_holds(u32 start, u32 length, u32 addr, u32 size)
+{
+	return tt_likely(addr - start < length) && tt_likely(size - 1 < length - (addr - start));
+}
+
+TT_INLINE bool tt_check_in_range(const struct tt_check_range *range, u32 where, u32 addr, u32 size)
+{
+	return tt_check_holds(range->addr, range->size, addr, size) &&
+	       tt_likely(!(where & ~range->where));
+}
+
+TT_INLINE void tt_check_expect(const struct tt_check_range *range, u32 side)
+{
+	if (side) {
+		tt_noc_checker->local = range->addr;
+		tt_noc_checker->local_size = range->size;
+	} else {
+		tt_noc_checker->remote = *range;
+	}
+}
+
 /* A search for the buffer that holds a transfer. */
 struct tt_check_search {
 	u64 addr;
 	u32 size;
 	u32 memory;
 	u32 where;
+	u32 side;		/* 0, or TT_NOC_WHAT_LOCAL */
 	bool writes;
 	u32 rule;		/* to give if there is none */
 	u32 figure;
@@ -70,10 +92,10 @@ TT_OUTLINE bool tt_check_try(struct tt_check_search *search, u64 addr, u64 size,
 		return false;
 	}
 	if (search->memory <= TT_LAYOUT_L1) {
-		struct tt_check_range *ranges = tt_noc_checker->ranges[search->memory];
+		struct tt_check_range range = { addr, size, where };
 
-		ranges[tt_noc_checker->victim++ % TT_CHECK_RANGES] =
-			(struct tt_check_range){ addr, size, where };
+		tt_noc_checker->ranges[tt_noc_checker->victim++ % TT_CHECK_RANGES] = range;
+		tt_check_expect(&range, search->side);
 	}
 	return true;
 }
@@ -110,7 +132,7 @@ TT_INLINE bool tt_check_try_program(struct tt_check_search *search)
 	return false;
 }
 
-TT_OUTLINE bool tt_check_try_chunk(struct tt_check_search *search)
+TT_INLINE bool tt_check_try_chunk(struct tt_check_search *search)
 {
 	for (u32 i = 0; i < TT_CHECK_CHUNK_BUFFERS; i++) {
 		const struct tt_check_buffer *buffer = &tt_check_chunk.buffers[i];
@@ -126,6 +148,8 @@ TT_OUTLINE bool tt_check_try_chunk(struct tt_check_search *search)
 			continue;
 		if (memory == TT_LAYOUT_HOST)
 			addr = noc_host_addr((u64)buffer->where << 32 | addr);
+		else if ((u32)search->addr - buffer->addr >= buffer->size)
+			continue;
 		if (!tt_check_try(search, addr, (u64)buffer->size_hi << 32 | buffer->size,
 				  buffer->where))
 			continue;
@@ -136,20 +160,38 @@ TT_OUTLINE bool tt_check_try_chunk(struct tt_check_search *search)
 	return false;
 }
 
+TT_OUTLINE void tt_check_fetch(u64 chunk)
+{
+	tt_noc_send_packets(TT_NOC_INDEX, NIU_READ, noc_host_addr(chunk), tt_env->pcie_node,
+			    (u32)&tt_check_chunk, sizeof(tt_check_chunk), 1);
+	tt_noc_checker->fetch = TT_CHECK_FETCHING;
+}
+
+/* A kernel that can write asks for the list as it starts, and has it by the time that it does. */
+TT_OUTLINE void tt_check_prefetch(void)
+{
+	if (tt_check_config.buffers)
+		tt_check_fetch(tt_check_config.buffers);
+}
+
+TT_OUTLINE bool tt_check_try_fetched(struct tt_check_search *search)
+{
+	if (tt_noc_checker->fetch == TT_CHECK_FETCHING) {
+		tt_noc_wait_for_answers(TT_NOC_INDEX, NIU_READ_RESPONSES, tt_noc_checker->pc);
+		dcache_invalidate();
+		tt_noc_checker->fetch = TT_CHECK_FETCHED;
+	}
+	return tt_noc_checker->fetch && tt_check_try_chunk(search);
+}
+
 /* The list may have grown since its last chunk was fetched, so a miss reads all of it anew. */
 TT_INLINE bool tt_check_try_buffers(struct tt_check_search *search)
 {
-	u32 noc = TT_NOC_WHAT_NOC(TT_CHECK_DETAIL(WHAT));
-
-	if (tt_noc_checker->has_chunk && tt_check_try_chunk(search))
+	if (tt_check_try_fetched(search))
 		return true;
 	for (u64 chunk = tt_check_config.buffers; chunk; chunk = tt_check_chunk.next) {
-		tt_noc_send_packets(noc, NIU_READ, noc_host_addr(chunk), tt_env->pcie_node,
-				    (u32)&tt_check_chunk, sizeof(tt_check_chunk), 1);
-		tt_noc_wait_for_answers(noc, NIU_READ_RESPONSES, tt_noc_checker->pc);
-		dcache_invalidate();
-		tt_noc_checker->has_chunk = true;
-		if (tt_check_try_chunk(search))
+		tt_check_fetch(chunk);
+		if (tt_check_try_fetched(search))
 			return true;
 	}
 	return false;
@@ -174,6 +216,7 @@ TT_OUTLINE void tt_check_find_buffer(u64 addr, u32 memory, u32 where, u32 side)
 	search.size = TT_CHECK_DETAIL(SIZE);
 	search.memory = memory;
 	search.where = where;
+	search.side = side;
 	search.writes = side || !reads;
 	search.rule = l1 ? tt_check_l1_rule(addr) : TT_NOC_RULE_OUTSIDE;
 	search.figure = 0;
@@ -186,17 +229,16 @@ TT_OUTLINE void tt_check_find_buffer(u64 addr, u32 memory, u32 where, u32 side)
 }
 
 /* The same for card memory, where most transfers go to a buffer that was met before. */
-TT_INLINE void tt_check_owned(u32 memory, u32 where, u32 addr, u32 size, u32 side)
+TT_INLINE void tt_check_owned(u32 where, u32 addr, u32 size, u32 side)
 {
-#pragma GCC unroll 4
 	for (u32 i = 0; i < TT_CHECK_RANGES; i++) {
-		const struct tt_check_range *range = &tt_noc_checker->ranges[memory][i];
-		u32 offset = addr - range->addr;
-
-		if (offset < range->size && size <= range->size - offset && !(where & ~range->where))
+		if (tt_check_in_range(&tt_noc_checker->ranges[i], where, addr, size)) {
+			tt_check_expect(&tt_noc_checker->ranges[i], side);
 			return;
+		}
 	}
-	tt_check_find_buffer(addr, memory, where, side);
+	tt_check_find_buffer(addr, where & TT_CHECK_DRAM ? TT_LAYOUT_DRAM : TT_LAYOUT_L1, where,
+			     side);
 }
 
 /* Before the use of @bytes from the start of @page on. */

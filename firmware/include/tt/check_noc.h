@@ -2,6 +2,9 @@
 /*
  * A checked kernel's transfers. Each is checked whole and as the kernel gave it, before any of
  * its packets, or the library's own around it, touch a command buffer.
+ *
+ * Instruction caches are small, and a call costs more than a check. So a transfer that is like the
+ * last passes a few comparisons inline, and only the others go through all of the rules.
  */
 #ifndef TT_CHECK_NOC_H
 #define TT_CHECK_NOC_H
@@ -28,19 +31,40 @@ TT_INLINE void tt_check_noc_setup(void)
 		return;
 
 	const struct tt_check_config *config = &tt_check_config;
-	bool delayed = (config->x == TT_CHECK_ANY || config->x == tt_env->x) &&
+	bool delayed = (config->delay[0] | config->delay[1] | config->delay[2]) &&
+		       (config->x == TT_CHECK_ANY || config->x == tt_env->x) &&
 		       (config->y == TT_CHECK_ANY || config->y == tt_env->y);
 
 #pragma GCC unroll 64
-	for (u32 at = offsetof(struct tt_check_noc, delay); at < sizeof(*tt_noc_checker); at += 4)
+	for (u32 at = offsetof(struct tt_check_noc, local); at < sizeof(*tt_noc_checker); at += 4)
 		((volatile u32 *)tt_noc_checker)[at / 4] = 0;
-	tt_noc_checker->node = ~0U;
-	for (u32 op = 0; delayed && op < TT_CHECK_DELAYS; op++)
-		tt_noc_checker->delay[op] = config->delay[op];
+	tt_noc_checker->live = !delayed;
 }
 
 /* Blame the transfers that follow on the call at @pc. */
 #define tt_check_at(call) (TT_CHECKS_NOC ? (void)(tt_noc_checker->pc = (call)) : (void)0)
+
+TT_INLINE struct tt_check_node *tt_check_node(u32 node)
+{
+	return &tt_noc_checker->nodes[(node + 3 * (node >> 6)) % TT_CHECK_NODES];
+}
+
+TT_INLINE u32 tt_check_key(u32 noc, u32 node, u32 live)
+{
+	return node << 2 | (TT_DYNAMIC_NOC ? noc << 1 : 0) | live;
+}
+
+TT_INLINE void tt_check_learn(u32 noc, u32 node, u32 where)
+{
+	*tt_check_node(node) = (struct tt_check_node){
+		tt_check_key(noc, node, tt_noc_checker->live), where
+	};
+}
+
+TT_INLINE bool tt_check_knows(u32 noc, u32 node)
+{
+	return tt_likely(tt_check_node(node)->key == tt_check_key(noc, node, 1));
+}
 
 /*
  * A kernel may make an address that it never uses. So a bank or a tile that does not exist gives a
@@ -53,8 +77,7 @@ TT_INLINE u32 tt_check_bank_node(u32 noc, u32 bank)
 
 	u32 node = tt_env->dram_node[noc][bank];
 
-	tt_noc_checker->node = node | noc << 31;
-	tt_noc_checker->where = 1 << bank;
+	tt_check_learn(noc, node, TT_CHECK_BANKS(bank, 1));
 	return node;
 }
 
@@ -86,28 +109,31 @@ TT_OUTLINE u32 tt_check_worker(u32 node)
 	return column && row ? column | row << 16 : 0;
 }
 
-TT_OUTLINE void tt_check_look_up(u32 noc, u32 node)
+TT_OUTLINE u32 tt_check_look_up(u32 noc, u32 node)
 {
 	u32 where = 0;
 
+	if (node == tt_env->pcie_node)
+		return 0;
 	for (u32 bank = 0; !where && bank < tt_env->num_dram_banks; bank++)
 		if (node == tt_env->dram_node[noc][bank])
-			where = 1 << bank;
-	if (!where && node != tt_env->pcie_node) {
-		where = tt_check_worker(node);
-		if (!where)
-			tt_check_refuse(TT_NOC_RULE_TARGET, 0);
-	}
-	tt_noc_checker->node = node | noc << 31;
-	tt_noc_checker->where = where;
+			where = TT_CHECK_BANKS(bank, 1);
+	where = where ?: tt_check_worker(node);
+	if (!where)
+		tt_check_refuse(TT_NOC_RULE_TARGET, 0);
+	tt_check_learn(noc, node, where);
+	return where;
 }
 
-/* A tile as TT_CHECK_TILES(), a DRAM bank's bit, or 0 for the host. */
+/* One tile or bank, as in struct tt_check_buffer, or 0 for the host. */
 TT_INLINE u32 tt_check_target(u32 noc, u32 node)
 {
-	if (tt_noc_checker->node != (node | noc << 31))
-		tt_check_look_up(noc, node);
-	return tt_noc_checker->where;
+	return tt_check_knows(noc, node) ? tt_check_node(node)->where : tt_check_look_up(noc, node);
+}
+
+TT_INLINE bool tt_check_is_tile(u32 where)
+{
+	return (s32)where > 0;
 }
 
 TT_INLINE void tt_check_describe(u32 noc, u32 op, u32 node, u64 addr, u32 local, u32 size)
@@ -159,66 +185,78 @@ TT_OUTLINE void tt_check_register(bool writes, u32 tiles, u32 addr, u32 size)
 }
 
 /* The far end. A read may see all of the card, but the IOMMU would stop one of other host memory. */
-TT_INLINE void tt_check_remote(bool writes, u32 where, u64 addr, u32 size)
+TT_OUTLINE void tt_check_remote(bool writes, u32 where, u64 addr, u32 size)
 {
 	if (tt_unlikely(!where)) {
 		tt_check_find_buffer(addr, TT_LAYOUT_HOST, 0, 0);
-	} else if (where <= TT_CHECK_COLUMNS) {
-		tt_check_within(addr, size, DRAM_BANK_SIZE, 0);
-		if (writes)
-			tt_check_owned(TT_LAYOUT_DRAM, where, addr, size, 0);
-	} else if (tt_unlikely((u32)addr >= L1_SIZE)) {
+	} else if (tt_unlikely(tt_check_is_tile(where) && (u32)addr >= L1_SIZE)) {
 		tt_check_register(writes, where, addr, size);
 	} else {
-		tt_check_within(addr, size, L1_SIZE, 0);
+		tt_check_within(addr, size, tt_check_is_tile(where) ? L1_SIZE : DRAM_BANK_SIZE, 0);
 		if (writes)
-			tt_check_owned(TT_LAYOUT_L1, where, addr, size, 0);
+			tt_check_owned(where, addr, size, 0);
 	}
 }
 
-/* The transfer is good. Note the barrier that it needs, and hold it back if that was asked for. */
-TT_INLINE void tt_check_accept(u32 noc, enum tt_noc_op op, u32 id)
+TT_INLINE void tt_check_delay(enum tt_noc_op op)
+{
+	if (tt_unlikely(!tt_noc_checker->live))
+		clock_wait(tt_check_config.delay[op == TT_NOC_OP_POSTED_WRITE ? TT_NOC_OP_WRITE : op]);
+}
+
+/* Note the barrier that a transfer needs. */
+TT_INLINE void tt_check_owe(u32 noc, enum tt_noc_op op, u32 id)
 {
 	struct tt_check_debt *debt = tt_check_debt(noc, op);
-	u32 delay = tt_noc_checker->delay[op == TT_NOC_OP_POSTED_WRITE ? TT_NOC_OP_WRITE : op];
 
-	debt->count++;
 	debt->pc = tt_noc_checker->pc;
 	debt->ids |= 1 << id;
-	if (tt_unlikely(delay))
-		clock_wait(delay);
 }
 
-TT_INLINE enum tt_noc_op tt_check_write_op(u32 ctrl)
+TT_INLINE enum tt_noc_op tt_check_op(u32 ctrl)
 {
-	return ctrl & NIU_CTRL_ACK ? TT_NOC_OP_WRITE : TT_NOC_OP_POSTED_WRITE;
+	if (ctrl & NIU_CTRL_WRITE)
+		return ctrl & NIU_CTRL_ACK ? TT_NOC_OP_WRITE : TT_NOC_OP_POSTED_WRITE;
+	return ctrl & NIU_CTRL_ATOMIC ? TT_NOC_OP_ATOMIC : TT_NOC_OP_READ;
 }
 
-TT_OUTLINE TT_UNMEASURED void tt_check_read(u64 addr, u32 node, u32 local, u32 size, u32 noc,
-					    u32 id)
+TT_OUTLINE void tt_check_unicast(u64 addr, u32 node, u32 local, u32 size, u32 noc, u32 op)
 {
-	u32 where;
-
-	tt_check_describe(noc, TT_NOC_OP_READ, node, addr, local, size);
-	where = tt_check_target(noc, node);
-	tt_check_local(local, size);
-	tt_check_remote(false, where, addr, size);
-	tt_check_congruent(addr, local, where > TT_CHECK_COLUMNS ? NOC_WRITE_ALIGN : NOC_READ_ALIGN);
-	tt_check_owned(TT_LAYOUT_L1, TT_CHECK_OWN_TILE, local, size, TT_NOC_WHAT_LOCAL);
-	tt_check_accept(noc, TT_NOC_OP_READ, id);
-}
-
-TT_OUTLINE TT_UNMEASURED void tt_check_write(u64 addr, u32 node, u32 local, u32 size, u32 noc,
-					     u32 id, enum tt_noc_op op)
-{
+	bool reads = op == TT_NOC_OP_READ;
 	u32 where;
 
 	tt_check_describe(noc, op, node, addr, local, size);
 	where = tt_check_target(noc, node);
 	tt_check_local(local, size);
-	tt_check_remote(true, where, addr, size);
-	tt_check_congruent(addr, local, NOC_WRITE_ALIGN);
-	tt_check_accept(noc, op, id);
+	tt_check_remote(!reads, where, addr, size);
+	tt_check_congruent(addr, local,
+			   reads && !tt_check_is_tile(where) ? NOC_READ_ALIGN : NOC_WRITE_ALIGN);
+	if (reads)
+		tt_check_owned(TT_CHECK_OWN_TILE, local, size, TT_NOC_WHAT_LOCAL);
+	tt_check_delay(op);
+}
+
+/* These three pass nothing that the rules would refuse. */
+TT_INLINE bool tt_check_likely_read(u32 noc, u32 node, u32 addr, u32 local, u32 size)
+{
+	if (!tt_check_knows(noc, node) ||
+	    !tt_check_holds(tt_noc_checker->local, tt_noc_checker->local_size, local, size))
+		return false;
+	if (tt_unlikely(tt_check_is_tile(tt_check_node(node)->where)))
+		return addr <= L1_SIZE - size && !((addr ^ local) % NOC_WRITE_ALIGN);
+	return tt_likely(addr <= DRAM_BANK_SIZE - size) && !((addr ^ local) % NOC_READ_ALIGN);
+}
+
+TT_INLINE bool tt_check_likely_target(u32 noc, u32 node, u32 addr, u32 size)
+{
+	return tt_check_knows(noc, node) &&
+	       tt_check_in_range(&tt_noc_checker->remote, tt_check_node(node)->where, addr, size);
+}
+
+TT_INLINE bool tt_check_likely_write(u32 noc, u32 node, u32 addr, u32 local, u32 size)
+{
+	return tt_check_likely_target(noc, node, addr, size) &&
+	       tt_check_holds(0, L1_SIZE, local, size) && !((addr ^ local) % NOC_WRITE_ALIGN);
 }
 
 /* A read or a unicast write, with transaction id @id. */
@@ -226,10 +264,18 @@ TT_INLINE void tt_check_transfer(u32 noc, u32 ctrl, u32 node, u64 addr, u32 loca
 {
 	if (!TT_CHECKS_NOC)
 		return;
-	if (ctrl & NIU_CTRL_WRITE)
-		tt_check_write(addr, node, local, size, noc, id, tt_check_write_op(ctrl));
-	else
-		tt_check_read(addr, node, local, size, noc, id);
+
+	bool likely;
+
+	if (ctrl & NIU_CTRL_WRITE) {
+		TT_ADD_HOOK(tt_check_ready, tt_check_prefetch);
+		likely = tt_check_likely_write(noc, node, addr, local, size);
+	} else {
+		likely = tt_check_likely_read(noc, node, addr, local, size);
+	}
+	if (tt_unlikely(!likely))
+		tt_check_unicast(addr, node, local, size, noc, tt_check_op(ctrl));
+	tt_check_owe(noc, tt_check_op(ctrl), id);
 }
 
 /* The lines from bit @first to bit @last, going round the edge if need be, out of @count. */
@@ -284,7 +330,8 @@ TT_OUTLINE void tt_check_broadcast(u32 noc, u32 ctrl, u32 node, u32 addr, u32 lo
 	tt_check_local(local, size);
 	tt_check_remote(true, tiles, addr, size);
 	tt_check_congruent(addr, local, NOC_WRITE_ALIGN);
-	tt_check_accept(noc, tt_check_write_op(ctrl), 0);
+	tt_check_delay(TT_NOC_OP_WRITE);
+	tt_check_owe(noc, tt_check_op(ctrl), 0);
 }
 
 TT_INLINE void tt_check_multicast(u32 noc, u32 ctrl, u32 node, u32 addr, u32 local, u32 size,
@@ -294,14 +341,10 @@ TT_INLINE void tt_check_multicast(u32 noc, u32 ctrl, u32 node, u32 addr, u32 loc
 		tt_check_broadcast(noc, ctrl, node, addr, local, size, receivers);
 }
 
-/* An atomic, or a word for one tile or many. Its local end is the library's, and is given as 0. */
-TT_INLINE void tt_check_word(u32 noc, u32 ctrl, u32 node, u64 addr, u32 receivers)
+TT_OUTLINE void tt_check_any_word(u64 addr, u32 node, u32 noc, u32 ctrl, u32 receivers)
 {
-	if (!TT_CHECKS_NOC)
-		return;
-
-	enum tt_noc_op op = ctrl & NIU_CTRL_ATOMIC ? TT_NOC_OP_ATOMIC : TT_NOC_OP_WRITE;
 	bool multicast = ctrl & NIU_CTRL_MULTICAST;
+	enum tt_noc_op op = tt_check_op(ctrl);
 	u32 where;
 
 	tt_check_describe(noc, multicast ? TT_NOC_OP_MULTICAST : op, node, addr, 0, sizeof(u32));
@@ -309,25 +352,32 @@ TT_INLINE void tt_check_word(u32 noc, u32 ctrl, u32 node, u64 addr, u32 receiver
 			    tt_check_target(noc, node);
 	if (multicast && !where)
 		return;
-	if (op == TT_NOC_OP_ATOMIC && where <= TT_CHECK_COLUMNS)
+	if (op == TT_NOC_OP_ATOMIC && !tt_check_is_tile(where))
 		tt_check_refuse(TT_NOC_RULE_NOT_L1, 0);
 	if (addr % sizeof(u32))
 		tt_check_refuse(TT_NOC_RULE_ALIGNED, sizeof(u32));
 	tt_check_remote(true, where, addr, sizeof(u32));
-	tt_check_accept(noc, op, 0);
+	tt_check_delay(op);
+}
+
+/* An atomic, or a word for one tile or many. Its local end is the library's, and is given as 0. */
+TT_INLINE void tt_check_word(u32 noc, u32 ctrl, u32 node, u64 addr, u32 receivers)
+{
+	if (!TT_CHECKS_NOC)
+		return;
+	if (tt_unlikely(ctrl & NIU_CTRL_MULTICAST || addr % sizeof(u32) ||
+			!tt_check_likely_target(noc, node, addr, sizeof(u32)) ||
+			!tt_check_is_tile(tt_check_node(node)->where)))
+		tt_check_any_word(addr, node, noc, ctrl, receivers);
+	if (receivers)
+		tt_check_owe(noc, tt_check_op(ctrl), 0);
 }
 
 /* The kernel has waited for its transfers of one kind with the ids in the mask @ids. */
 TT_INLINE void tt_check_waited(u32 noc, enum tt_noc_op op, u32 ids)
 {
-	if (!TT_CHECKS_NOC)
-		return;
-
-	struct tt_check_debt *debt = tt_check_debt(noc, op);
-
-	debt->ids &= ~ids;
-	if (!debt->ids)
-		debt->count = 0;
+	if (TT_CHECKS_NOC)
+		tt_check_debt(noc, op)->ids &= ~ids;
 }
 
 TT_INLINE void tt_check_barrier(u32 noc, u32 counter, u32 ids)
@@ -343,7 +393,7 @@ TT_INLINE void tt_check_nothing_owed(u32 noc)
 		const struct tt_check_debt *debt = tt_check_debt(noc, op);
 
 		if (debt->ids)
-			tt_fault(TT_CORE_FAULT_NO_BARRIER, debt->pc, op, noc, debt->count);
+			tt_fault(TT_CORE_FAULT_NO_BARRIER, debt->pc, op, noc, debt->ids);
 	}
 }
 
