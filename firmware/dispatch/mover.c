@@ -89,6 +89,46 @@ static void begin_writes(void)
 	niu_set_targ(WRITE_BUFFER, own_node, 0);
 }
 
+/*
+ * Write whole pages of interleaved DRAM, from the one after the cursor's. Small pages cost more in
+ * instructions than in bytes, so this keeps all in registers. Returns how many bytes it wrote.
+ */
+static u32 __hot noinline scatter_pages(u32 addr, u32 size)
+{
+	const u16 *nodes = dst.dram;
+	u32 page_size = dst.layout.page_size, stride = dst.layout.stride, pages = size / page_size;
+	u32 banks = dst.layout.num_banks, bank = dst.bank, page_addr = dst.page_addr;
+
+	niu_wait(WRITE_BUFFER);
+	reg_write(WRITE_BUFFER + NIU_LENGTH, page_size);
+	niu_set_ret(WRITE_BUFFER, 0, 0);
+	for (u32 end = addr + pages * page_size; addr != end; addr += page_size) {
+		u32 node;
+
+		bank++;
+		page_addr += bank == banks ? stride : 0;
+		bank = bank == banks ? 0 : bank;
+		node = nodes[bank];
+		niu_wait(WRITE_BUFFER);
+		reg_write(WRITE_BUFFER + NIU_TARG_LO, addr);
+		reg_write(WRITE_BUFFER + NIU_RET_LO, page_addr);
+		niu_move_ret(WRITE_BUFFER, node);
+		niu_fire(WRITE_BUFFER);
+	}
+	write_acks += pages;
+	dst.page += pages;
+	dst.bank = bank;
+	dst.page_addr = page_addr;
+	return pages * page_size;
+}
+
+static bool takes_whole_pages(const struct tt_layout *layout)
+{
+	return dst.alternates && layout->memory == TT_LAYOUT_DRAM &&
+	       layout->page_size <= NOC_MAX_PACKET &&
+	       !((layout->page_size | layout->stride) % NOC_WRITE_ALIGN);
+}
+
 static bool __hot scatter(u32 addr, u32 size)
 {
 	u32 most = layout_is_paged(&dst.layout) ? NOC_MAX_PACKET : HOST_WRITE_SIZE;
@@ -96,11 +136,16 @@ static bool __hot scatter(u32 addr, u32 size)
 	while (size) {
 		u32 part;
 
-		if (unlikely(!cursor_refill(&dst)))
+		if (!dst.left && size / 2 >= dst.layout.page_size && takes_whole_pages(&dst.layout) &&
+		    !((addr ^ dst.page_addr) % NOC_WRITE_ALIGN)) {
+			part = scatter_pages(addr, size);
+		} else if (likely(cursor_refill(&dst))) {
+			part = min(min(size, dst.left), most);
+			write_packet((addr ^ dst.addr) % NOC_WRITE_ALIGN ? shift(addr, part) : addr,
+				     part);
+		} else {
 			return false;
-		part = min(min(size, dst.left), most);
-		write_packet(unlikely((addr ^ dst.addr) % NOC_WRITE_ALIGN) ? shift(addr, part) :
-									     addr, part);
+		}
 		addr += part;
 		size -= part;
 	}
