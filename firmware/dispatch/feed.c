@@ -18,6 +18,8 @@ static struct chunk chunks[NUM_CHUNKS];
 /* What each NIU's count will be when all its writes have landed. No other core's count there. */
 static u32 write_acks[NUM_NOCS];
 static struct queue_set waiters;
+/* The first that any of them waits for. */
+static u32 wake_ticket;
 
 void feed_init(void)
 {
@@ -29,12 +31,19 @@ void feed_init(void)
 		write_acks[noc] = niu_counter(noc, NIU_WRITE_ACKS);
 }
 
-/* If these return false, then the queue is woken when a chunk lands. */
+static void wake_at(const struct queue *queue, u32 ticket)
+{
+	if (!feed_is_pending(wake_ticket) || reached(wake_ticket, ticket))
+		wake_ticket = ticket;
+	queue_set_add(&waiters, queue);
+}
+
+/* If these return false, then the queue is woken when it is worth asking again. */
 bool feed_has_room(struct queue *queue, u32 count)
 {
 	if (feed_queued - feed_landed + count <= NUM_CHUNKS)
 		return true;
-	queue_set_add(&waiters, queue);
+	wake_at(queue, feed_queued + count - NUM_CHUNKS);
 	return false;
 }
 
@@ -42,7 +51,7 @@ bool feed_has_landed(struct queue *queue)
 {
 	if (likely(!feed_is_pending(queue->ticket)))
 		return true;
-	queue_set_add(&waiters, queue);
+	wake_at(queue, queue->ticket);
 	return false;
 }
 
@@ -119,8 +128,8 @@ void noinline feed_poll(void)
 	u32 noc = feed_landed % NUM_NOCS;
 
 	if (feed_landed != feed_sent && niu_counter(noc, NIU_WRITE_ACKS) == write_acks[noc]) {
-		feed_landed++;
-		queue_set_wake(&waiters);
+		if (++feed_landed == wake_ticket)
+			queue_set_wake(&waiters);
 	}
 	/* Reads go first: a multicast holds up its NIU while it reserves its path. */
 	while (feed_read != feed_queued && read_chunk())

@@ -69,15 +69,12 @@ static u32 load(const struct tt_cmd_launch *cmd, u32 mask)
 {
 	u32 start = cmd->image_l1, size = cmd->image_size;
 	u32 fence = evict_overlapping(cmd->program_id, mask, start, start + size);
-	/* Equal chunks, so that both NoCs have as much to do. */
-	u32 chunks = size > NOC_MAX_PACKET ? ALIGN(DIV_ROUND_UP(size, NOC_MAX_PACKET), NUM_NOCS) : 1;
-	u32 step = ALIGN(DIV_ROUND_UP(size, chunks), NOC_READ_ALIGN);
 
 	if (num_residents == MAX_RESIDENTS)
 		fence |= evict(victim++ % MAX_RESIDENTS);
-	for (u32 done = 0; done < size; done += step, fence = 0)
+	for (u32 done = 0; done < size; done += NOC_MAX_PACKET, fence = 0)
 		feed_add(CHUNK_DRAM | cmd->image_bank | fence, cmd->image_dram + done, start + done,
-			 min(step, size - done), mask);
+			 min(NOC_MAX_PACKET, size - done), mask);
 
 	*hint_for(cmd->program_id, mask) = num_residents;
 	scratch->residents[num_residents++] =
@@ -95,7 +92,7 @@ static bool is_valid(const struct tt_cmd_launch *cmd)
 
 static bool has_room(struct queue *queue, const struct tt_cmd_launch *cmd)
 {
-	return feed_has_room(queue, DIV_ROUND_UP(cmd->image_size, NOC_MAX_PACKET) + 1);
+	return feed_has_room(queue, DIV_ROUND_UP(cmd->image_size, NOC_MAX_PACKET));
 }
 
 /*
@@ -164,6 +161,7 @@ void image_look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd,
 		queue->looked_ahead = true;
 	} else if (may_load_early(queue, next, mask) && has_room(queue, next)) {
 		load(next, mask);
+		feed_poll();
 		queue->looked_ahead = true;
 	}
 }

@@ -76,7 +76,8 @@ static enum start how_to_start(const struct queue *queue, u32 flags, bool has_ta
 /* Turns a launch that cannot have its tiles into one that is merely staged. */
 static enum start grant(struct queue *queue, enum start start)
 {
-	if (start != START_ALONE || likely(tiles_are_free(queue) && busy_slots != ALL_SLOTS))
+	if (start != START_ALONE || (!busy_slots && (!first_waiter || first_waiter == queue)) ||
+	    (tiles_are_free(queue) && busy_slots != ALL_SLOTS))
 		return start;
 	tiles_wait(queue);
 	queue_set_blocked(queue, queue_is_idle(queue));

@@ -12,7 +12,6 @@
 
 #include "service.h"
 
-#define CREDIT_TERMINATED	BIT(31)
 /* Just below the wrap of every count and tag. */
 #define LINK_FIRST_COUNT	(CREDIT_TERMINATED - 8)
 #define LINK_CREDIT_BATCH	(LINK_MESSAGES / 4)
@@ -63,11 +62,6 @@ enum message_type {
 
 #define MESSAGE_TYPE(head)	((head) & 0xff)
 #define MESSAGE_QUEUE(head)	((head) >> 8 & 0xff)
-
-enum link_end {
-	LINK_MASTER,
-	LINK_SERVANT,
-};
 
 struct link {
 	volatile struct channel *out;

@@ -21,13 +21,15 @@ _Static_assert(NUM_SLOTS * (TT_MAX_GROUP + 1) + ORDERS_IN_FLIGHT < RELAY_ORDERS,
 struct stop {
 	u32 node;
 	u32 bit;		/* of its row or column */
-	u32 orders;		/* of a relay: ORDER_SIZE times how many it has been sent */
+	u32 orders;		/* of a relay: bytes of orders sent to it before the route's plan */
 };
 
 /* The tiles along the row or the column, and how to reach those that the last order was for. */
 struct route {
 	u32 key;		/* that order's first and last tile, as bits of its where */
+	u32 mask;
 	u32 tiles;
+	u32 orders;		/* bytes of them that each tile of the plan has been sent */
 	/* In the order of sending: pairs for NoC 0 and NoC 1, and then perhaps one more. */
 	struct stop *plan[TT_MAX_GRID];
 	struct stop **pairs_end;
@@ -120,6 +122,8 @@ static void noinline plan(struct route *route, u32 key, u32 first, u32 last)
 	struct stop *found[TT_MAX_GRID];
 
 	for (u32 i = 0; route->stops[i].bit; i++) {
+		if (route->stops[i].bit & route->mask)
+			route->stops[i].orders += route->orders;
 		if (route->stops[i].bit & mask) {
 			found[count++] = &route->stops[i];
 			near += i < route->near;
@@ -137,6 +141,8 @@ static void noinline plan(struct route *route, u32 key, u32 first, u32 last)
 		*route->pairs_end = found[near == count / 2 ? count - 1 : 0];
 	route->tiles = last - first + 1;
 	route->key = key;
+	route->mask = mask;
+	route->orders = 0;
 }
 
 HW_INLINE u32 order_buffers_busy(void)
@@ -144,18 +150,15 @@ HW_INLINE u32 order_buffers_busy(void)
 	return (reg_read(ORDER_BUFFER(0) + NIU_CMD_CTRL) | reg_read(ORDER_BUFFER(1) + NIU_CMD_CTRL)) & 1;
 }
 
-HW_INLINE u32 next_order_of(struct stop *stop)
+HW_INLINE u32 next_order_of(const struct stop *stop, u32 sent)
 {
-	u32 offset = stop->orders;
-
-	stop->orders = offset + ORDER_SIZE;
-	return (u32)shared->relay_orders + offset % sizeof(shared->relay_orders);
+	return (u32)shared->relay_orders + (stop->orders + sent) % sizeof(shared->relay_orders);
 }
 
-HW_INLINE void send_order(u32 buffer, const volatile void *order, u32 node, u32 dst)
+HW_INLINE void send_order(u32 buffer, u32 node, u32 dst, bool to_relay)
 {
-	reg_write(buffer + NIU_TARG_LO, (u32)order);
-	reg_write(buffer + NIU_RET_LO, dst);
+	if (to_relay)
+		reg_write(buffer + NIU_RET_LO, dst);
 	niu_move_ret(buffer, node);
 	niu_fire(buffer);
 }
@@ -164,30 +167,41 @@ HW_INLINE void send_order(u32 buffer, const volatile void *order, u32 node, u32 
  * Send @order to @lane in each tile of @route, or to their relays. A turn of the loop takes about
  * as long as an NIU needs for a request, so the buffers are seldom found busy.
  */
-HW_INLINE void send_orders(const struct route *route, const volatile struct tt_launch_order *order,
+HW_INLINE void send_orders(struct route *route, const volatile struct tt_launch_order *order,
 			   u32 lane, bool to_relays)
 {
+	u32 busy = order_buffers_busy(), odd_buffer = route->odd_buffer, sent = route->orders;
 	struct stop *const *next = route->plan, *const *end = route->pairs_end;
-	u32 odd_buffer = route->odd_buffer;
 
-	for (; next != end; next += 2) {
-		u32 busy = order_buffers_busy();
-		u32 node0 = next[0]->node, dst0 = to_relays ? next_order_of(next[0]) : lane;
-		u32 node1 = next[1]->node, dst1 = to_relays ? next_order_of(next[1]) : lane;
+	while (unlikely(busy))
+		busy = order_buffers_busy();
+	for (u32 noc = 0; noc < NUM_NOCS; noc++) {
+		reg_write(ORDER_BUFFER(noc) + NIU_TARG_LO, (u32)order);
+		if (!to_relays)
+			reg_write(ORDER_BUFFER(noc) + NIU_RET_LO, lane);
+	}
+
+	for (u32 busy0 = 0, busy1 = 0; next != end; next += 2) {
+		u32 node0 = next[0]->node, dst0 = to_relays ? next_order_of(next[0], sent) : 0;
+		u32 node1 = next[1]->node, dst1 = to_relays ? next_order_of(next[1], sent) : 0;
 
 		/* Look them up while the registers are being read. */
-		__asm__ volatile("" : "+r"(node0), "+r"(node1), "+r"(dst0), "+r"(dst1));
-		while (unlikely(busy))
-			busy = order_buffers_busy();
-		send_order(ORDER_BUFFER(0), order, node0, dst0);
-		send_order(ORDER_BUFFER(1), order, node1, dst1);
+		__asm__ volatile("" : "+r"(busy0), "+r"(busy1) : "r"(node0), "r"(node1), "r"(dst0),
+				 "r"(dst1));
+		while (unlikely((busy0 | busy1) & 1))
+			busy0 = busy1 = order_buffers_busy();
+		send_order(ORDER_BUFFER(0), node0, dst0, to_relays);
+		send_order(ORDER_BUFFER(1), node1, dst1, to_relays);
+		busy0 = reg_read(ORDER_BUFFER(0) + NIU_CMD_CTRL);
+		busy1 = reg_read(ORDER_BUFFER(1) + NIU_CMD_CTRL);
 	}
 	if (odd_buffer) {
-		u32 node = (*next)->node, dst = to_relays ? next_order_of(*next) : lane;
+		u32 node = (*next)->node, dst = next_order_of(*next, sent);
 
 		niu_wait(odd_buffer);
-		send_order(odd_buffer, order, node, dst);
+		send_order(odd_buffer, node, dst, to_relays);
 	}
+	route->orders = sent + ORDER_SIZE;
 }
 
 static void __cold cancel_row(u32 slot)

@@ -17,6 +17,7 @@
 #include <util.h>
 #include <worker/order.h>
 
+#include "channel.h"
 #include "map.h"
 
 #define HOST_TILE		0
@@ -69,44 +70,14 @@ static inline u32 stream_start(u32 addr)
 	return addr & -STREAM_BUFFER_SIZE;
 }
 
-#define LINK_MESSAGES		256
-
-/* One unit, so it lands whole. */
-struct message {
-	u32 word[3];
-	union {
-		u32 head;	/* tag << 16 | queue << 8 | type */
-		struct {
-			u16 subject;
-			u16 tag;
-		};
-	};
-};
-
-/* One direction of a link. It is at the same address on the tiles at both ends. */
-struct channel {
-	struct message messages[LINK_MESSAGES];
-	u32 credit;
-	u32 pad[3];
-};
-
-enum link_id {
-	LINK_PREFETCHER,
-	LINK_COMPLETER,
-	LINK_SEQUENCER,
-	LINK_COPIER,
-	LINK_MOVER,
-	NUM_LINKS = LINK_MOVER + MAX_MOVERS,
-};
-
 /* More than all slots' groups together, and ORDERS_IN_FLIGHT besides. */
 #define RELAY_ORDERS		1024
 
 /* Zero at boot. */
 struct service_shared {
-	struct tt_fw_control control __aligned(64);
-	struct channel channels[NUM_LINKS][2] __aligned(64);
-	struct tt_launch_order relay_orders[RELAY_ORDERS];
+	struct channel channels[LINK_MOVER + MAX_MOVERS][2];
+	struct tt_fw_control control;
+	struct tt_launch_order relay_orders[RELAY_ORDERS] __aligned(64);
 	/* On the dispatcher's tile: an order for each member of the launch in a slot. */
 	struct tt_launch_order slot_orders[NUM_SLOTS][TT_MAX_GROUP];
 };

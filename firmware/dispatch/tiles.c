@@ -74,7 +74,7 @@ void tiles_wait(struct queue *queue)
 	*end = queue;
 	queue->next_waiter = NULL;
 	queue->waiting = true;
-	queue->blockers = tiles_holders(queue_tiles(queue), busy_slots);
+	queue->blockers = busy_slots ? tiles_holders(queue_tiles(queue), busy_slots) : 0;
 }
 
 void tiles_stop_waiting(struct queue *queue)

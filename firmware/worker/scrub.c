@@ -22,6 +22,7 @@
 
 /* What only the scrub asks of the coprocessor. */
 #define TENSIX_SEMAPHORE_REG(i)	(0xffe80020u + 4 * (i))
+#define TENSIX_CONFIG_REG(word)	(0xffef0000u + 4 * (word))
 #define TENSIX_CLEARDVALID(release) TENSIX_OP(0x36, release)
 #define UNPACR_ZERO_GIVE	(1u << 8)
 
@@ -110,6 +111,46 @@ void niu_settle(u32 noc)
 		niu_await_quiet(noc);
 }
 
+/*
+ * A packer that was stopped within a tile would write the next job's first tile where it left off.
+ * Have it pack four last rows: they go there, or else to the buffer for arguments.
+ */
+static void flush_packer(void)
+{
+	static const struct {
+		u32 word;
+		u32 value;
+	} config[] = {
+		{ TENSIX_CFG_ALU, TENSIX_ALU_PACK(TENSIX_BF16) },
+		{ TENSIX_CFG_ALU + 1, 0 },
+		{ TENSIX_CFG_PACK_IN_XY, 32 << 16 },
+		{ TENSIX_CFG_PACK_IN_ZW, 0 },
+		{ TENSIX_CFG_PACK_OUT_XY, 0 },
+		{ TENSIX_CFG_PACK_OUT_ZW, 0 },
+		{ TENSIX_CFG_PACK_OUT_BASE, 0 },
+		{ TENSIX_CFG_PACK_READ, 0 },
+		{ TENSIX_CFG_PACK_ROW_MASKS, 0 },
+		{ TENSIX_CFG_PACK_EDGE, TENSIX_PACK_EDGE_KEEP_ALL },
+		{ TENSIX_CFG_PACK_COUNTERS, TENSIX_PACK_FACE_ROWS(16) },
+		{ TENSIX_CFG_PACK_SECTIONS, TENSIX_PACK_EXPONENT_BYTES(64) },
+		{ TENSIX_CFG_PACK_ADDRESS, WORKER_ROW / 16 },
+		{ TENSIX_CFG_PACK_FORMATS, TENSIX_PACK_FORMATS(TENSIX_BF16, TENSIX_BF16) },
+		{ TENSIX_CFG_PACK_FILTERS, 0 },
+		{ TENSIX_CFG_PACK_DST_OFFSET, 0 },
+	};
+
+	for (u32 i = 0; i < sizeof(config) / sizeof(config[0]); i++)
+		reg_write(TENSIX_CONFIG_REG(config[i].word), config[i].value);
+	tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_ALL, TENSIX_WAIT_CORE_STORES));
+	tensix_push(TENSIX_SETC16(TENSIX_THREAD_MOD_PACK(0), TENSIX_PACK_MOD_REWIND));
+	tensix_push(TENSIX_ZEROACC_ALL);
+	tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_ALL, TENSIX_WAIT_FPU));
+	tensix_push(TENSIX_ADC_COUNT(TENSIX_ADC_PACK, 16));
+	tensix_push(TENSIX_ADC_CLEAR_Y(TENSIX_ADC_PACK));
+	tensix_push(TENSIX_ADC_CLEAR_ZW(TENSIX_ADC_PACK));
+	tensix_push(TENSIX_PACR(0, TENSIX_PACR_ALL_ROWS | TENSIX_PACR_LAST));
+}
+
 static void run_job(enum job job)
 {
 	u32 src = job % 2;
@@ -120,6 +161,8 @@ static void run_job(enum job job)
 		for (u32 i = 0; i < TENSIX_REPLAY_SLOTS; i++)
 			tensix_push(TENSIX_NOP);
 		tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_ALL, TENSIX_WAIT_SCALAR));
+		/* The first set of configuration words, which is the one that cores can store to. */
+		tensix_push(TENSIX_SETC16(0, 0));
 		break;
 	case JOB_OPEN_SEMAPHORES:
 		for (u32 i = 0; i < TENSIX_SEMAPHORES; i++)
@@ -144,6 +187,7 @@ static void run_job(enum job job)
 	case JOB_FINISH:
 		for (u32 i = 0; i < TENSIX_SEMAPHORES; i++)
 			tensix_push(TENSIX_SEMINIT(i, 0, SEMAPHORE_LIMIT));
+		flush_packer();
 		break;
 	default:
 		return;
@@ -266,7 +310,8 @@ void scrub_tile(void)
 		halt();
 	empty_source(TENSIX_SRCA);
 	empty_source(TENSIX_SRCB);
-	if (give(BIT(MATH), JOB_FINISH))
-		halt();
+	give(BIT(PACK), JOB_FINISH);
+	while (busy_triscs())
+		;
 	cores_hold(ALL_TRISCS << TT_TRISC0);
 }

@@ -54,6 +54,7 @@ static u8 *host_memory(u64 bus_addr, u32 size)
 {
 	if (bus_addr < HOST_BASE || bus_addr + size > HOST_BASE + host_used)
 		errx(1, "the card reached for %u bytes at %#lx", size, bus_addr);
+	rig.accesses++;
 	return host + (bus_addr - HOST_BASE);
 }
 

@@ -35,6 +35,7 @@ struct rig {
 	volatile struct tt_fw_status *status;
 	struct rig_queue control;
 	u64 cycles;
+	u64 accesses;		/* to the host's memory */
 	u32 interrupts;
 };
 
