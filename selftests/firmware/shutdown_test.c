@@ -80,6 +80,8 @@ TEST_F(shutdown, dispatcher_first)
 		for (u32 size = 0; size < TT_CMD_MAX_SIZE; size += TT_CMD_ALIGN)
 			rig_put(&self->queues[i], &wait, sizeof(wait));
 	terminate();
+	/* Less than it takes the command to cross the link. */
+	rig_run(900);
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		rig_ring(&self->queues[i]);
 
