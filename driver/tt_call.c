@@ -65,18 +65,6 @@ void tt_explain(struct tt_call *call, const char *format, ...)
 	kfree(earlier);
 }
 
-int tt_check_zero(struct tt_call *call, u64 value, const char *what)
-{
-	return value ? tt_refuse(call, -EINVAL, "%s must be zero, not %#llx", what, value) : 0;
-}
-
-int tt_copy_in(struct tt_call *call, void *to, u64 from, size_t size, const char *what)
-{
-	if (!size || !copy_from_user(to, u64_to_user_ptr(from), size))
-		return 0;
-	return tt_refuse(call, -EFAULT, "cannot read %zu bytes of %s at %#llx", size, what, from);
-}
-
 int tt_array_check(struct tt_call *call, const struct drm_tt_array *array, size_t size, u32 limit,
 		   const char *what)
 {
@@ -98,13 +86,22 @@ static int tt_struct_refused(struct tt_call *call, int err, u64 from, size_t siz
 	return tt_refuse(call, err, "cannot read the struct at %#llx", from);
 }
 
-int tt_array_read(struct tt_call *call, const struct drm_tt_array *array, u32 index, void *to,
-		  size_t size)
+/* Read @count elements of @size bytes, from the one at @index. */
+int tt_array_read(struct tt_call *call, const struct drm_tt_array *array, u32 index, u32 count,
+		  void *to, size_t size)
 {
 	u64 from = array->ptr + (u64)index * array->stride;
-	int err = copy_struct_from_user(to, size, u64_to_user_ptr(from), array->stride);
 
-	return err ? tt_struct_refused(call, err, from, size) : 0;
+	if (array->stride == size)
+		return tt_copy_in(call, to, from, count * size, "an array");
+
+	for (; count; count--, to += size, from += array->stride) {
+		int err = copy_struct_from_user(to, size, u64_to_user_ptr(from), array->stride);
+
+		if (err)
+			return tt_struct_refused(call, err, from, size);
+	}
+	return 0;
 }
 
 static int tt_call_run(struct tt_call *call, const struct tt_call_desc *desc, void *args)

@@ -2,7 +2,7 @@
 #ifndef TT_CALL_H
 #define TT_CALL_H
 
-#include <linux/types.h>
+#include <linux/uaccess.h>
 
 #include <drm/drm_ioctl.h>
 
@@ -42,16 +42,27 @@ struct tt_call tt_call_begin(struct drm_file *file);
 int tt_uring_cmd(struct io_uring_cmd *cmd, unsigned int issue_flags);
 int tt_uring_return(struct tt_call *call, const union tt_uring_args *args, int result);
 
-__printf(2, 3) void tt_explain(struct tt_call *call, const char *format, ...);
+__printf(2, 3) __cold void tt_explain(struct tt_call *call, const char *format, ...);
 
 /* Give the caller a sentence, and evaluate to @err. May sleep. */
 #define tt_refuse(call, err, ...)	({ tt_explain(call, __VA_ARGS__); (err); })
 
-int tt_check_zero(struct tt_call *call, u64 value, const char *what);
-int tt_copy_in(struct tt_call *call, void *to, u64 from, size_t size, const char *what);
+static inline int tt_check_zero(struct tt_call *call, u64 value, const char *what)
+{
+	return value ? tt_refuse(call, -EINVAL, "%s must be zero, not %#llx", what, value) : 0;
+}
+
+static inline int tt_copy_in(struct tt_call *call, void *to, u64 from, size_t size,
+			     const char *what)
+{
+	if (!size || !copy_from_user(to, u64_to_user_ptr(from), size))
+		return 0;
+	return tt_refuse(call, -EFAULT, "cannot read %zu bytes of %s at %#llx", size, what, from);
+}
+
 int tt_array_check(struct tt_call *call, const struct drm_tt_array *array, size_t size, u32 limit,
 		   const char *what);
-int tt_array_read(struct tt_call *call, const struct drm_tt_array *array, u32 index, void *to,
-		  size_t size);
+int tt_array_read(struct tt_call *call, const struct drm_tt_array *array, u32 index, u32 count,
+		  void *to, size_t size);
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Building commands. Nothing here checks what a user asked for. */
 
-#include <linux/err.h>
 #include <linux/math64.h>
 #include <linux/slab.h>
 
@@ -24,14 +23,11 @@ void tt_cmdbuf_fini(struct tt_cmdbuf *cmds)
 		kvfree(cmds->data);
 }
 
-/* Returns -E2BIG past TT_MAX_QUEUED_SIZE. */
-int tt_cmdbuf_reserve(struct tt_cmdbuf *cmds, size_t more)
+int tt_cmdbuf_grow(struct tt_cmdbuf *cmds, size_t more)
 {
 	size_t capacity;
 	void *data;
 
-	if (more <= cmds->capacity - cmds->size)
-		return 0;
 	if (more > TT_MAX_QUEUED_SIZE - cmds->size)
 		return -E2BIG;
 
@@ -57,28 +53,6 @@ int tt_cmdbuf_append(struct tt_cmdbuf *cmds, const struct tt_cmdbuf *from)
 	memcpy(cmds->data + cmds->size, from->data, from->size);
 	cmds->size += from->size;
 	return 0;
-}
-
-/*
- * Append a command of @size bytes, which is valid until the next is added. Its
- * last TT_CMD_ALIGN bytes are zeroed. Kernels can read commands, so the caller
- * must write every byte before those.
- */
-void *tt_cmd_add(struct tt_cmdbuf *cmds, enum tt_cmd_type type, u8 flags, size_t size)
-{
-	struct tt_cmd *cmd;
-	int err;
-
-	size = ALIGN(size, TT_CMD_ALIGN);
-	err = tt_cmdbuf_reserve(cmds, size);
-	if (err)
-		return ERR_PTR(err);
-
-	cmd = cmds->data + cmds->size;
-	cmds->size += size;
-	memset(cmds->data + cmds->size - TT_CMD_ALIGN, 0, TT_CMD_ALIGN);
-	*cmd = (struct tt_cmd){ .type = type, .flags = flags, .size = size };
-	return cmd;
 }
 
 /* Consecutive bytes of one DRAM bank. */

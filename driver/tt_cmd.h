@@ -2,6 +2,10 @@
 #ifndef TT_CMD_H
 #define TT_CMD_H
 
+#include <linux/align.h>
+#include <linux/err.h>
+#include <linux/string.h>
+
 #include "firmware/abi/ring.h"
 
 struct tt_device;
@@ -26,9 +30,37 @@ struct tt_place {
 
 void tt_cmdbuf_init(struct tt_cmdbuf *cmds);
 void tt_cmdbuf_fini(struct tt_cmdbuf *cmds);
-int tt_cmdbuf_reserve(struct tt_cmdbuf *cmds, size_t more);
+int tt_cmdbuf_grow(struct tt_cmdbuf *cmds, size_t more);
 int tt_cmdbuf_append(struct tt_cmdbuf *cmds, const struct tt_cmdbuf *from);
-void *tt_cmd_add(struct tt_cmdbuf *cmds, enum tt_cmd_type type, u8 flags, size_t size);
+
+/* Returns -E2BIG past TT_MAX_QUEUED_SIZE. */
+static inline int tt_cmdbuf_reserve(struct tt_cmdbuf *cmds, size_t more)
+{
+	return more <= cmds->capacity - cmds->size ? 0 : tt_cmdbuf_grow(cmds, more);
+}
+
+/*
+ * Append a command of @size bytes, which is valid until the next is added. Its
+ * last TT_CMD_ALIGN bytes are zeroed. Kernels can read commands, so the caller
+ * must write every byte before those.
+ */
+static inline void *tt_cmd_add(struct tt_cmdbuf *cmds, enum tt_cmd_type type, u8 flags,
+			       size_t size)
+{
+	struct tt_cmd *cmd;
+	int err;
+
+	size = ALIGN(size, TT_CMD_ALIGN);
+	err = tt_cmdbuf_reserve(cmds, size);
+	if (err)
+		return ERR_PTR(err);
+
+	cmd = cmds->data + cmds->size;
+	cmds->size += size;
+	memset(cmds->data + cmds->size - TT_CMD_ALIGN, 0, TT_CMD_ALIGN);
+	*cmd = (struct tt_cmd){ .type = type, .flags = flags, .size = size };
+	return cmd;
+}
 
 struct tt_place tt_place_in_bank(unsigned int bank, u32 addr);
 

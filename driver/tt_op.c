@@ -14,6 +14,8 @@
 #include "tt_queue.h"
 #include "tt_recording.h"
 
+#define TT_OPS_PER_READ	12U
+
 static_assert(DRM_TT_OP_INDEPENDENT == TT_CMD_INDEPENDENT && DRM_TT_OP_GROUP == TT_CMD_GROUP &&
 	      DRM_TT_OP_PROFILE == TT_CMD_PROFILE);
 
@@ -105,22 +107,34 @@ static int tt_op_encode(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	return desc->encode(encoder, op);
 }
 
+/* Operations are read several at a time, because each user copy has a fixed cost. */
+static int tt_ops_encode_some(struct tt_encoder *encoder, const struct drm_tt_array *array)
+{
+	struct drm_tt_op ops[TT_OPS_PER_READ] __uninitialized;
+	u32 count = min(array->count - encoder->index, TT_OPS_PER_READ);
+	struct tt_call *call = encoder->call;
+	int err;
+
+	err = tt_array_read(call, array, encoder->index, count, ops, sizeof(*ops));
+	for (u32 i = 0; i < count && !err; i++, encoder->index++) {
+		err = tt_op_encode(encoder, &ops[i]);
+		if (err && call->message && array->count > 1)
+			tt_explain(call, "operation %u: %s", encoder->index, call->message);
+	}
+	return err;
+}
+
 static int tt_ops_encode_all(struct tt_encoder *encoder, const struct drm_tt_array *ops)
 {
 	struct tt_call *call = encoder->call;
-	struct drm_tt_op op;
 	int err;
 
 	/* A guess that saves most jobs from growing their buffer. */
 	err = tt_cmdbuf_reserve(encoder->cmds, (2 * ops->count + 1) * TT_CMD_ALIGN);
 
-	for (encoder->index = 0; !err && encoder->index < ops->count; encoder->index++) {
-		err = tt_array_read(call, ops, encoder->index, &op, sizeof(op)) ?:
-		      tt_op_encode(encoder, &op);
-		if (err && call->message && ops->count > 1)
-			tt_explain(call, "operation %u: %s", encoder->index, call->message);
-
-		if (!err && encoder->index % 1024 == 1023) {
+	while (!err && encoder->index < ops->count) {
+		err = tt_ops_encode_some(encoder, ops);
+		if (!err && encoder->index % (64 * TT_OPS_PER_READ) == 0) {
 			cond_resched();
 			err = fatal_signal_pending(current) ? -EINTR : 0;
 		}
@@ -148,14 +162,14 @@ int tt_ops_check(struct tt_call *call, const struct drm_tt_array *ops)
 int tt_ops_encode(struct tt_call *call, struct tt_job *job, struct tt_recording *recording,
 		  const struct drm_tt_array *ops, bool *waits_on_card)
 {
-	struct tt_encoder encoder = {
-		.call = call,
-		.job = job,
-		.recording = recording,
-		.cmds = recording ? recording->cmds : &job->cmds,
-	};
+	struct tt_encoder encoder __uninitialized;
 	int err;
 
+	memset(&encoder, 0, offsetof(struct tt_encoder, group_tiles));
+	encoder.call = call;
+	encoder.job = job;
+	encoder.recording = recording;
+	encoder.cmds = recording ? recording->cmds : &job->cmds;
 	tt_cmdbuf_init(&encoder.group);
 	err = tt_ops_check(call, ops) ?: tt_ops_encode_all(&encoder, ops);
 	tt_cmdbuf_fini(&encoder.group);

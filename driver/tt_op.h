@@ -8,6 +8,7 @@
 struct tt_block;
 struct tt_call;
 struct tt_job;
+struct tt_program;
 struct tt_recording;
 
 /* The state of turning one array of operations into commands. */
@@ -19,6 +20,10 @@ struct tt_encoder {
 	u32 index;			/* of the operation */
 	u8 flags;			/* TT_CMD_* for it */
 	bool waits_on_card;
+
+	/* The program of the last launch, which the next is likely to name too. */
+	struct tt_program *program;
+	u32 program_handle;
 
 	/* The DRAM from which argument tables are being cut. */
 	struct tt_block *tables;

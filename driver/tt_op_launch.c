@@ -12,6 +12,7 @@
 #include "tt_recording.h"
 #include "tt_records.h"
 
+#define TT_FEW_ARGS_SIZE	128
 #define TT_TABLE_ALIGN		64
 #define TT_TABLES_CHUNK		SZ_32K		/* per bank */
 
@@ -38,6 +39,23 @@ static int tt_args_check(struct tt_call *call, const struct drm_tt_args *args)
 				 "%u common arguments are more than a kernel's limit of %u",
 				 common, TT_MAX_COMMON_ARGS);
 	return tt_check_zero(call, args->pad, "padding");
+}
+
+/* For a few words, copy_from_user() spends far longer on checking @to than on copying. */
+static __always_inline int tt_args_read(struct tt_call *call, u32 *to, u64 from, u32 size,
+					const char *what)
+{
+	const u32 __user *words = u64_to_user_ptr(from);
+
+	if (size && size <= TT_FEW_ARGS_SIZE && user_read_access_begin(words, size)) {
+		for (u32 i = 0; i < size / sizeof(u32); i++)
+			unsafe_get_user(to[i], &words[i], fault);
+		user_read_access_end();
+		return 0;
+fault:
+		user_read_access_end();
+	}
+	return tt_copy_in(call, to, from, size, what);
 }
 
 static u32 tt_table_stride(const struct drm_tt_args *args)
@@ -190,9 +208,9 @@ static int tt_launch_encode(struct tt_encoder *encoder, struct tt_cmdbuf *cmds,
 		payload += TT_SEMAPHORE_STRIDE;
 	}
 
-	err = tt_copy_in(encoder->call, payload, args->common, common_size, "common arguments") ?:
-	      tt_copy_in(encoder->call, payload + common_size, args->per_tile, table_size,
-			 "per-tile arguments");
+	err = tt_args_read(encoder->call, payload, args->common, common_size, "common arguments") ?:
+	      tt_args_read(encoder->call, payload + common_size, args->per_tile, table_size,
+			   "per-tile arguments");
 	if (!err && encoder->recording)
 		err = tt_launch_record(encoder, program, cmd, payload);
 	return err;
@@ -214,7 +232,11 @@ int tt_op_launch(struct tt_encoder *encoder, const struct drm_tt_op *op)
 	int err;
 
 	/* The job's place on its client's list keeps the program for the job. */
-	program = xa_load(&call->client->programs, launch->program);
+	if (launch->program != encoder->program_handle) {
+		encoder->program = xa_load(&call->client->programs, launch->program);
+		encoder->program_handle = launch->program;
+	}
+	program = encoder->program;
 	if (!program)
 		return tt_client_unknown(call, "program", launch->program);
 

@@ -168,7 +168,7 @@ static int tt_program_place_cbs(struct tt_call *call, struct tt_program *program
 	int err;
 
 	for (u32 i = 0; i < cbs->count; i++) {
-		err = tt_array_read(call, cbs, i, &cb, sizeof(cb)) ?:
+		err = tt_array_read(call, cbs, i, 1, &cb, sizeof(cb)) ?:
 		      tt_program_add_cb(call, program, &cb, image);
 		if (err)
 			return err;

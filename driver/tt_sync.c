@@ -113,7 +113,7 @@ int tt_sync_parse(struct tt_call *call, struct tt_job *job, const struct drm_tt_
 	sync->queue = job->queue;
 
 	for (u32 i = 0; i < syncs->count; i++) {
-		err = tt_array_read(call, syncs, i, &user, sizeof(user)) ?:
+		err = tt_array_read(call, syncs, i, 1, &user, sizeof(user)) ?:
 		      tt_check_zero(call, user.flags & ~DRM_TT_SYNC_SIGNAL, "unknown flags") ?:
 		      (user.flags ? tt_sync_add_signal(call, signals, &user) :
 				    tt_sync_add_wait(call, sync, &user));

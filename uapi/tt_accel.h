@@ -732,7 +732,8 @@ struct drm_tt_sync {
  *
  * When a job fails, so do those queued behind it. If no WAIT has returned that
  * failure yet, the next SUBMIT returns it instead of queueing. After that the
- * queue works again. So no success hides an earlier failure.
+ * queue works again. So no success hides an earlier failure. A cancel is no news
+ * to the owner, and SUBMIT does not return it.
  */
 struct drm_tt_submit {
 	__u64 error;
