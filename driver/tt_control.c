@@ -53,6 +53,7 @@ int tt_control_run(struct tt_device *tdev, const void *cmds, u32 size)
 	tt_ring_announce(tdev, &tdev->control_ring, TT_CONTROL_QUEUE);
 
 	err = tt_fw_await(tdev, tt_control_ended);
+	tdev->control_failed = err;
 	/* Read what the commands wrote only after the record that says so. */
 	dma_rmb();
 	return err;
@@ -69,6 +70,10 @@ int tt_control_terminate(struct tt_device *tdev)
 	struct tt_cmd terminate = { .type = TT_CMD_TERMINATE, .size = TT_CMD_ALIGN };
 
 	lockdep_assert_held(&tdev->reset_lock);
+
+	/* Firmware that has left the last command unanswered is not worth a second wait. */
+	if (tdev->control_failed)
+		return -ETIMEDOUT;
 
 	tt_control_write(tdev, &terminate, sizeof(terminate));
 	tt_ring_announce(tdev, &tdev->control_ring, TT_CONTROL_QUEUE);

@@ -145,6 +145,7 @@ struct tt_device {
 	struct mutex reset_lock;
 	struct tt_ring control_ring;
 	u64 control_seq;
+	bool control_failed;
 	wait_queue_head_t control_done;
 	enum tt_power power;
 	struct delayed_work watchdog;

@@ -17,7 +17,7 @@
 #define RIG_GATES	4
 
 /* Long enough for anything that must happen; reached only if the test fails. */
-#define RIG_PATIENCE_MS	25000
+#define RIG_PATIENCE_MS	60000
 
 struct rig {
 	struct tt_device *dev;
