@@ -28,10 +28,12 @@ static const struct way {
 	const struct tt_kernel *kernel;
 	uint8_t core;
 	uint8_t noc;
+	bool dynamic;
 } ways[] = {
-	{ &brisc_0, 0, 0 }, { &brisc_1, 0, 1 }, { &brisc_dynamic, 0, 0 }, { &brisc_dynamic, 0, 1 },
-	{ &ncrisc_0, 1, 0 }, { &ncrisc_1, 1, 1 }, { &ncrisc_dynamic, 1, 0 },
-	{ &ncrisc_dynamic, 1, 1 },
+	{ &brisc_0, 0, 0, false }, { &brisc_1, 0, 1, false },
+	{ &brisc_dynamic, 0, 0, true }, { &brisc_dynamic, 0, 1, true },
+	{ &ncrisc_0, 1, 0, false }, { &ncrisc_1, 1, 1, false },
+	{ &ncrisc_dynamic, 1, 0, true }, { &ncrisc_dynamic, 1, 1, true },
 };
 
 static struct {
@@ -316,19 +318,24 @@ static void receive(uint32_t tile, uint32_t size, uint32_t value)
 static void signal_after(enum opcode write, enum opcode signal)
 {
 	uint32_t size = some_words(), other = other_tile(), value = test_between(1, 1000);
+	struct step *step;
 
 	refresh();
 	semaphore(SEM_SET, 0, 1, value);
 	aim(WRITE_SET_STATE_POSTED, here(0, 0), at(other, 1, 0), size);
 	move(write, here(0, 0), at(other, 1, 0), size, 1);
-	semaphore(signal, other, 0, value)->local = 1;
+	step = semaphore(signal, other, 0, value);
+	step->local = 1;
+	/* On the other NoC, it would be far ahead of the data. */
+	if (write == WRITE && bench.way->dynamic)
+		step->noc ^= 1;
 	semaphore(SEM_SET, 0, 1, 0);
 	receive(other, size, value);
 }
 
-TEST_EVERY_WAY(increment_follows_its_write)
+TEST_EVERY_WAY(signal_follows_its_write)
 {
-	signal_after(WRITE, SEM_INC);
+	signal_after(WRITE, test_random() % 2 ? SEM_INC : SEM_SET_REMOTE);
 }
 
 TEST_EVERY_WAY(signal_follows_its_posted_write)
