@@ -8,6 +8,7 @@ $(foreach core,brisc ncrisc, \
 	$(call dataflow_kernel,noc,$(core)_0,script,--core $(core) --noc 0) \
 	$(call dataflow_kernel,noc,$(core)_1,script,--core $(core) --noc 1) \
 	$(call dataflow_kernel,noc,$(core)_dynamic,script,--core $(core) --dynamic-noc))
+$(call dataflow_kernel,noc,race,race,--core brisc --dynamic-noc --noc 0)
 
 $(call dataflow_kernel,pages,reader,stream,--core ncrisc)
 $(call dataflow_kernel,pages,copier,stream,--core compute --fp32-dest)

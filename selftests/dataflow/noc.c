@@ -13,6 +13,7 @@ TT_EMBED_KERNEL(brisc_dynamic, "brisc_dynamic.elf");
 TT_EMBED_KERNEL(ncrisc_0, "ncrisc_0.elf");
 TT_EMBED_KERNEL(ncrisc_1, "ncrisc_1.elf");
 TT_EMBED_KERNEL(ncrisc_dynamic, "ncrisc_dynamic.elf");
+TT_EMBED_KERNEL(race, "race.elf");
 
 #define TILES		4
 #define MAX_STEPS	32
@@ -454,6 +455,24 @@ TEST_F(noc, both_cores_share_a_noc)
 		}
 		ASSERT_OK(run(self->dev, self->queue, &brisc_dynamic, &ncrisc_dynamic));
 		ASSERT_MEMORY();
+	}
+}
+
+/* A script is too slow to catch a signal that is only a little ahead of its data. */
+TEST_F(noc, signals_never_win_the_race)
+{
+	static const uint32_t cases[][3] = {
+		{ 0, 0, 0 }, { 0, 0, 1 }, { 1, 0, 0 }, { 0, 1, 0 }, { 1, 1, 0 },
+	};
+	const struct tt_cb cb = { .num_pages = 1, .page_size = 8192 };
+	struct tt_launch launch = { .tiles = tt_tiles(0, 0, 2, 1), .brisc.num_common = 3 };
+
+	launch.program = test_program(self->dev, (struct tt_program_config){
+		.brisc = race, .cbs = &cb, .num_cbs = 1, .num_semaphores = 1 });
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		launch.brisc.common = cases[i];
+		EXPECT_EQ(0, tt_run(self->queue, &launch))
+			TH_LOG("case %zu: %s", i, tt_error());
 	}
 }
 
