@@ -75,6 +75,11 @@ TEST_F(shutdown, dispatcher_first)
 	struct tt_cmd_event wait = { { TT_CMD_WAIT, 0, 0 }, TT_CONTROL_QUEUE, 1 };
 	u32 before;
 
+	/* Begin at the start of each ring and buffer, so that one read fills a whole buffer. */
+	for (u32 i = 0; i < NUM_QUEUES; i++) {
+		self->queues[i].tail = 0;
+		ASSERT_TRUE(rig_reset(&self->queues[i], self->queues[i].id));
+	}
 	/* These keep the prefetcher's reads on the link while the dispatcher, with no work, ends. */
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		for (u32 size = 0; size < TT_CMD_MAX_SIZE; size += TT_CMD_ALIGN)
@@ -85,8 +90,8 @@ TEST_F(shutdown, dispatcher_first)
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		rig_ring(&self->queues[i]);
 
-	ASSERT_TRUE(RIG_AWAIT(credit(self->prefetcher, LINK_SERVANT) & CREDIT_TERMINATED));
-	before = credit(self->prefetcher, LINK_SERVANT);
+	/* Each read takes the card a thousand cycles, so make no more than are needed. */
+	ASSERT_TRUE(RIG_AWAIT((before = credit(self->prefetcher, LINK_SERVANT)) & CREDIT_TERMINATED));
 	ASSERT_FALSE(credit(self->dispatcher, LINK_MASTER) & CREDIT_TERMINATED);
 
 	ASSERT_TRUE(stops_for_good());
