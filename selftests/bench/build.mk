@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0
+
+$(eval $(call program,$(B)/bin/tt-bench,$(wildcard selftests/bench/*.c), \
+	$(TOOL_CFLAGS) -Ilibtt/examples, \
+	$(call obj,libtt/examples/example.c libtt/examples/workload.c libtt/tools/tool.c) \
+	$(LIBTT) -ljson-c -lm))
+$(eval $(call install,bin,$(B)/bin/tt-bench))
+
+# $(call bench_kernel,HOST_SOURCE,NAME,KERNEL,FLAGS)
+bench_kernel = $(eval $(call kernel,selftests/bench/$1,$2,$3,$4))
+BENCH_KERNELS := selftests/bench/kernels
+
+$(call bench_kernel,profiler.c,zones,$(BENCH_KERNELS)/zones.c)
+$(call bench_kernel,profiler.c,no_zones,$(BENCH_KERNELS)/zones.c,--no-profile)
+$(call bench_kernel,profiler.c,send_chunks,$(BENCH_KERNELS)/send_chunks.c)
+$(foreach core,brisc ncrisc compute, \
+	$(call bench_kernel,profiler.c,empty_$(core),$(BENCH_KERNELS)/nothing.c,--core $(core)))
+$(call bench_kernel,profiler.c,reader,$(ELTWISE)/kernels/reader.c,--core ncrisc)
+$(call bench_kernel,profiler.c,writer,$(ELTWISE)/kernels/writer.c,--core brisc)
+$(call bench_kernel,profiler.c,add,$(ELTWISE)/kernels/compute.c,--core compute -DOP=add_tiles)

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* tt-bench: choosing rows, and showing their figures. */
+#include <err.h>
+#include <getopt.h>
+#include <json-c/json.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+
+static const struct row {
+	const char *name;
+	double (*measure)(struct card *card);
+	const char *unit;
+} rows[] = {
+	{ "op_to_op", bench_op_to_op, "cycles from a tile's last kernel to its next" },
+	{ "profiler_zone", bench_profiler_zone, "cycles added by a zone" },
+	{ "profiler_zone_off", bench_profiler_zone_off, "the same in a launch not profiled" },
+	{ "profiler_launch", bench_profiler_launch, "cycles added to a launch by profiling it" },
+	{ "profiler_send_posted", bench_profiler_send_posted, "cycles to send 128 records" },
+	{ "profiler_send_acknowledged", bench_profiler_send_acknowledged,
+	  "the same by an acknowledged write" },
+};
+
+static void __attribute__((noreturn)) usage(bool asked)
+{
+	FILE *file = asked ? stdout : stderr;
+
+	fputs("usage: tt-bench [--json] [NAME]...\nMeasure these on $TT_DEVICE, or all:\n\n", file);
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		fprintf(file, "  %-28s %s\n", rows[i].name, rows[i].unit);
+	exit(asked ? 0 : EXIT_USAGE);
+}
+
+static size_t find_row(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		if (!strcmp(rows[i].name, name))
+			return i;
+	}
+	errx(EXIT_USAGE, "there is no benchmark \"%s\"; try --help", name);
+}
+
+/* With @figures, add to that instead of printing. */
+static void run_row(const struct row *row, struct json_object *figures)
+{
+	struct card card = card_open(NULL, 0);
+	double figure = row->measure(&card);
+	char *text = format("%.1f", figure);
+
+	tt_close(card.dev);
+	if (figures)
+		json_object_object_add(figures, row->name, json_object_new_double_s(figure, text));
+	else
+		printf("%-28s %12s  %s\n", row->name, text, row->unit);
+	fflush(stdout);
+	free(text);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "json", no_argument, NULL, 'j' },
+		{ "help", no_argument, NULL, 'h' },
+		{},
+	};
+	struct json_object *figures = NULL;
+	bool chosen[ARRAY_SIZE(rows)] = {};
+	int option;
+
+	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		if (option != 'j')
+			usage(option == 'h');
+		figures = figures ?: must(json_object_new_object());
+	}
+	for (int i = optind; i < argc; i++)
+		chosen[find_row(argv[i])] = true;
+
+	/* Each row decides what is profiled. */
+	unsetenv("TT_PROFILE");
+	unsetenv("TT_PROFILE_DIR");
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		if (chosen[i] || optind == argc)
+			run_row(&rows[i], figures);
+	}
+	if (figures)
+		puts(json_object_to_json_string(figures));
+	json_object_put(figures);
+	return 0;
+}
