@@ -14,7 +14,7 @@
 #include "tt_query.h"
 #include "tt_records_priv.h"
 
-#define TT_RECORDS_TICK	msecs_to_jiffies(20)
+#define TT_RECORDS_TICK	msecs_to_jiffies(10)
 
 void tt_source_free(struct tt_source *source)
 {
@@ -248,8 +248,8 @@ void tt_records_job_started(struct tt_job *job)
 	if (job->collected)
 		return;
 	job->collected = true;
-	atomic_inc(&records->jobs);
-	tt_records_soon(records);
+	if (atomic_inc_return(&records->jobs) == 1)
+		queue_delayed_work(system_unbound_wq, &records->work, 1);
 }
 
 /* Safe in interrupts. */

@@ -4,6 +4,8 @@
 #include <linux/bitops.h>
 #include <linux/limits.h>
 
+#include "firmware/abi/mailbox.h"
+
 #include "tt_records_priv.h"
 
 #define TT_LAUNCH_BITS	20
@@ -132,7 +134,8 @@ static int tt_decode_start(struct tt_decoder *decoder)
 	struct tt_records *records = decoder->records;
 	struct drm_tt_record *record = &decoder->record;
 	struct tt_stream *stream = decoder->stream;
-	s32 ahead = sign_extend32(decoder->id - records->last_launch, TT_LAUNCH_BITS - 1);
+	u32 number = decoder->id - TT_FIRST_LAUNCH + 1;
+	s32 ahead = sign_extend32(number - records->last_launch, TT_LAUNCH_BITS - 1);
 
 	/* Early on, a number that seems far behind has only skipped launches without records. */
 	if (ahead < 0 && records->last_launch < (u32)-ahead)

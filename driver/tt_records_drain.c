@@ -23,6 +23,10 @@
 /* A running kernel's latest records are not yet counted in its mailbox. Ask this often. */
 #define TT_PEEK_INTERVAL	msecs_to_jiffies(200)
 
+/* A ring takes three times this to fill. A slow card is still visited now and then. */
+#define TT_PASS_CYCLES		SZ_256K
+#define TT_PASS_INTERVAL	HZ
+
 /* A posted write lands within a round, so what is still missing after these is destroyed. */
 #define TT_MAX_STALLS		8
 
@@ -100,8 +104,7 @@ static int tt_stage_stream(struct tt_records *records, struct tt_cmdbuf *cmds,
 			   struct tt_stream *stream, u32 room, bool peek)
 {
 	const struct tt_record_stream *seen = &stream->seen;
-	u32 end = peek && seen->open ? round_down(seen->head, TT_RECORD_CHUNK_UNITS) +
-				       TT_RECORD_CHUNK_UNITS : seen->head;
+	u32 end = seen->head + (peek && seen->open ? TT_RECORD_CHUNK_UNITS : 0);
 	u32 count = clamp_t(s32, end - stream->consumed, 0, room);
 
 	if (!count || !stream->l1_addr)
@@ -209,6 +212,9 @@ static void tt_stream_consume(struct tt_records *records, struct tt_stream *stre
 	else if (++stream->stalls == TT_MAX_STALLS)
 		tt_stream_skip(records, stream, cycles);
 
+	/* Much has come, or a core whose records nobody sends has filled its L1. */
+	records->pressed |= stream->from_dram >= TT_RECORD_DRAM_UNITS / 16 ||
+			    stream->staged - stream->from_dram > TT_RECORD_L1_UNITS / 3;
 	records->moved += stream->consumed - before + (overtaken && !count);
 }
 
@@ -245,8 +251,9 @@ static void tt_stream_look(struct tt_records *records, struct tt_stream *stream,
 	/* Only the copy is checked and used. */
 	barrier();
 
-	stream->used = clamp(stream->seen.sent - TT_RECORD_FIRST_POSITION, stream->used,
-			     TT_RECORD_DRAM_UNITS);
+	if (TT_RECORD_FIRST_POSITION - stream->seen.sent >= TT_RECORD_CHUNK_UNITS)
+		stream->used = clamp(stream->seen.sent - TT_RECORD_FIRST_POSITION, stream->used,
+				     TT_RECORD_DRAM_UNITS);
 	l1_addr += stream->core * TT_RECORD_L1_UNITS * sizeof(struct tt_unit);
 	stream->l1_addr = tt_stream_is_placed(records, &stream->seen, l1_addr) ? l1_addr : 0;
 	backlog = tt_stream_backlog(stream);
@@ -375,20 +382,47 @@ static int tt_run_pass(struct tt_records *records, bool awaited)
 	return flags;
 }
 
+/* Whether running jobs have had time to record enough for a pass. */
+static bool tt_pass_is_due(struct tt_records *records)
+{
+	struct drm_tt_clock clock;
+
+	if (tt_sample_clock(records->tdev, &clock))
+		return true;
+	if (records->paced && clock.cycles - records->pace_cycles < TT_PASS_CYCLES &&
+	    time_before(jiffies, records->pace_time + TT_PASS_INTERVAL))
+		return false;
+
+	records->pace_cycles = clock.cycles;
+	records->pace_time = jiffies;
+	if (records->paced)
+		return true;
+	records->paced = true;
+	return false;
+}
+
 void tt_records_drain(struct work_struct *work)
 {
 	struct tt_records *records = container_of(work, struct tt_records, work.work);
-	u64 moved = records->moved;
-	bool awaited, hurry;
+	bool awaited;
 	int err;
 
-	scoped_guard(mutex, &records->lock) {
+	scoped_guard(mutex, &records->lock)
 		awaited = tt_records_awaited(records, NULL);
-		if (!records->in_pass) {
-			tt_records_begin_pass(records);
-			records->aimed = false;
-			records->failures = 0;
-		}
+
+	if (!atomic_read(&records->jobs)) {
+		records->paced = false;
+	} else if (!awaited && !records->in_pass && !records->hurry && !tt_pass_is_due(records)) {
+		tt_records_soon(records);
+		return;
+	}
+
+	if (!records->in_pass) {
+		guard(mutex)(&records->lock);
+		awaited = tt_records_awaited(records, NULL);
+		tt_records_begin_pass(records);
+		records->aimed = false;
+		records->failures = 0;
 	}
 
 	err = tt_run_pass(records, awaited);
@@ -405,12 +439,13 @@ void tt_records_drain(struct work_struct *work)
 	}
 
 	/* Cores may be waiting to print, or about to drop: give them their room back now. */
-	hurry = records->moved - moved >= TT_RECORD_CHUNK_UNITS && atomic_read(&records->jobs);
+	records->hurry = records->pressed && atomic_read(&records->jobs);
+	records->pressed = false;
 	if (!err && records->untold)
 		tt_round(records, TT_ROUND_FETCH);
 
 	/* What asked for a pass while this one was unfinished still needs its own. */
-	if (awaited || hurry)
+	if (awaited || records->hurry)
 		tt_records_kick(records);
 	else if (atomic_read(&records->jobs) || records->resumed)
 		tt_records_soon(records);

@@ -160,6 +160,11 @@ struct tt_records {
 	bool in_pass;
 	bool aimed;			/* the pass has its targets */
 	bool resumed;			/* the pass has had to wait */
+	bool pressed;			/* the pass has met a stream that may soon be full */
+	bool hurry;			/* so the next one follows at once */
+	bool paced;			/* the next two tell when the last was due */
+	u64 pace_cycles;
+	unsigned long pace_time;
 	unsigned int failures;
 	u64 moved;			/* grows with all progress */
 	unsigned long pass_began;	/* in jiffies */

@@ -8,6 +8,9 @@
 
 #define TT_LAUNCH_LANES		5
 
+/* Launches are numbered from just below the wrap. */
+#define TT_FIRST_LAUNCH		((u32)-16)
+
 /* Tells a tile to run a staged launch. It is one unit, so it lands whole. */
 struct tt_launch_order {
 	u32 what;		/* these two are between dispatcher and worker only */

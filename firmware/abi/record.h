@@ -19,9 +19,9 @@
 
 #include "types.h"
 
-#define TT_RECORD_L1_UNITS	256
-#define TT_RECORD_CHUNK_UNITS	64
-#define TT_RECORD_DRAM_UNITS	16384
+#define TT_RECORD_L1_UNITS	512
+#define TT_RECORD_CHUNK_UNITS	128
+#define TT_RECORD_DRAM_UNITS	65536
 #define TT_RECORD_MAX_UNITS	128	/* in one record */
 
 /* One lap below the wrap, so that mistakes in comparing positions show early. */
@@ -124,7 +124,8 @@ struct tt_record_mailbox {
 	u32 salt;
 	u32 generation;		/* as in the boot parameters, or else all this is garbage */
 	u32 wanted;		/* a TRISC has a chunk for BRISC to send */
-	u32 pad2[12];
+	u32 due;		/* a core has a chunk that can wait until its launch has ended */
+	u32 pad2[11];
 };
 
 #define TT_NUM_SUMS		2
@@ -141,18 +142,19 @@ struct tt_sum {
 struct tt_recorder {
 	/* A kernel may write one unit at next if that is below limit and clock_hi is right. */
 	volatile struct tt_unit *next;
-	volatile struct tt_unit *limit;
+	volatile struct tt_unit *limit;	/* NULL unless the launch is profiled */
 	u32 tag;
 	u32 clock_hi;
-	u32 profiling;
 	u32 linked;		/* the kernel has a chain open, which a record would break */
 	const volatile u32 *wanted;	/* in the mailbox */
-	u32 pad;
 	struct tt_sum sums[TT_NUM_SUMS];
 
 	/* Write any profiler record, or count it as dropped. @time is in the recent past. */
 	void (*write)(u32 head, u32 time, u32 value, const u32 *more);
-	/* End a span, or add it to a sum if @sum is not NULL. */
+	/*
+	 * End a span, or add it to a sum if @sum is not NULL. The high half of @start was read
+	 * just after the low.
+	 */
 	void (*span)(u32 head, u32 end, u64 start, struct tt_sum *sum);
 	/* Write a print record, waiting for room. */
 	void (*print)(u32 name, const struct tt_print_arg *args, u32 count);

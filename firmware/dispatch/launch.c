@@ -29,9 +29,7 @@ enum start {
 struct slot slots[NUM_SLOTS];
 u32 busy_slots;
 
-/* Counts from just below its wrap. */
 static u32 launches;
-#define FIRST_LAUNCH_NUMBER	(-16)
 
 /* Whether the queue's last launch is still in flight, and nobody else waits for its tiles. */
 HW_INLINE bool keeps_tiles(const struct queue *queue)
@@ -136,7 +134,7 @@ static u32 order_tiles(u32 mask)
 HW_INLINE void write_order(u32 index, u32 member, u32 what, u32 where, u32 time)
 {
 	volatile struct tt_launch_order *order = &shared->slot_orders[index][member];
-	u32 number = FIRST_LAUNCH_NUMBER + launches++;
+	u32 number = TT_FIRST_LAUNCH + launches++;
 
 	order->what = what | ORDER_VALID | index << ORDER_SLOT_SHIFT;
 	order->where = where;

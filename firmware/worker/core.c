@@ -131,6 +131,8 @@ void __hot core_prepare(const struct tt_cmd_launch *cmd)
 	env.num_common_args = set == 0 ? common0 : set == 1 ? common1 : common2;
 	env.args = args + (set > 0 ? args0 : 0) + (set > 1 ? args1 : 0);
 	env.num_args = set == 0 ? args0 : set == 1 ? args1 : args2;
+	if (unlikely(env.flags))
+		records_prepare();
 }
 
 HW_INLINE u32 await_signal(u32 seen)

@@ -244,11 +244,11 @@ void __noreturn __hot noinline lead_tile(void)
 		}
 		if (cb_mask)
 			clear_circular_buffers(cb_mask);
-		records_poll();
 		lane = lane == HEAD_LANE ? 0 : (lane + 1) % PIPELINE_LANES;
 		next.what = 0;
 		next.foretold = 0;
 		if (where & ORDER_COMMAND_MASK)
 			prepare(where & ORDER_COMMAND_MASK);
+		records_after_launch();
 	}
 }

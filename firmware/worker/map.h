@@ -11,10 +11,10 @@
 #define WORKER_ROW		0x05000	/* arguments that the tile has pulled from DRAM */
 #define WORKER_ROW_SIZE		0x03000
 #define WORKER_RECORDS		0x08000	/* the rings of abi/record.h */
-#define WORKER_STAGING		0x10000	/* launch commands, placed by the dispatcher */
+#define WORKER_STAGING		0x12000	/* launch commands, placed by the dispatcher */
 #define WORKER_STAGING_SIZE	0x10000
-#define WORKER_CODE_BASE	0x20000
-#define WORKER_HEAP_BASE	0x54000
+#define WORKER_CODE_BASE	0x22000
+#define WORKER_HEAP_BASE	0x56000
 #define WORKER_CODE_SIZE	(WORKER_HEAP_BASE - WORKER_CODE_BASE)
 
 #endif

@@ -12,6 +12,9 @@
 /* Zones and prints leave the rest of the ring in DRAM to the starts and ends of later kernels. */
 #define ZONE_WINDOW	(TT_RECORD_DRAM_UNITS / 4 * 3)
 
+/* A launch asks for its stream to be sent this early, so that no kernel has to do it. */
+#define NEARLY_FULL	(TT_RECORD_CHUNK_UNITS - 8)
+
 #define recorder	(&env.recorder)
 #define shared		(&tile_mailbox->records)
 
@@ -23,6 +26,8 @@ static struct {
 	u32 dropped;
 	u32 reported;			/* the last dropped that a record holds */
 	u32 before;			/* cycles from waking to the kernel's start */
+	u32 program;			/* of the launch that was prepared */
+	bool first;			/* this is its first core, which records its dispatch */
 	bool muted;			/* the kernel's start was dropped, so all of it is */
 } own;
 
@@ -47,10 +52,10 @@ static void seek(u32 to)
 	recorder->tag = tt_unit_tag(own.salt, to);
 }
 
-/* Units that fit now, if at most @window may wait for the driver. */
-static s32 room(u32 window)
+/* Units that fit after @head, if at most @window may wait for the driver. */
+HW_INLINE s32 room(u32 head, u32 window)
 {
-	u32 head = position(), unread, unsent;
+	u32 unread, unsent;
 	s32 in_l1, in_dram;
 
 	dcache_invalidate();
@@ -61,31 +66,25 @@ static s32 room(u32 window)
 	return in_l1 < in_dram ? in_l1 : in_dram;
 }
 
-static bool has_chunk(const volatile struct tt_record_stream *stream, u32 head)
-{
-	return (head ^ stream->sent) >= TT_RECORD_CHUNK_UNITS;
-}
-
-/* Post @core's units up to @head, but for those that the driver has already taken from L1. */
-static void send(u32 core, u32 head)
+/* Post @core's units from @sent to @head, but for those that the driver has taken from L1. */
+static noinline void send(u32 core, u32 sent, u32 head)
 {
 	volatile struct tt_record_stream *stream = &shared->streams[core];
-	u32 flags = env.program ? env.program->flags : 0;
-	u32 noc = env.core ^ !!(flags & TT_PROGRAM_SWAPPED_NOCS);
-	u32 node = env.dram_node[noc][stream->dram_bank % TT_MAX_DRAM_BANKS];
+	u32 flags = env.program ? env.program->flags : 0, bank = stream->dram_bank;
+	u32 dram = stream->dram_addr, noc = env.core ^ !!(flags & TT_PROGRAM_SWAPPED_NOCS);
 	s32 unread = head - shared->consumed[core];
-	u32 count = unread < 0 ? 0 : min(min(head - stream->sent, unread), TT_RECORD_L1_UNITS);
-	u32 dram = stream->dram_addr;
+	u32 node = env.dram_node[noc][bank % TT_MAX_DRAM_BANKS];
+	u32 count = unread < 0 ? 0 : min(min(head - sent, unread), TT_RECORD_L1_UNITS);
 	struct tt_borrowed borrowed;
 
-	l1_publish(&stream->head);
 	tt_send_begin(&borrowed, noc, env.core, flags & TT_PROGRAM_DYNAMIC_NOC);
 	while (count) {
 		u32 from = head - count, index = from % TT_RECORD_L1_UNITS;
 		u32 piece = min(count, TT_RECORD_L1_UNITS - index);
 
-		niu_transfer(borrowed.buffer, NIU_WRITE_POSTED, env.node, (u32)&l1_rings[core][index],
-			     node, dram + from % TT_RECORD_DRAM_UNITS * sizeof(struct tt_unit),
+		niu_transfer(borrowed.buffer, NIU_WRITE_POSTED, env.node,
+			     (u32)&l1_rings[core][index], node,
+			     dram + from % TT_RECORD_DRAM_UNITS * sizeof(struct tt_unit),
 			     piece * sizeof(struct tt_unit));
 		count -= piece;
 	}
@@ -93,20 +92,31 @@ static void send(u32 core, u32 head)
 	stream->sent = head;
 }
 
-void records_relay(void)
+/* Send the full chunks of the cores from @first on. A head is stored after its units. */
+HW_INLINE void send_chunks(u32 first)
 {
-	if (recorder->linked)
-		return;
-
 	/* A TRISC stores its head before it asks, so clear the request before reading heads. */
 	shared->wanted = 0;
 	l1_publish(&shared->wanted);
-	for (u32 core = TT_TRISC0; core < TT_NUM_CORES; core++) {
-		u32 head = shared->streams[core].head;
+	for (u32 core = first; core < TT_NUM_CORES; core++) {
+		u32 head = shared->streams[core].head, sent = shared->streams[core].sent;
 
-		if (has_chunk(&shared->streams[core], head))
-			send(core, head);
+		if (unlikely(head - sent >= NEARLY_FULL))
+			send(core, sent, head);
 	}
+}
+
+void records_relay(void)
+{
+	if (!recorder->linked)
+		send_chunks(TT_TRISC0);
+}
+
+/* No kernel runs, so NCRISC sends nothing itself. */
+void records_send_all(void)
+{
+	shared->due = 0;
+	send_chunks(TT_BRISC);
 }
 
 static void relay_if_wanted(void)
@@ -115,39 +125,51 @@ static void relay_if_wanted(void)
 		records_relay();
 }
 
+/* Let at most @quick units after @head be written without a call to settle(). */
+HW_INLINE void set_limit(u32 head, u32 quick)
+{
+	s32 free = room(head, ZONE_WINDOW) - RESERVE;
+
+	seek(head);
+	quick = min(quick, TT_RECORD_L1_UNITS - head % TT_RECORD_L1_UNITS);
+	own.limit = recorder->next + (free < 0 ? 0 : min(free, quick));
+}
+
 /* Publish the head, see to a full chunk, and say how far kernels can write by themselves. */
 static void settle(void)
 {
-	u32 head = position(), quick = TT_RECORD_CHUNK_UNITS - head % TT_RECORD_CHUNK_UNITS;
-	s32 free;
+	u32 head = position(), quick = TT_RECORD_CHUNK_UNITS, sent;
 
+	/* This also makes the units arrive before any write that sends them is fired. */
 	own.stream->head = head;
-	dcache_invalidate();
-	if (has_chunk(own.stream, head)) {
-		if (env.core >= TT_TRISC0)
-			shared->wanted = 1;
-		else if (recorder->linked)
-			quick = 0;	/* try again at the next record */
-		else
-			send(env.core, head);
-	}
+	l1_publish(&own.stream->head);
+	sent = own.stream->sent;
+	if (head - sent < TT_RECORD_CHUNK_UNITS)
+		quick -= head - sent;
+	else if (env.core >= TT_TRISC0)
+		shared->wanted = 1;
+	else if (recorder->linked)
+		quick = 0;	/* try again at the next record */
+	else
+		send(env.core, sent, head);
 	relay_if_wanted();
 
-	free = room(ZONE_WINDOW) - RESERVE;
-	seek(head);
-	own.limit = recorder->next + (free < 0 ? 0 : min(free, quick));
-	if (recorder->profiling && !own.muted)
+	set_limit(head, quick);
+	if (recorder->limit && !own.muted)
 		recorder->limit = own.limit;
+}
+
+HW_INLINE void fill(volatile struct tt_unit *unit, u32 first, u32 second, u32 third, u32 tag)
+{
+	unit->word[0] = first;
+	unit->word[1] = second;
+	unit->word[2] = third;
+	unit->tag = tag;
 }
 
 static void store(u32 at, u32 first, u32 second, u32 third)
 {
-	volatile struct tt_unit *unit = &own.ring[at % TT_RECORD_L1_UNITS];
-
-	unit->word[0] = first;
-	unit->word[1] = second;
-	unit->word[2] = third;
-	unit->tag = tt_unit_tag(own.salt, at);
+	fill(&own.ring[at % TT_RECORD_L1_UNITS], first, second, third, tt_unit_tag(own.salt, at));
 }
 
 static u64 whole_time(u32 time)
@@ -180,6 +202,19 @@ static void put(u32 head, u32 time, u32 value, const u32 *more)
 	seek(at + 1 + !!more);
 }
 
+/* Write a record of one unit the way that a kernel does, if nothing else is to be seen to. */
+HW_INLINE bool put_quickly(u32 head, u32 time, u32 value)
+{
+	u32 high = reg_read(TILE_CLOCK_HI), tag = recorder->tag;
+	volatile struct tt_unit *unit = recorder->next;
+
+	if (unit >= own.limit || high != recorder->clock_hi)
+		return false;
+	fill(unit, head, time, value, tag);
+	recorder->next = unit + 1;
+	return true;
+}
+
 static void drop(void)
 {
 	own.stream->dropped = ++own.dropped;
@@ -187,7 +222,7 @@ static void drop(void)
 
 static void write(u32 head, u32 time, u32 value, const u32 *more)
 {
-	if (!own.muted && room(ZONE_WINDOW) >= RESERVE + 3)
+	if (!own.muted && room(position(), ZONE_WINDOW) >= RESERVE + 3)
 		put(head, time, value, more);
 	else
 		drop();
@@ -201,9 +236,11 @@ static void sum_words(const struct tt_sum *sum, u32 more[TT_UNIT_WORDS])
 	more[2] = sum->longest;
 }
 
-static void span(u32 head, u32 end, u64 start, struct tt_sum *sum)
+static noinline void span_slowly(u32 head, u32 end, u64 start, struct tt_sum *sum)
 {
-	u64 cycles = whole_time(end) - start;
+	int64_t signed_cycles = whole_time(end) - start;
+	/* The counter may have wrapped between the two halves of the start. */
+	u64 cycles = signed_cycles < 0 ? (u32)signed_cycles : signed_cycles;
 	u32 more[TT_UNIT_WORDS] = { cycles >> 32 };
 
 	if (!sum) {
@@ -224,6 +261,17 @@ static void span(u32 head, u32 end, u64 start, struct tt_sum *sum)
 	sum->repeats++;
 	if (cycles > sum->longest)
 		sum->longest = cycles >> 32 ? UINT32_MAX : cycles;
+}
+
+/* Most calls come only because a chunk is full. */
+static void span(u32 head, u32 end, u64 start, struct tt_sum *sum)
+{
+	if (!sum && !own.muted && start >> 32 == recorder->clock_hi) {
+		settle();
+		if (put_quickly(head, end, start))
+			return;
+	}
+	span_slowly(head, end, start, sum);
 }
 
 #define UNIT_BYTES	sizeof(struct tt_print_arg)
@@ -250,6 +298,11 @@ static u32 measure(const struct tt_print_arg *arg, u32 *units, bool *cut)
 
 static u32 store_bytes(u32 at, const u8 *bytes, u32 size)
 {
+	for (; size >= UNIT_BYTES && (u32)bytes % 4 == 0; size -= UNIT_BYTES, bytes += UNIT_BYTES) {
+		const u32 *words = (const u32 *)bytes;
+
+		store(at++, words[0], words[1], words[2]);
+	}
 	while (size) {
 		u32 words[TT_UNIT_WORDS] = { 0, 0, 0 };
 
@@ -272,9 +325,9 @@ static void print(u32 name, const struct tt_print_arg *args, u32 count)
 		measure(&args[i], &units, &cut);
 	units = PRINT_UNITS - units;
 
-	if (room(ZONE_WINDOW) < (s32)(2 + count + units + RESERVE)) {
+	if (room(position(), ZONE_WINDOW) < (s32)(2 + count + units + RESERVE)) {
 		settle();
-		while (room(ZONE_WINDOW) < (s32)(2 + count + units + RESERVE))
+		while (room(position(), ZONE_WINDOW) < (s32)(2 + count + units + RESERVE))
 			relay_if_wanted();
 		time = reg_read(TILE_CLOCK_LO);
 	}
@@ -307,69 +360,74 @@ static void report_drops(void)
 	seek(at + 1);
 }
 
-/* Write a record of one unit the way that a kernel does, if nothing else is to be seen to. */
-HW_INLINE bool put_quickly(u32 head, u32 time, u32 value)
+static noinline void renew_limit(void)
 {
-	u32 high = reg_read(TILE_CLOCK_HI), tag = recorder->tag;
-	volatile struct tt_unit *unit = recorder->next;
+	u32 head = position(), unsent;
 
-	if (unit >= own.limit || own.reported != own.dropped || high != recorder->clock_hi)
-		return false;
-	unit->word[TT_UNIT_HEAD] = head;
-	unit->word[TT_UNIT_TIME] = time;
-	unit->word[TT_UNIT_VALUE] = value;
-	unit->tag = tag;
-	recorder->next = unit + 1;
-	return true;
+	dcache_invalidate();
+	unsent = head - own.stream->sent;
+	if (unsent >= NEARLY_FULL)
+		shared->due = 1;
+	set_limit(head, TT_RECORD_CHUNK_UNITS - (unsent < NEARLY_FULL ? unsent : 0));
 }
 
-/* What the stream's last program lost is told before the next begins. */
-static noinline void make_room(void)
+void __hot records_prepare(void)
 {
+	u32 program = command()->program_id, cores = command()->core_mask;
+
+	own.program = program;
+	own.first = env.x == env.tiles.x && env.y == env.tiles.y && !(cores & (BIT(env.core) - 1));
+	own.stream->open = 1;
+
+	/* What the stream's last program lost must be told before the next begins. */
+	if (unlikely(own.reported != own.dropped)) {
+		own.limit = own.ring;
+		return;
+	}
+	own.stream->program = program;
+	if (unlikely(recorder->next + 4 > own.limit))
+		renew_limit();
+}
+
+static noinline void begin_slowly(u32 head, u32 woke, u32 dispatched)
+{
+	u32 time;
+
 	settle();
-	own.muted = room(TT_RECORD_DRAM_UNITS) < RESERVE + 3;
+	own.muted = room(position(), TT_RECORD_DRAM_UNITS) < RESERVE + 3;
 	if (!own.muted)
 		report_drops();
-}
+	own.stream->program = own.program;
 
-static noinline void begin_slowly(u32 head, u32 time, u32 program)
-{
-	if (own.muted) {
+	time = reg_read(TILE_CLOCK_LO);
+	own.before = min(time - woke, TT_HEAD_ID_MASK);
+	if (own.muted)
 		drop();
-	} else {
-		put(head, time, program, NULL);
+	else
+		put(head, time, own.program, NULL);
+	if (own.first)
+		write(TT_HEAD(TT_UNIT_DISPATCH, 0), time, dispatched, NULL);
+	else
 		settle();
-	}
-}
-
-static noinline void note_dispatch(u32 dispatched, u32 time)
-{
-	u32 head = TT_HEAD(TT_UNIT_DISPATCH, 0);
-
-	/* Any core of the tile could, so the first with a kernel does. */
-	if (command()->core_mask & (BIT(env.core) - 1))
-		return;
-	if (own.muted || !put_quickly(head, time, dispatched))
-		write(head, time, dispatched, NULL);
+	recorder->limit = own.muted ? own.ring : own.limit;
 }
 
 void __hot records_kernel_begin(u32 dispatched)
 {
-	u32 woke = reg_read(TILE_CLOCK_LO), program = command()->program_id, time;
+	u32 woke = reg_read(TILE_CLOCK_LO), tag = recorder->tag, program = own.program;
 	u32 head = TT_HEAD(TT_UNIT_START, 0) | (env.launch & TT_HEAD_ID_MASK);
+	u32 time = reg_read(TILE_CLOCK_LO), high = reg_read(TILE_CLOCK_HI);
+	volatile struct tt_unit *unit = recorder->next, *limit = own.limit;
 
-	if (unlikely(recorder->next >= own.limit || own.reported != own.dropped))
-		make_room();
-	own.stream->program = program;
-	own.stream->open = 1;
-	time = reg_read(TILE_CLOCK_LO);
-	if (unlikely(own.muted || !put_quickly(head, time, program)))
-		begin_slowly(head, time, program);
-	own.before = time - woke;
-	if (unlikely(env.x == env.tiles.x && env.y == env.tiles.y))
-		note_dispatch(dispatched, time);
-	recorder->profiling = 1;
-	recorder->limit = own.muted ? NULL : own.limit;
+	if (unlikely(unit + 1 >= limit || high != recorder->clock_hi))
+		return begin_slowly(head, woke, dispatched);
+
+	fill(unit++, head, time, program, tag);
+	if (own.first)
+		fill(unit++, TT_HEAD(TT_UNIT_DISPATCH, 0), time, dispatched, tag);
+	recorder->next = unit;
+	recorder->limit = limit;
+	own.before = (time - woke) & TT_HEAD_ID_MASK;
 }
 
 static noinline void end_slowly(u32 head, u32 time, u32 returned)
@@ -391,36 +449,39 @@ static noinline void end_slowly(u32 head, u32 time, u32 returned)
 		put(head, time, returned, NULL);
 	}
 	own.muted = false;
-	settle();
+	own.stream->head = position();
+	own.stream->open = 0;
+	own.limit = own.ring;
 }
 
 void __hot records_kernel_end(u32 returned)
 {
 	u32 time = reg_read(TILE_CLOCK_LO);
-	u32 head = TT_HEAD(TT_UNIT_END, 0) | min(own.before, TT_HEAD_ID_MASK);
+	u32 head = TT_HEAD(TT_UNIT_END, 0) | own.before;
 
-	recorder->profiling = 0;
 	recorder->limit = NULL;
-	if (unlikely(recorder->sums[0].head | recorder->sums[1].head | own.muted ||
-		     !put_quickly(head, time, returned)))
-		end_slowly(head, time, returned);
+	if (unlikely(recorder->sums[0].head | recorder->sums[1].head |
+		     (own.reported ^ own.dropped) || !put_quickly(head, time, returned)))
+		return end_slowly(head, time, returned);
 	own.stream->head = position();
 	own.stream->open = 0;
 }
 
-static void create_streams(void)
+static void create_streams(u32 first)
 {
-	const struct tt_boot_params *boot = &tile_config->boot;
+	u32 generation = tile_config->boot.records_generation;
 
 	for (u32 core = 0; core < TT_NUM_CORES; core++) {
 		shared->consumed[core] = TT_RECORD_FIRST_POSITION;
 		shared->streams[core].head = TT_RECORD_FIRST_POSITION;
-		shared->streams[core].sent = TT_RECORD_FIRST_POSITION;
+		/* Streams that grow alike take turns at sending, in ten groups. */
+		shared->streams[core].sent = TT_RECORD_FIRST_POSITION -
+					     (first + core) % 10 * (TT_RECORD_CHUNK_UNITS / 10);
 		shared->streams[core].program = 0;
 		shared->streams[core].dropped = 0;
 	}
-	shared->salt = (boot->records_generation + reg_read(TILE_CLOCK_LO)) * 2654435761u | 1;
-	shared->generation = boot->records_generation;
+	shared->salt = (generation + reg_read(TILE_CLOCK_LO)) * 2654435761u | 1;
+	shared->generation = generation;
 }
 
 static bool is_written(u32 core, u32 at)
@@ -445,18 +506,19 @@ void __cold records_start_tile(void)
 	u32 first = (env.y * env.grid_width + env.x) * TT_NUM_CORES, banks = env.num_dram_banks;
 
 	if (shared->generation != tile_config->boot.records_generation)
-		create_streams();
+		create_streams(first);
 	for (u32 core = 0; core < TT_NUM_CORES; core++) {
 		volatile struct tt_record_stream *stream = &shared->streams[core];
 
 		recover_head(core);
 		stream->open = 0;
 		stream->dram_bank = (first + core) % banks;
-		stream->dram_addr = tt_record_ring(tile_config->boot.records_addr, first + core, banks);
+		stream->dram_addr = tt_record_ring(tile_config->boot.records_addr, first + core,
+						   banks);
 	}
 	shared->l1_addr = WORKER_RECORDS;
 	records_start_core();
-	records_relay();
+	records_send_all();
 }
 
 void __cold records_start_core(void)

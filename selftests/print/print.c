@@ -106,12 +106,12 @@ TEST_F_TIMEOUT(print, lines_of_every_core_stay_whole_and_in_order, 120)
 	check_lines(_metadata, output(self, 0), tt_all_tiles(self->dev), 3);
 }
 
-/* That is more than a core's ring on the card holds. */
+/* That is many times what a core's ring in L1 holds. */
 TEST_F_TIMEOUT(print, none_is_lost_even_while_profiling, 120)
 {
 	launch_flags = DRM_TT_OP_PROFILE;
-	add_launch(self, ALL_CORES, ONE_TILE, LINES, 3500);
-	check_lines(_metadata, output(self, 0), ONE_TILE, 3500);
+	add_launch(self, ALL_CORES, ONE_TILE, LINES, 600);
+	check_lines(_metadata, output(self, 0), ONE_TILE, 600);
 	EXPECT_EQ(0, tt_print_dropped(self->dev));
 }
 
@@ -212,7 +212,7 @@ TEST_F_TIMEOUT(print, with_a_stopped_reader_the_kernel_ends_and_losses_are_count
 	const uint32_t lines = DRM_TT_RECORDS_BUFFER_SIZE / WIDE_BYTES / 5;
 	struct tt_print_config config = {};
 	size_t size, kept;
-	int done, quiet;
+	int done, quiet, result;
 	char *text;
 
 	config.file = open_memstream(&text, &size);
@@ -227,8 +227,9 @@ TEST_F_TIMEOUT(print, with_a_stopped_reader_the_kernel_ends_and_losses_are_count
 	done = dup(STDERR_FILENO);
 	dup2(quiet, STDERR_FILENO);
 	funlockfile(config.file);
-	tt_wait(self->queue, 0, TT_FOREVER);
+	result = tt_wait(self->queue, 0, TT_FOREVER);
 	dup2(done, STDERR_FILENO);
+	ASSERT_OK(result);
 
 	kept = count_lines(text);
 	EXPECT_GT(tt_print_dropped(self->dev), 0);

@@ -75,7 +75,7 @@ static void transfer(struct __test_metadata *_metadata, FIXTURE_DATA(noc) * self
 		for (int tile = 1; tile < 3; tile++)
 			ASSERT_SAME(before[0][core].source, after[tile][core].multicast,
 				    sizeof(after[0][0].read));
-		EXPECT_EQ((3 * SLOTS + 1) * 64, count(got, DRM_TT_RECORD_ZONE, core, "filler"));
+		EXPECT_EQ((3 * SLOTS + 1) * 128, count(got, DRM_TT_RECORD_ZONE, core, "filler"));
 		check_trace(_metadata, got, tt_device_info(self->dev), core, nocs[core],
 			    base + core * sizeof(struct half));
 	}

@@ -36,16 +36,30 @@ TEST_F_TIMEOUT(streaming, ten_thousand_records_on_each_core_all_arrive, TIMEOUT_
 {
 	struct drm_tt_tiles tiles = tt_tiles(0, 0, 2, 1);
 	struct tt_program *program = on_all_cores(self->dev, NULL);
+	const struct entries *got;
 
-	/* The second launch goes round the ring in DRAM, over the records of the first. */
-	for (int lap = 0; lap < 2; lap++) {
-		ASSERT_OK(tt_run(self->queue, scenario(program, tiles, NESTED, 2500)));
-		const struct entries *got = collect(self->dev);
+	ASSERT_OK(tt_run(self->queue, scenario(program, tiles, NESTED, 2500)));
+	got = collect(self->dev);
+	EXPECT_EQ(0, got->dropped);
+	for (uint32_t core = 0; core < DRM_TT_NUM_CORES; core++)
+		EXPECT_EQ(2 * 10000, count_nested(got, core));
+	check_steps(_metadata, got, tiles);
+}
 
+/* Each launch fills more than half of the ring in DRAM, and positions pass 2^32 on the way. */
+TEST_F_TIMEOUT(streaming, no_record_of_an_earlier_lap_is_taken, TIMEOUT_S)
+{
+	struct tt_program *program = on_brisc(self->dev, brisc);
+
+	ASSERT_OK(tt_profile_start(self->dev));
+	for (int launch = 0; launch < 3; launch++) {
+		const struct entries *got;
+
+		ASSERT_OK(tt_run(self->queue, scenario(program, ONE_TILE, NESTED, 9000)));
+		got = collect(self->dev);
 		EXPECT_EQ(0, got->dropped);
-		for (uint32_t core = 0; core < DRM_TT_NUM_CORES; core++)
-			EXPECT_EQ(2 * 10000, count_nested(got, core));
-		check_steps(_metadata, got, tiles);
+		EXPECT_EQ(9000 * RECORDS_PER_STEP, count_nested(got, ANY_CORE));
+		check_steps(_metadata, got, ONE_TILE);
 	}
 }
 

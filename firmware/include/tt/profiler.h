@@ -16,46 +16,53 @@
 #include <tt/profiler_names.h>
 #include <tt/profiler_noc.h>
 
-/* When something began. The clock's high half is read on both sides of the low. */
+/* The cycle counter. If it wraps between the two reads, the firmware sees to that. */
 struct tt_stopwatch {
-	u32 hi_before;
 	u32 lo;
-	u32 hi_after;
+	u32 hi;
 };
 
 struct tt_zone {
 	struct tt_stopwatch start;
 	u32 head;
-	struct tt_sum *sum;
+	u32 slot;		/* of a sum */
 };
 
-HW_INLINE struct tt_stopwatch tt_stopwatch_start(void)
+HW_INLINE struct tt_stopwatch tt_stopwatch_read(void)
 {
-	struct tt_stopwatch start;
+	struct tt_stopwatch now;
 
-	start.hi_before = reg_read(TILE_CLOCK_HI);
-	start.lo = reg_read(TILE_CLOCK_LO);
-	start.hi_after = reg_read(TILE_CLOCK_HI);
-	return start;
+	now.lo = reg_read(TILE_CLOCK_LO);
+	now.hi = reg_read(TILE_CLOCK_HI);
+	return now;
 }
 
-HW_INLINE u64 tt_stopwatch_time(struct tt_stopwatch start)
+/* The clock takes long to answer, so keep other loads after these, where they fill that time. */
+HW_INLINE struct tt_stopwatch tt_stopwatch_stop(void)
 {
-	return (u64)(start.lo >> 31 ? start.hi_before : start.hi_after) << 32 | start.lo;
+	struct tt_stopwatch now = tt_stopwatch_read();
+
+	__asm__ volatile("" : "+m"(*tt_recorder()));
+	return now;
+}
+
+/* Volatile, so that it is loaded before the test for profiling and in that test's shadow. */
+HW_INLINE volatile struct tt_unit *tt_next_unit(void)
+{
+	return ((volatile struct tt_recorder *)tt_recorder())->next;
 }
 
 /* Write a record of one unit if that is quick. Both halves given must be the stream's. */
-HW_INLINE bool tt_record_quickly(struct tt_recorder *recorder, u32 head, u32 time, u32 value,
+HW_INLINE bool tt_record_quickly(volatile struct tt_unit *unit, u32 head, u32 time, u32 value,
 				 u32 first_hi, u32 last_hi)
 {
-	volatile struct tt_unit *unit = recorder->next;
-	u32 clock_hi = recorder->clock_hi, tag = recorder->tag;
+	u32 clock_hi = tt_recorder()->clock_hi, tag = tt_recorder()->tag;
 
-	if (__builtin_expect(unit >= recorder->limit || first_hi != clock_hi, 0))
+	if (tt_unlikely(unit >= tt_recorder()->limit || first_hi != clock_hi))
 		return false;
-	if (__builtin_expect(last_hi != clock_hi, 0))
+	if (tt_unlikely(last_hi != clock_hi))
 		return false;
-	recorder->next = unit + 1;
+	tt_recorder()->next = unit + 1;
 	unit->word[TT_UNIT_HEAD] = head;
 	unit->word[TT_UNIT_TIME] = time;
 	unit->word[TT_UNIT_VALUE] = value;
@@ -63,29 +70,36 @@ HW_INLINE bool tt_record_quickly(struct tt_recorder *recorder, u32 head, u32 tim
 	return true;
 }
 
+/* Out of line, so that the quick path prepares nothing for it. */
+TT_OUTLINE void tt_record_span_slowly(u32 head, u32 end, u32 start_lo, u32 start_hi,
+				      struct tt_sum *sum)
+{
+	tt_recorder()->span(head, end, (u64)start_hi << 32 | start_lo, sum);
+}
+
 HW_INLINE void tt_record_span(u32 head, struct tt_stopwatch start)
 {
-	u32 end = reg_read(TILE_CLOCK_LO), end_hi = reg_read(TILE_CLOCK_HI);
-	struct tt_recorder *recorder = tt_recorder();
+	struct tt_stopwatch end = tt_stopwatch_stop();
+	volatile struct tt_unit *unit = tt_next_unit();
 
-	if (!tt_record_quickly(recorder, head, end, start.lo, start.hi_before, end_hi) &&
-	    recorder->profiling)
-		recorder->span(head, end, tt_stopwatch_time(start), NULL);
+	if (tt_likely(tt_profiling()) &&
+	    !tt_record_quickly(unit, head, end.lo, start.lo, start.hi, end.hi))
+		tt_record_span_slowly(head, end.lo, start.lo, start.hi, NULL);
 }
 
 HW_INLINE void tt_record_point(u32 head, u64 value)
 {
-	u32 time = reg_read(TILE_CLOCK_LO), time_hi = reg_read(TILE_CLOCK_HI);
-	struct tt_recorder *recorder = tt_recorder();
+	struct tt_stopwatch now = tt_stopwatch_stop();
+	volatile struct tt_unit *unit = tt_next_unit();
 
+	if (!tt_profiling())
+		return;
 	if (value >> 32) {
 		u32 more[TT_UNIT_WORDS] = { value >> 32 };
 
-		if (recorder->profiling)
-			recorder->write(head | TT_HEAD(0, 1), time, value, more);
-	} else if (!tt_record_quickly(recorder, head, time, value, time_hi, time_hi) &&
-		   recorder->profiling) {
-		recorder->write(head, time, value, NULL);
+		tt_recorder()->write(head | TT_HEAD(0, 1), now.lo, value, more);
+	} else if (!tt_record_quickly(unit, head, now.lo, value, now.hi, now.hi)) {
+		tt_recorder()->write(head, now.lo, value, NULL);
 	}
 }
 
@@ -96,16 +110,15 @@ HW_INLINE void tt_zone_end(const struct tt_zone *zone)
 
 HW_INLINE void tt_sum_end(const struct tt_zone *zone)
 {
-	u32 end = reg_read(TILE_CLOCK_LO), end_hi = reg_read(TILE_CLOCK_HI);
-	struct tt_recorder *recorder = tt_recorder();
-	u32 cycles = end - zone->start.lo;
-	struct tt_sum *sum = zone->sum;
+	struct tt_stopwatch end = tt_stopwatch_stop();
+	struct tt_sum *sum = &tt_recorder()->sums[zone->slot];
+	u32 cycles = end.lo - zone->start.lo;
 
-	if (!recorder->profiling)
+	if (!tt_profiling())
 		return;
-	if (__builtin_expect(sum->head != zone->head || end_hi != zone->start.hi_before ||
-			     cycles > sum->longest, 0)) {
-		recorder->span(zone->head, end, tt_stopwatch_time(zone->start), sum);
+	if (tt_unlikely(sum->head != zone->head || end.hi != zone->start.hi ||
+			cycles > sum->longest)) {
+		tt_record_span_slowly(zone->head, end.lo, zone->start.lo, zone->start.hi, sum);
 		return;
 	}
 	sum->cycles += cycles;
@@ -117,12 +130,12 @@ HW_INLINE void tt_sum_end(const struct tt_zone *zone)
 #define TT_ZONE_VARIABLE(n)	TT_ZONE_PASTE(tt_zone_, n)
 #define TT_ZONE_PASTE(a, b)	a##b
 
-#define TT_ZONE(name, type, slot, end)						\
+#define TT_ZONE(name, type, sum, end)						\
 	const struct tt_zone TT_ZONE_VARIABLE(__COUNTER__)			\
 	__attribute__((cleanup(end), unused)) = {				\
-		.start = tt_stopwatch_start(),					\
+		.start = tt_stopwatch_read(),					\
 		.head = TT_NAME(TT_NAME_PROFILE, name, type),			\
-		.sum = &tt_recorder()->sums[slot],				\
+		.slot = sum,							\
 	}
 
 #define DeviceZoneScopedN(name)		TT_ZONE(name, TT_HEAD(TT_UNIT_ZONE, 0), 0, tt_zone_end)
@@ -136,7 +149,7 @@ HW_INLINE void tt_sum_end(const struct tt_zone *zone)
 /* A blocking call that must wait calls these before, in and after its loop. */
 HW_INLINE struct tt_stopwatch tt_wait_begin(void)
 {
-	return tt_stopwatch_start();
+	return tt_stopwatch_read();
 }
 
 /* TRISCs have no command buffer of their own, so BRISC sends their records while it waits. */
@@ -144,7 +157,7 @@ HW_INLINE void tt_wait_poll(void)
 {
 	struct tt_recorder *recorder = tt_recorder();
 
-	if (TT_CORE != 0 || !recorder->profiling)
+	if (TT_CORE != 0 || !tt_profiling())
 		return;
 	dcache_invalidate();
 	if (*recorder->wanted)
@@ -153,7 +166,7 @@ HW_INLINE void tt_wait_poll(void)
 
 HW_INLINE void tt_wait_end(struct tt_stopwatch start, u32 kind, u32 on)
 {
-	if (tt_recorder()->profiling)
+	if (tt_profiling())
 		tt_record_span(TT_HEAD(TT_UNIT_WAIT, 0) | TT_WAIT_ID(kind, on), start);
 }
 

@@ -12,6 +12,11 @@ HW_INLINE struct tt_recorder *tt_recorder(void)
 	return (struct tt_recorder *)&tt_env->recorder;
 }
 
+HW_INLINE bool tt_profiling(void)
+{
+	return tt_recorder()->limit;
+}
+
 /* Keep this core's records off its NoC, from before a chain's first link until after its last. */
 HW_INLINE void tt_records_hold(void)
 {
@@ -30,7 +35,7 @@ HW_INLINE void tt_profile_noc(u32 buffer)
 	struct tt_recorder *recorder = tt_recorder();
 	u32 time, ctrl, remote, local, size, more[TT_UNIT_WORDS];
 
-	if (!recorder->profiling)
+	if (!tt_profiling())
 		return;
 	time = reg_read(TILE_CLOCK_LO);
 	ctrl = reg_read(buffer + NIU_CTRL) & 0xff;

@@ -31,13 +31,13 @@ HW_INLINE void tt_send_begin(struct tt_borrowed *borrowed, uint32_t noc, uint32_
 {
 	uint32_t buffer = NIU_BUFFER(noc, 2 * core + 1);
 
-	/* In dedicated mode, the end of a linked chain may still be in another buffer. */
-	while (!dynamic && (reg_read(NIU_BUFFER(noc, 0) + NIU_CMD_CTRL) |
-			    reg_read(NIU_BUFFER(noc, 1) + NIU_CMD_CTRL) |
-			    reg_read(NIU_BUFFER(noc, 2) + NIU_CMD_CTRL) |
-			    reg_read(NIU_BUFFER(noc, 3) + NIU_CMD_CTRL)) & 1)
+	/* Keep one base for all its registers. */
+	__asm__("" : "+r"(buffer));
+	/* In dedicated mode, the end of a linked chain may still be in the first or the third. */
+	while ((reg_read(buffer + NIU_CMD_CTRL) |
+		(dynamic ? 0 : reg_read(NIU_BUFFER(noc, 0) + NIU_CMD_CTRL) |
+			       reg_read(NIU_BUFFER(noc, 2) + NIU_CMD_CTRL))) & 1)
 		;
-	niu_wait(buffer);
 	borrowed->buffer = buffer;
 #pragma GCC unroll 16
 	for (uint32_t i = 0; i < TT_BORROWED_WORDS; i++)

@@ -3,7 +3,7 @@
 
 #include "scenario.h"
 
-static char text[2000];
+static char text[2000] __attribute__((aligned(4)));
 
 static void fill_text(u32 length)
 {
@@ -51,9 +51,8 @@ void kernel_main(void)
 	case LINES:
 		return lines(number);
 	case WIDE_LINES:
-		fill_text(WIDE_BYTES);
 		while (number--)
-			DPRINT("%.0s%u\n", text, number);
+			DPRINT("%u\n", number, WORDS(text, WIDE_BYTES / 4));
 		return;
 	case OWN_LINE:
 		DPRINT_DATA0("data0\n");

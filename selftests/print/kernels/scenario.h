@@ -7,7 +7,7 @@ enum scenario {
 	SILENT,
 	FORMATS,	/* the number is printed */
 	LINES,		/* that many, each in three pieces and in a zone */
-	WIDE_LINES,	/* that many, of WIDE_BYTES */
+	WIDE_LINES,	/* that many, each with WIDE_BYTES that it does not show */
 	OWN_LINE,	/* each core by its own macro */
 	TILE,		/* circular buffer 0, and a slice of it */
 	UNFINISHED,
