@@ -144,7 +144,7 @@ static bool tt_sink_may_hold_back(struct tt_sink *sink)
 int tt_sink_add(struct tt_source *source, struct tt_label *label, struct drm_tt_record *record,
 		void **detail)
 {
-	bool kernel = label->type == DRM_TT_RECORD_KERNEL;
+	bool kernel = record->type <= DRM_TT_RECORD_DISPATCH;
 	size_t limit = kernel ? TT_LIMIT_KERNELS : TT_LIMIT_ZONES;
 	struct tt_sink *sink = source->sink;
 

@@ -80,7 +80,7 @@ static void keep_sample(struct tt_capture *capture, const struct drm_tt_record *
 static bool add_named(struct tt_capture *capture, const struct drm_tt_record *record,
 		      struct tt_name *name)
 {
-	size_t limit = record->type <= DRM_TT_RECORD_KERNEL ? LIMIT_KERNELS : LIMIT_ZONES;
+	size_t limit = record->type <= DRM_TT_RECORD_DISPATCH ? LIMIT_KERNELS : LIMIT_ZONES;
 
 	if (!name || !begin(capture))
 		return false;

@@ -2,7 +2,8 @@
 
 $(eval $(call program,$(B)/bin/tt-bench,$(wildcard selftests/bench/*.c), \
 	$(TOOL_CFLAGS) -Ilibtt/examples, \
-	$(call obj,libtt/examples/example.c libtt/examples/workload.c libtt/tools/tool.c) \
+	$(call obj,libtt/examples/example.c libtt/examples/workload.c \
+		libtt/tools/tool.c libtt/tools/check.c) \
 	$(LIBTT) -ljson-c -lm))
 $(eval $(call install,bin,$(B)/bin/tt-bench))
 
@@ -18,3 +19,10 @@ $(foreach core,brisc ncrisc compute, \
 $(call bench_kernel,profiler.c,reader,$(ELTWISE)/kernels/reader.c,--core ncrisc)
 $(call bench_kernel,profiler.c,writer,$(ELTWISE)/kernels/writer.c,--core brisc)
 $(call bench_kernel,profiler.c,add,$(ELTWISE)/kernels/compute.c,--core compute -DOP=add_tiles)
+
+# $(call bench_ballast,NAME,FLAGS)
+bench_ballast = $(foreach core,brisc ncrisc compute, \
+	$(call bench_kernel,launch.c,$1_$(core),$(BENCH_KERNELS)/ballast.c,--core $(core) $2))
+$(call bench_ballast,small,-DSIZE=256)
+$(call bench_ballast,large,-DSIZE=8192)
+$(call bench_ballast,witness,-DSIZE=256 -DWITNESS)

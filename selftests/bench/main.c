@@ -13,6 +13,23 @@ static const struct row {
 	double (*measure)(struct card *card);
 	const char *unit;
 } rows[] = {
+	{ "launch_tiles", bench_launch_tiles, "tiles that each launch row uses" },
+	{ "launch_empty", bench_launch_empty, "cycles per launch" },
+	{ "launch_32cb", bench_launch_32cb, "with 32 circular buffers" },
+	{ "launch_1arg", bench_launch_1arg, "with an argument for each tile" },
+	{ "launch_maxed", bench_launch_maxed, "with buffers, semaphores and 384 arguments" },
+	{ "launch_unrecorded", bench_launch_unrecorded, "each submitted by itself" },
+	{ "launch_new_code", bench_launch_new_code, "with 40 KiB of new code" },
+	{ "launch_independent", bench_launch_independent, "without the barrier" },
+	{ "round_trip", bench_round_trip, "cycles of a lone launch and a timestamp" },
+	{ "host_submit_one", bench_host_submit_one, "ns of CPU to submit a launch" },
+	{ "host_submit_batch", bench_host_submit_batch, "the same, 64 at a time" },
+	{ "host_replay", bench_host_replay, "to replay 1,000 launches" },
+	{ "host_open", bench_host_open, "to open the card and submit a program" },
+	{ "host_pin", bench_host_pin, "to pin and submit a MiB of user memory" },
+	{ "copy_to_card", bench_copy_to_card, "percent of the link" },
+	{ "copy_from_card", bench_copy_from_card, "percent of the link" },
+	{ "copy_small_pages", bench_copy_small_pages, "cycles per 32-byte page" },
 	{ "op_to_op", bench_op_to_op, "cycles from a tile's last kernel to its next" },
 	{ "profiler_zone", bench_profiler_zone, "cycles added by a zone" },
 	{ "profiler_zone_off", bench_profiler_zone_off, "the same in a launch not profiled" },
