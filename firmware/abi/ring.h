@@ -141,6 +141,7 @@ struct tt_cmd_end {
  * Drop all that @queue has fetched, stop its copy, and reset and scrub the tiles
  * that run its launches. Other queues carry on. When this command has ended the
  * card touches no memory for the old work, and reads the ring from @position.
+ * It sets the queue's doorbell to that, so ring it only afterwards.
  */
 struct tt_cmd_queue_reset {
 	struct tt_cmd cmd;

@@ -40,13 +40,15 @@ static void noinline hear_prefetcher(void)
 
 	link_take(&prefetcher, &message);
 	queue = &queues[MESSAGE_QUEUE(message.head)];
-	if (MESSAGE_TYPE(message.head) == MSG_FILLED)
-		queue->streams[message.word[0]].filled = message.word[1];
-	else
-		queue->fetching = false;
+	if (unlikely(MESSAGE_TYPE(message.head) == MSG_OBEYED)) {
+		queue->unanswered = false;
+		queue_wake(&queues[TT_CONTROL_QUEUE]);
+		return;
+	}
+	queue->streams[message.word[0]].filled = message.word[1];
 	/* A queue that is following has its commands, and its next launch's end will move it. */
-	if (!queue->foretold || !queue->slots || queue->halted)
-		wake_after_answer(queue);
+	if (!queue->foretold || !queue->slots)
+		queue_wake(queue);
 }
 
 static void noinline hear_copier(void)
@@ -142,6 +144,9 @@ static void __cold start(void)
 		.position = params->control_position,
 		.seq = params->control_seq,
 	});
+	while (prefetcher.next->tag != prefetcher.next_tag)
+		;
+	hear_prefetcher();
 	link_send(&completer, MSG_FW_STATE, 0, TT_FW_READY, 0, 0);
 }
 

@@ -69,7 +69,7 @@ struct queue {
 	u8 group_staged;
 
 	bool on : 1;
-	bool fetching : 1;	/* the prefetcher has not yet said that it has stopped */
+	bool unanswered : 1;	/* the prefetcher has been told to start or stop it */
 	bool wide : 1;		/* it launches on changing tiles, so blocks go to them all */
 	bool blocked : 1;	/* as the driver was told */
 	bool ready;		/* in the list of those that may be able to move */

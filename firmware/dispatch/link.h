@@ -26,7 +26,7 @@ enum message_type {
 	MSG_TERMINATE,		/* to the copier too */
 	/* From it. */
 	MSG_FILLED,		/* stream, position up to which its buffer is full */
-	MSG_STOPPED,
+	MSG_OBEYED,		/* it has started the queue, or has stopped it and its reads */
 
 	/* To the completer. */
 	MSG_END,		/* sequence number, low and high; head | END_IRQ */

@@ -25,7 +25,7 @@ struct queue {
 	u32 replay_left;
 	u16 replay_node;
 	u8 fetching;		/* a bit for each stream */
-	bool stopping;
+	bool unanswered;	/* it has been started or stopped */
 };
 
 struct fetch {
@@ -39,7 +39,7 @@ struct fetch {
 static struct link dispatcher;
 static struct queue queues[TT_MAX_QUEUES];
 static struct fetch fetches[NUM_FETCH_IDS];
-static u32 busy_fetches, num_stopping;
+static u32 busy_fetches, num_unanswered;
 static bool terminating;
 
 /* The queues that are on. */
@@ -126,9 +126,11 @@ static void start_queue(u32 id, const struct message *message)
 		.sources = { source, source },
 		.ring_lo = message->word[0],
 		.ring_hi = message->word[1],
+		.unanswered = true,
 	};
 	shared->control.tail[id] = position;
 	active[num_active++] = id;
+	num_unanswered++;
 }
 
 static void stop_queue(u32 id)
@@ -136,19 +138,19 @@ static void stop_queue(u32 id)
 	for (u32 i = 0; i < num_active; i++)
 		if (active[i] == id)
 			active[i] = active[--num_active];
-	queues[id].stopping = true;
-	num_stopping++;
+	queues[id].unanswered = true;
+	num_unanswered++;
 }
 
-static void __cold report_stopped(void)
+static void __cold answer(void)
 {
 	for (u32 id = 0; id < TT_MAX_QUEUES; id++) {
-		if (!queues[id].stopping || queues[id].fetching || !link_has_room(&dispatcher))
+		if (!queues[id].unanswered || queues[id].fetching || !link_has_room(&dispatcher))
 			continue;
-		link_send(&dispatcher, MSG_STOPPED, id, 0, 0, 0);
+		link_send(&dispatcher, MSG_OBEYED, id, 0, 0, 0);
 		niu_wait(BUFFER);
-		queues[id].stopping = false;
-		num_stopping--;
+		queues[id].unanswered = false;
+		num_unanswered--;
 	}
 }
 
@@ -202,8 +204,8 @@ void __noreturn serve(void)
 			continue;
 		}
 		retire_fetches();
-		if (unlikely(num_stopping))
-			report_stopped();
+		if (unlikely(num_unanswered))
+			answer();
 
 		/* When the ids run out, the next round begins with those that got none. */
 		for (u32 i = first; i < num_active && busy_fetches != ALL_FETCHES; first = ++i)

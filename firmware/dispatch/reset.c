@@ -127,6 +127,7 @@ static void reset_tiles(const struct queue *queue)
 static void stop(struct queue *queue)
 {
 	queue->halted = true;
+	queue->unanswered = queue->on;
 	if (queue->on)
 		link_send(&prefetcher, MSG_STOP, queue->id, 0, 0, 0);
 	queue->on = false;
@@ -154,7 +155,7 @@ void __cold queue_turn_on(struct queue *queue, const struct tt_cmd_queue_reset *
 		.streams = { stream, stream },
 		.ticket = feed_landed,
 		.on = cmd->ring_size,
-		.fetching = cmd->ring_size,
+		.unanswered = cmd->ring_size,
 	};
 	queue_find_head(queue);
 	if (queue->on)
@@ -169,13 +170,20 @@ void __cold queue_turn_on(struct queue *queue, const struct tt_cmd_queue_reset *
 /* Returns true when the reset has ended. Until then, each answer wakes the control queue. */
 bool __cold reset_step(const struct tt_cmd_queue_reset *cmd)
 {
-	static bool stopped;
+	static enum { BEGIN, STOPPING, STARTING } phase;
 	struct queue *queue = &queues[cmd->queue];
 
-	if (!stopped)
+	if (phase == BEGIN) {
 		stop(queue);
-	stopped = queue->fetching || !queue_is_idle(queue);
-	if (!stopped)
+		phase = STOPPING;
+	}
+	if (phase == STOPPING && !queue->unanswered && queue_is_idle(queue)) {
 		queue_turn_on(queue, cmd);
-	return !stopped;
+		phase = STARTING;
+	}
+	/* The prefetcher sets the doorbell, so the driver must not ring before it has. */
+	if (phase != STARTING || queue->unanswered)
+		return false;
+	phase = BEGIN;
+	return true;
 }

@@ -245,6 +245,25 @@ TEST_F(card, queues_outlive_a_neighbour_that_hangs_on_their_tiles)
 	EXPECT_EQ(0, wrong_logs(false));
 }
 
+/* More than there are slots or blocks, and each is rung the moment that it is on. */
+TEST_F(card, all_queues_can_wait_for_tiles_at_once)
+{
+	static struct rig_queue queues[TT_MAX_QUEUES];
+
+	for (u32 id = 1; id < TT_MAX_QUEUES; id++) {
+		ASSERT_TRUE(rig_reset(&queues[id], id));
+		launch(&queues[id], (struct rig_launch){
+			.tiles = TILE(id % 5, id % 2), .program = &self->programs[id % 2],
+			.action = PROBE_SPIN, .actors = 1, .value = id <= 10 ? 500000 : 0,
+		});
+		rig_end(&queues[id]);
+		rig_ring(&queues[id]);
+	}
+	for (u32 id = 1; id < TT_MAX_QUEUES; id++)
+		ASSERT_TRUE(RIG_AWAIT(rig_has_ended(&queues[id])));
+	EXPECT_EQ(0, wrong_logs(false));
+}
+
 TEST_F(card, a_hung_tile_blocks_only_those_that_need_it)
 {
 	struct rig_queue *hung = &self->queues[0], *all = &self->queues[1], *other = &self->queues[2];
