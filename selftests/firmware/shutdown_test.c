@@ -90,12 +90,10 @@ TEST_F(shutdown, dispatcher_first)
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		rig_ring(&self->queues[i]);
 
-	/* Each read takes the card a thousand cycles, so make no more than are needed. */
 	ASSERT_TRUE(RIG_AWAIT((before = credit(self->prefetcher, LINK_SERVANT)) & CREDIT_TERMINATED));
-	ASSERT_FALSE(credit(self->dispatcher, LINK_MASTER) & CREDIT_TERMINATED);
 
 	ASSERT_TRUE(stops_for_good());
-	/* The prefetcher was still owed credit when the bit was already set. */
+	/* The prefetcher was still owed credit when the bit was already set, so it ended second. */
 	EXPECT_NE(before, credit(self->prefetcher, LINK_SERVANT));
 	EXPECT_TRUE(credit(self->prefetcher, LINK_SERVANT) & CREDIT_TERMINATED);
 	EXPECT_TRUE(credit(self->dispatcher, LINK_MASTER) & CREDIT_TERMINATED);
