@@ -299,11 +299,10 @@ TT_INLINE void tt_noc_transfer(u32 noc, u32 ctrl, struct tt_noc_place remote, u3
 
 	tt_check_transfer(noc, ctrl, remote.node, remote.addr, local, size,
 			  tt_noc_states[noc].id[req.use]);
-	if (tt_likely(size - 1 < tt_noc_states[noc].inline_limit)) {
+	if (tt_likely(size - 1 < tt_noc_states[noc].inline_limit))
 		tt_noc_issue(&req, 0);
-	} else {
+	else
 		tt_noc_send_packets(noc, ctrl, remote.addr, remote.node, local, size, 1);
-	}
 }
 
 #endif

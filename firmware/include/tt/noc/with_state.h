@@ -51,8 +51,8 @@ TT_INLINE void tt_noc_with_state(u32 noc, enum tt_noc_use use, u32 remote, u32 l
 	if (TT_CHECK && state->saved[use].ctrl) {
 		struct tt_noc_request whole = tt_noc_saved_request(noc, use, remote, local, size);
 
-		tt_check_transfer(noc, whole.ctrl, whole.remote.node, whole.remote.addr, local, size,
-				  id);
+		tt_check_transfer(noc, whole.ctrl, whole.remote.node, whole.remote.addr, local,
+				  size, id);
 	}
 	if (tt_unlikely(!state->loaded[use] || size - 1 >= NOC_MAX_PACKET)) {
 		tt_noc_with_lost_state(noc, use, remote, local, size);
