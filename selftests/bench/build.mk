@@ -14,8 +14,6 @@ BENCH_KERNELS := selftests/bench/kernels
 $(call bench_kernel,profiler.c,zones,$(BENCH_KERNELS)/zones.c)
 $(call bench_kernel,profiler.c,no_zones,$(BENCH_KERNELS)/zones.c,--no-profile)
 $(call bench_kernel,profiler.c,send_chunks,$(BENCH_KERNELS)/send_chunks.c)
-$(foreach core,brisc ncrisc compute, \
-	$(call bench_kernel,profiler.c,empty_$(core),$(BENCH_KERNELS)/nothing.c,--core $(core)))
 $(call bench_kernel,profiler.c,reader,$(ELTWISE)/kernels/reader.c,--core ncrisc)
 $(call bench_kernel,profiler.c,writer,$(ELTWISE)/kernels/writer.c,--core brisc)
 $(call bench_kernel,profiler.c,add,$(ELTWISE)/kernels/compute.c,--core compute -DOP=add_tiles)

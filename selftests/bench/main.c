@@ -31,6 +31,7 @@ static const struct row {
 	{ "copy_from_card", bench_copy_from_card, "percent of the link" },
 	{ "copy_small_pages", bench_copy_small_pages, "cycles per 32-byte page" },
 	{ "op_to_op", bench_op_to_op, "cycles from a tile's last kernel to its next" },
+	{ "op_to_op_dispatch", bench_op_to_op_dispatch, "the same from the slowest tile's end" },
 	{ "profiler_zone", bench_profiler_zone, "cycles added by a zone" },
 	{ "profiler_zone_off", bench_profiler_zone_off, "the same in a launch not profiled" },
 	{ "profiler_launch", bench_profiler_launch, "cycles added to a launch by profiling it" },

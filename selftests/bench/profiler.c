@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the profiler costs, in cycles of the card. */
 #include <err.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "bench.h"
@@ -8,9 +9,6 @@
 TT_EMBED_KERNEL(zones, "zones.elf");
 TT_EMBED_KERNEL(no_zones, "no_zones.elf");
 TT_EMBED_KERNEL(send_chunks, "send_chunks.elf");
-TT_EMBED_KERNEL(empty_brisc, "empty_brisc.elf");
-TT_EMBED_KERNEL(empty_ncrisc, "empty_ncrisc.elf");
-TT_EMBED_KERNEL(empty_compute, "empty_compute.elf");
 TT_EMBED_KERNEL(reader, "reader.elf");
 TT_EMBED_KERNEL(writer, "writer.elf");
 TT_EMBED_KERNEL(add, "add.elf");
@@ -128,13 +126,17 @@ double bench_profiler_zone_off(struct card *card)
 	return time_zones(card, zones, 0) - time_zones(card, no_zones, 0);
 }
 
+/* The best of several, since a visit of the driver's may fall into a run on a slow card. */
 static double time_launches(struct card *card, const struct tt_launch *launch, uint32_t count)
 {
 	uint64_t kernels = (uint64_t)count * DRM_TT_NUM_CORES * tt_tiles_count(launch->tiles);
-	double cycles = replay(card, launch, count);
+	double best = INFINITY;
 
-	collect(card, DRM_TT_RECORD_KERNEL, launch->flags ? kernels : 0);
-	return cycles;
+	for (int run = 0; run < 3; run++) {
+		best = fmin(best, replay(card, launch, count));
+		collect(card, DRM_TT_RECORD_KERNEL, launch->flags ? kernels : 0);
+	}
+	return best;
 }
 
 static double steady_launch(struct card *card, const struct tt_launch *launch)
@@ -148,12 +150,7 @@ static double steady_launch(struct card *card, const struct tt_launch *launch)
 
 double bench_profiler_launch(struct card *card)
 {
-	struct tt_launch launch = {
-		.program = create(card, (struct tt_program_config){
-			.brisc = empty_brisc, .ncrisc = empty_ncrisc, .compute = empty_compute,
-		}),
-		.tiles = tt_all_tiles(card->dev),
-	};
+	struct tt_launch launch = bench_empty_launch(card);
 	double without = steady_launch(card, &launch);
 
 	launch.flags = DRM_TT_OP_PROFILE;
@@ -166,14 +163,24 @@ static int compare(const void *a, const void *b)
 	       (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static double median_gap(const struct tally *tally)
+/* To each tile's next start: from its own end, or from that of the @slowest tile. */
+static double median_gap(const struct tally *tally, bool slowest)
 {
 	static uint64_t gaps[MAX_TILES * NUM_OPS];
 	size_t count = 0;
 
-	for (int tile = 0; tile < MAX_TILES; tile++) {
-		for (int op = 1; op < NUM_OPS && tally->spans[tile][op].start; op++)
-			gaps[count++] = tally->spans[tile][op].start - tally->spans[tile][op - 1].end;
+	for (int op = 1; op < NUM_OPS; op++) {
+		uint64_t last = 0;
+
+		for (int tile = 0; tile < MAX_TILES; tile++) {
+			if (tally->spans[tile][op - 1].end > last)
+				last = tally->spans[tile][op - 1].end;
+		}
+		for (int tile = 0; tile < MAX_TILES; tile++) {
+			if (tally->spans[tile][op].start)
+				gaps[count++] = tally->spans[tile][op].start -
+						(slowest ? last : tally->spans[tile][op - 1].end);
+		}
 	}
 	qsort(gaps, count, sizeof(*gaps), compare);
 	count /= 2;
@@ -181,7 +188,7 @@ static double median_gap(const struct tally *tally)
 }
 
 /* Each launch adds one buffer to the other, so the result shows that all ran in order. */
-double bench_op_to_op(struct card *card)
+static const struct tally *run_ops(struct card *card)
 {
 	const struct tt_cb cbs[] = {
 		{ .index = 0, .format = TT_FORMAT_BF16, .num_pages = 2 },
@@ -221,8 +228,17 @@ double bench_op_to_op(struct card *card)
 	}
 	free(ones.values);
 	free(runs);
-	return median_gap(collect(card, DRM_TT_RECORD_KERNEL,
-				  (uint64_t)workers * DRM_TT_NUM_CORES * NUM_OPS));
+	return collect(card, DRM_TT_RECORD_KERNEL, (uint64_t)workers * DRM_TT_NUM_CORES * NUM_OPS);
+}
+
+double bench_op_to_op(struct card *card)
+{
+	return median_gap(run_ops(card), false);
+}
+
+double bench_op_to_op_dispatch(struct card *card)
+{
+	return median_gap(run_ops(card), true);
 }
 
 /* The mean over all tiles, taken one after another so that they do not compete for the bank. */

@@ -22,7 +22,8 @@ void kernel_main(void)
 		niu_transfer(borrowed.buffer, ctrl, tt_env->node, source,
 			     tt_env->dram_node[noc_index][0], address, CHUNK_SIZE);
 		tt_send_end(&borrowed, noc_index);
-		while (ctrl & NIU_CTRL_ACK && niu_counter(noc_index, NIU_OUTSTANDING(NIU_ID_RECORDS)))
+		while (ctrl & NIU_CTRL_ACK &&
+		       niu_counter(noc_index, NIU_OUTSTANDING(NIU_ID_RECORDS)))
 			;
 	}
 }

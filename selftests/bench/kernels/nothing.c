@@ -1,6 +1,0 @@
-// SPDX-License-Identifier: GPL-2.0
-#include <tt/kernel.h>
-
-void kernel_main(void)
-{
-}
