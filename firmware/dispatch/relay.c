@@ -63,6 +63,8 @@ static struct watch watches[NUM_STREAMS];
 static struct watch *last_seen;
 /* By the slot that they wait for. */
 static struct launch followers[NUM_SLOTS];
+/* The launch whose follower has its first requests in the command buffers. */
+static struct watch *primed_for;
 static struct link dispatcher;
 static u32 own_row, report_buffer;
 
@@ -155,53 +157,84 @@ HW_INLINE u32 next_order_of(const struct stop *stop, u32 sent)
 	return (u32)shared->relay_orders + (stop->orders + sent) % sizeof(shared->relay_orders);
 }
 
-HW_INLINE void send_order(u32 buffer, u32 node, u32 dst, bool to_relay)
+/* Where an order for @stop goes: to @lane in a worker, or next in a relay's ring. */
+HW_INLINE u32 destination(const struct stop *stop, u32 lane, u32 sent, bool to_relay)
 {
-	if (to_relay)
-		reg_write(buffer + NIU_RET_LO, dst);
+	return to_relay ? next_order_of(stop, sent) : lane;
+}
+
+HW_INLINE void aim_order(u32 buffer, const volatile void *order, u32 node, u32 dst)
+{
+	reg_write(buffer + NIU_TARG_LO, (u32)order);
+	reg_write(buffer + NIU_RET_LO, dst);
 	niu_move_ret(buffer, node);
-	niu_fire(buffer);
 }
 
 /*
- * Send @order to @lane in each tile of @route, or to their relays. A turn of the loop takes about
- * as long as an NIU needs for a request, so the buffers are seldom found busy.
+ * Fill in the route's first pair of requests for an order that is expected, so that two stores send
+ * them when it is due. Returns false if there is no pair.
  */
-HW_INLINE void send_orders(struct route *route, const volatile struct tt_launch_order *order,
-			   u32 lane, bool to_relays)
+HW_INLINE bool prime(const struct route *route, const volatile struct tt_launch_order *order,
+		     u32 lane, bool to_relays)
 {
-	u32 busy = order_buffers_busy(), odd_buffer = route->odd_buffer, sent = route->orders;
-	struct stop *const *next = route->plan, *const *end = route->pairs_end;
+	if (route->pairs_end == route->plan)
+		return false;
+	while (order_buffers_busy())
+		;
+	for (u32 noc = 0; noc < NUM_NOCS; noc++)
+		aim_order(ORDER_BUFFER(noc), order, route->plan[noc]->node,
+			  destination(route->plan[noc], lane, route->orders, to_relays));
+	return true;
+}
 
-	while (unlikely(busy))
-		busy = order_buffers_busy();
-	for (u32 noc = 0; noc < NUM_NOCS; noc++) {
-		reg_write(ORDER_BUFFER(noc) + NIU_TARG_LO, (u32)order);
-		if (!to_relays)
-			reg_write(ORDER_BUFFER(noc) + NIU_RET_LO, lane);
-	}
+HW_INLINE void fire_primed(void)
+{
+	niu_fire(ORDER_BUFFER(0));
+	niu_fire(ORDER_BUFFER(1));
+}
 
-	for (u32 busy0 = 0, busy1 = 0; next != end; next += 2) {
-		u32 node0 = next[0]->node, dst0 = to_relays ? next_order_of(next[0], sent) : 0;
-		u32 node1 = next[1]->node, dst1 = to_relays ? next_order_of(next[1], sent) : 0;
+/*
+ * Send @order to each tile of @route but the first @done. A turn of the loop takes about as long as
+ * an NIU needs for a request, so the buffers are seldom found busy.
+ */
+HW_INLINE void send_orders(struct route *route, u32 done,
+			   const volatile struct tt_launch_order *order, u32 lane, bool to_relays)
+{
+	u32 busy0 = reg_read(ORDER_BUFFER(0) + NIU_CMD_CTRL);
+	u32 busy1 = reg_read(ORDER_BUFFER(1) + NIU_CMD_CTRL);
+	struct stop *const *next = route->plan + done, *const *end = route->pairs_end;
+	u32 odd_buffer = route->odd_buffer, sent = route->orders;
+
+	for (; next != end; next += 2) {
+		u32 node0 = next[0]->node, dst0 = destination(next[0], lane, sent, to_relays);
+		u32 node1 = next[1]->node, dst1 = destination(next[1], lane, sent, to_relays);
 
 		/* Look them up while the registers are being read. */
-		__asm__ volatile("" : "+r"(busy0), "+r"(busy1) : "r"(node0), "r"(node1), "r"(dst0),
-				 "r"(dst1));
-		while (unlikely((busy0 | busy1) & 1))
-			busy0 = busy1 = order_buffers_busy();
-		send_order(ORDER_BUFFER(0), node0, dst0, to_relays);
-		send_order(ORDER_BUFFER(1), node1, dst1, to_relays);
+		__asm__ volatile("" : "+r"(busy0), "+r"(busy1)
+				 : "r"(node0), "r"(node1), "r"(dst0), "r"(dst1));
+		for (u32 busy = (busy0 | busy1) & 1; unlikely(busy);)
+			busy = order_buffers_busy();
+		aim_order(ORDER_BUFFER(0), order, node0, dst0);
+		niu_fire(ORDER_BUFFER(0));
+		aim_order(ORDER_BUFFER(1), order, node1, dst1);
+		niu_fire(ORDER_BUFFER(1));
 		busy0 = reg_read(ORDER_BUFFER(0) + NIU_CMD_CTRL);
 		busy1 = reg_read(ORDER_BUFFER(1) + NIU_CMD_CTRL);
 	}
 	if (odd_buffer) {
-		u32 node = (*next)->node, dst = next_order_of(*next, sent);
+		u32 node = (*next)->node, dst = destination(*next, lane, sent, to_relays);
 
-		niu_wait(odd_buffer);
-		send_order(odd_buffer, node, dst, to_relays);
+		if (unlikely((busy0 | busy1) & 1))
+			niu_wait(odd_buffer);
+		aim_order(odd_buffer, order, node, dst);
+		niu_fire(odd_buffer);
 	}
 	route->orders = sent + ORDER_SIZE;
+}
+
+static inline u32 lane_address(u32 lane)
+{
+	return WORKER_MAILBOX + offsetof(struct tt_mailbox, launches) + lane * ORDER_SIZE;
 }
 
 static void __cold cancel_row(u32 slot)
@@ -211,20 +244,18 @@ static void __cold cancel_row(u32 slot)
 	tell_root(report_buffer, ANSWER_STREAM, 1);
 }
 
-HW_INLINE void order_row(const volatile struct tt_launch_order *order, u32 what, u32 where)
+HW_INLINE void order_row(const volatile struct tt_launch_order *order, u32 what, u32 where, u32 done)
 {
-	u32 lane = WORKER_MAILBOX + offsetof(struct tt_mailbox, launches) +
-		   ORDER_LANE(what) * ORDER_SIZE;
 	u32 stream = ROW_STREAM(ORDER_SLOT(what));
 	struct watch *watch = &watches[stream];
 
-	if (unlikely(what & ORDER_CANCEL)) {
+	if (!done && unlikely(what & ORDER_CANCEL)) {
 		cancel_row(ORDER_SLOT(what));
 		return;
 	}
-	if (unlikely((where & COLUMNS_KEY) != columns.key))
+	if (!done && unlikely((where & COLUMNS_KEY) != columns.key))
 		plan(&columns, where & COLUMNS_KEY, ORDER_FIRST_X(where), ORDER_LAST_X(where));
-	send_orders(&columns, order, lane, false);
+	send_orders(&columns, done, order, lane_address(ORDER_LANE(what)), false);
 
 	/* Reports may have come already, and members of a group share the slot. So add. */
 	reg_write(STREAM_REG(stream, STREAM_ADD), STREAM_ADDEND(-columns.tiles & STREAM_COUNT_MASK));
@@ -233,11 +264,17 @@ HW_INLINE void order_row(const volatile struct tt_launch_order *order, u32 what,
 	watch->tiles += columns.tiles;
 }
 
-HW_INLINE void order_rows(const volatile struct tt_launch_order *order, u32 where)
+HW_INLINE void plan_rows(u32 where)
 {
 	if (unlikely((where & ROWS_KEY) != rows.key))
 		plan(&rows, where & ROWS_KEY, ORDER_FIRST_Y(where), ORDER_LAST_Y(where));
-	send_orders(&rows, order, 0, true);
+}
+
+static void __hot noinline order_rows(const volatile struct tt_launch_order *order, u32 where)
+{
+	primed_for = NULL;
+	plan_rows(where);
+	send_orders(&rows, 0, order, 0, true);
 }
 
 /* The first order of a launch has gone to the other relays. Do the rest. */
@@ -248,7 +285,7 @@ static void __hot noinline finish_launch(const struct launch *launch)
 
 	for (u32 left = launch->num_orders;;) {
 		if (own_row - ORDER_FIRST_Y(where) < rows.tiles)
-			order_row(order, what, where);
+			order_row(order, what, where, 0);
 		if (likely(!--left))
 			break;
 		order++;
@@ -262,14 +299,19 @@ static void __hot noinline finish_launch(const struct launch *launch)
 	}
 }
 
-HW_INLINE void launch_ended(struct watch *watch, u32 count)
+/* With @primed, its follower's first requests have been fired. */
+HW_INLINE void launch_ended(struct watch *watch, u32 count, bool primed)
 {
 	u32 slot = watch->stream - LAUNCH_STREAM(0);
 	struct launch *follower = &followers[slot];
 	bool follows = follower->orders && count == COUNT_DONE;
 
-	if (follows)
+	if (primed) {
+		send_orders(&rows, NUM_NOCS, follower->orders, 0, true);
+		primed_for = NULL;
+	} else if (follows) {
 		order_rows(follower->orders, follower->where);
+	}
 	link_send_here(&dispatcher, count == COUNT_DONE ? MSG_DONE : MSG_FAULTED, 0, slot, 0, 0);
 	stop_watching(watch, last_seen);
 	watch->tiles = count != COUNT_DONE;
@@ -316,6 +358,8 @@ HW_INLINE void obey(const struct message *message)
 	launch.where = launch.orders->where;
 	if (after != NUM_SLOTS && watches[LAUNCH_STREAM(after)].tiles) {
 		followers[after] = launch;
+		plan_rows(launch.where);
+		primed_for = prime(&rows, launch.orders, 0, true) ? &watches[LAUNCH_STREAM(after)] : NULL;
 	} else {
 		order_rows(launch.orders, launch.where);
 		finish_launch(&launch);
@@ -359,35 +403,50 @@ static void __noreturn __hot noinline serve_as_root(void)
 	for (;;) {
 		const volatile struct message *next = dispatcher.next;
 		u32 count, tag = dispatcher.next_tag;
-		struct watch *watch = await_event(count, next->tag == tag);
+		struct watch *primed = primed_for, *watch = await_event(count, next->tag == tag);
 		struct message message;
 
-		if (count < COUNT_DONE) {
+		if (likely(watch == primed && count == COUNT_DONE)) {
+			fire_primed();
+			launch_ended(watch, count, true);
+		} else if (count < COUNT_DONE) {
 			link_take(&dispatcher, &message);
 			obey(&message);
 		} else if (watch->stream >= LAUNCH_STREAM(0)) {
-			launch_ended(watch, count);
+			launch_ended(watch, count, false);
 		} else {
 			row_ended(watch, 0);
 		}
 	}
 }
 
+/* It expects each order to be like the last: for the same tiles, and in the head lane. */
 static void __noreturn noinline serve_row(u32 buffer)
 {
-	for (u32 taken = FIRST_ORDER;;) {
-		volatile struct tt_launch_order *order = &shared->relay_orders[taken % RELAY_ORDERS];
-		u32 count, what, where;
-		/* The order lands whole, so where is as new as the what that was read before it. */
-		struct watch *watch =
-			await_event(count, (what = order->what, where = order->where, what));
+	const u32 usual_mask = ORDER_VALID | ORDER_CANCEL | 7 << ORDER_LANE_SHIFT;
 
-		if (count >= COUNT_DONE) {
+	for (u32 taken = FIRST_ORDER;; taken++) {
+		volatile struct tt_launch_order *order = &shared->relay_orders[taken % RELAY_ORDERS];
+		u32 usual = prime(&columns, order, lane_address(HEAD_LANE), false) ?
+			    ORDER_VALID | HEAD_LANE << ORDER_LANE_SHIFT : 0;
+		u32 key = columns.key, count, what, where;
+
+		for (;;) {
+			/* The order lands whole, so where is as new as the what read before it. */
+			struct watch *watch =
+				await_event(count, (what = order->what, where = order->where, what));
+
+			if (count < COUNT_DONE)
+				break;
 			row_ended(watch, buffer);
-			continue;
 		}
-		order_row(order, what, where);
-		shared->relay_orders[(taken++ - ORDERS_IN_FLIGHT) % RELAY_ORDERS].what = 0;
+		if (likely(!(((what & usual_mask) ^ usual) | ((where & COLUMNS_KEY) ^ key)))) {
+			fire_primed();
+			order_row(order, what, where, NUM_NOCS);
+		} else {
+			order_row(order, what, where, 0);
+		}
+		shared->relay_orders[(taken - ORDERS_IN_FLIGHT) % RELAY_ORDERS].what = 0;
 	}
 }
 
@@ -409,6 +468,7 @@ static void __cold survey(struct route *route, const u8 *positions, u32 count, u
 		}
 	}
 	route->key = ~0u;
+	route->pairs_end = route->plan;
 }
 
 void __noreturn serve(void)
