@@ -56,17 +56,16 @@ static bool tt_tile_is_waiting(const struct tt_tile_state *state)
 
 static bool tt_wait_is_in_vain(const struct tt_watch *watch, const struct tt_tile_counts *counts)
 {
+	u32 wanted = TT_CB_WAIT_PAGES(watch->wait_for);
 	const struct drm_tt_dump_cb *cb;
-	u16 held;
 
 	if (watch->wait_on >= TT_MAX_CBS)
 		return false;
 
 	cb = &counts->cbs[watch->wait_on];
-	held = cb->pushed - cb->popped;
 	if (watch->wait == TT_WAIT_CB_DATA)
-		return held < watch->wait_for;
-	return held + (u64)watch->wait_for > cb->capacity;
+		return tt_pages_held(watch, cb) < wanted;
+	return tt_pages_held(watch, cb) + wanted > cb->capacity;
 }
 
 /* Returns whether @tile looks deadlocked, and if so fills in @suspect. */

@@ -181,16 +181,25 @@ static u32 tt_semaphore_number(const struct tt_dumper *dumper, u32 addr)
 /* Returns whether what the core waits on could be read. */
 static bool tt_read_operand(struct tt_dumper *dumper, struct drm_tt_dump_core *core)
 {
+	const struct tt_watch *watch = &dumper->state->watch[core->core];
 	struct tt_watcher *watcher = dumper->watcher;
 	struct drm_tt_dump_cb cb;
 
 	switch (core->wait) {
 	case TT_WAIT_CB_DATA:
 	case TT_WAIT_CB_SPACE:
+		core->wait_for = TT_CB_WAIT_PAGES(watch->wait_for);
 		if (!dumper->program)
 			return false;
 		cb = tt_look_cb(watcher, dumper->tile, dumper->program, core->wait_on);
-		core->value = (u16)(cb.pushed - cb.popped);
+		core->value = tt_pages_held(watch, &cb);
+		core->deferred = (u16)(TT_CB_WAIT_COUNT(watch->wait_for) -
+				       (core->wait == TT_WAIT_CB_DATA ? cb.popped : cb.pushed));
+		/* A core that has moved on since the look is past the count that it noted. */
+		if (core->core < TT_TRISC0 || core->deferred > cb.capacity) {
+			core->value = (u16)(cb.pushed - cb.popped);
+			core->deferred = 0;
+		}
 		core->limit = cb.capacity;
 		return cb.capacity;
 	case TT_WAIT_SEMAPHORE:

@@ -62,6 +62,14 @@ static inline bool tt_waits_on_cb(u32 wait)
 	return wait == TT_WAIT_CB_DATA || wait == TT_WAIT_CB_SPACE;
 }
 
+/* The pages in @cb, as the core that waits for it counts them. */
+static inline u16 tt_pages_held(const struct tt_watch *watch, const struct drm_tt_dump_cb *cb)
+{
+	u16 own = TT_CB_WAIT_COUNT(watch->wait_for);
+
+	return watch->wait == TT_WAIT_CB_DATA ? cb->pushed - own : own - cb->popped;
+}
+
 /* tt_watcher.c */
 struct tt_program *tt_watcher_get_program(struct tt_watcher *watcher, u32 id);
 

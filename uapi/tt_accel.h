@@ -955,6 +955,8 @@ struct drm_tt_dump_tile {
  * @stack_size: likewise
  * @fault: enum tt_core_fault
  * @detail: what that kind of fault says
+ * @deferred: its pops or pushes of the buffer that @value includes, but that the
+ *	coprocessor has yet to carry out
  */
 struct drm_tt_dump_core {
 	__u32 core;
@@ -971,6 +973,7 @@ struct drm_tt_dump_core {
 	__u32 stack_size;
 	__u32 fault;
 	__u32 detail[6];
+	__u32 deferred;
 };
 
 /**

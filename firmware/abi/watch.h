@@ -18,8 +18,8 @@ enum tt_core_state {
 /* With the meaning of wait_on and wait_for. */
 enum tt_wait_kind {
 	TT_WAIT_NONE,
-	TT_WAIT_CB_DATA,	/* buffer, pages */
-	TT_WAIT_CB_SPACE,	/* buffer, pages */
+	TT_WAIT_CB_DATA,	/* buffer, TT_CB_WAIT(pages, pops) */
+	TT_WAIT_CB_SPACE,	/* buffer, TT_CB_WAIT(pages, pushes) */
 	TT_WAIT_SEMAPHORE,	/* address, value to equal */
 	TT_WAIT_SEMAPHORE_MIN,	/* address, value to reach */
 	TT_WAIT_NOC,		/* address of an NIU's counter, value to equal */
@@ -28,6 +28,11 @@ enum tt_wait_kind {
 	TT_WAIT_TENSIX,		/* Tensix semaphore, 0 */
 	TT_WAIT_PAUSE,		/* for the host to set wait to TT_WAIT_NONE */
 };
+
+/* A compute core's own count runs ahead of the stream's, which the coprocessor writes. */
+#define TT_CB_WAIT(pages, own_count)	((pages) | (u32)(own_count) << 16)
+#define TT_CB_WAIT_PAGES(wait_for)	((wait_for) & 0xffff)
+#define TT_CB_WAIT_COUNT(wait_for)	((wait_for) >> 16)
 
 /* With the meaning of detail[]. */
 enum tt_core_fault {

@@ -61,10 +61,12 @@ static void add_wait(struct json_object *parent, const struct drm_tt_dump_core *
 	if (!(core->flags & DRM_TT_CORE_HAS_VALUE))
 		return;
 	add_number(wait, on_cb ? "held" : "value", core->value);
-	if (on_cb)
+	if (on_cb) {
 		add_number(wait, "capacity", core->limit);
-	else if (core->limit)
+		add_number(wait, "deferred", core->deferred);
+	} else if (core->limit) {
 		add_number(wait, "semaphore", core->limit - 1);
+	}
 }
 
 static void add_fault(struct json_object *parent, const struct report_core *core)

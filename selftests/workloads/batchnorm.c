@@ -258,10 +258,11 @@ TEST_F_TIMEOUT(batchnorm, broken_kernel_ends_in_an_error, CASE_SECONDS)
 	struct test_output output;
 
 	ASSERT_PASSES("batchnorm", "--shape 3,5,32,64 --cores 7 --deadlock");
-	output = run_example("batchnorm", "--shape 3,5,64,120 --cores 7 --deadlock --timeout 1");
+	output = run_example("batchnorm", "--shape 3,5,64,120 --cores 7 --deadlock");
 	EXPECT_EQ(1, output.status);
-	EXPECT_TRUE(strstr(output.err, "time limit") || strstr(output.err, "deadlock"))
-		TH_LOG("%s", output.err);
+	EXPECT_CONTAINS(output.err, "Report of a deadlock on tile (");
+	EXPECT_CONTAINS(strstr(output.err, "TRISC2 ") ?: "",
+			"waits for space in circular buffer 7: wanted 1, held 2, capacity 2");
 	ASSERT_PASSES("batchnorm", "--shape 3,5,64,120 --cores 7");
 }
 

@@ -124,13 +124,15 @@ TT_INLINE void tt_cb_require_capacity(u32 cb, u32 pages, u32 pc)
 TT_OUTLINE void tt_cb_wait_for_data(u32 cb, u32 pages, u32 pc)
 {
 	tt_cb_require_capacity(cb, pages, pc);
-	TT_SPIN_UNTIL(cb_pages_available_at_front(cb, pages), pc, TT_WAIT_CB_DATA, cb, pages);
+	TT_SPIN_UNTIL(cb_pages_available_at_front(cb, pages), pc, TT_WAIT_CB_DATA, cb,
+		      TT_CB_WAIT(pages, tt_cb_states[cb].popped));
 }
 
 TT_OUTLINE void tt_cb_wait_for_space(u32 cb, u32 pages, u32 pc)
 {
 	tt_cb_require_capacity(cb, pages, pc);
-	TT_SPIN_UNTIL(cb_pages_reservable_at_back(cb, pages), pc, TT_WAIT_CB_SPACE, cb, pages);
+	TT_SPIN_UNTIL(cb_pages_reservable_at_back(cb, pages), pc, TT_WAIT_CB_SPACE, cb,
+		      TT_CB_WAIT(pages, tt_cb_states[cb].pushed));
 }
 
 /**

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Jobs that hang in the ways of kernels/cases.h, and their reports. */
+#ifndef TT_TEST_WATCHED_H
+#define TT_TEST_WATCHED_H
+
+#include <err.h>
+
+#include "kernels/cases.h"
+#include "tt_test.h"
+
+TT_EMBED_KERNEL(brisc_kernel, "brisc.elf");
+TT_EMBED_KERNEL(ncrisc_kernel, "ncrisc.elf");
+TT_EMBED_KERNEL(compute_kernel, "compute.elf");
+TT_EMBED_KERNEL(cases_source, "selftests/watcher/kernels/cases.c");
+
+struct job {
+	enum which which;
+	uint32_t number;
+	struct drm_tt_tiles tiles;	/* by default, the first */
+	uint32_t timeout_ms;
+	uint32_t flags;			/* TT_PROGRAM_*; with checks there is only BRISC */
+	const struct tt_kernel *brisc;	/* instead of the usual one */
+	const struct tt_cb *remote;
+};
+
+static inline void must_work(int ret)
+{
+	if (ret < 0)
+		errx(1, "%s", tt_error());
+}
+
+static inline void submit(struct tt_device *dev, struct tt_queue *queue, struct job job)
+{
+	uint32_t words[] = { job.which, job.number };
+	struct tt_args args = { .common = words, .num_common = 2 }, others = {};
+	struct tt_cb cbs[NUM_CBS + 1];
+	struct tt_program_config config = {
+		.name = "cases",
+		.brisc = job.brisc ? *job.brisc : brisc_kernel,
+		.cbs = cbs,
+		.num_semaphores = 2,
+		.flags = job.flags,
+	};
+	struct tt_batch *batch;
+
+	for (; config.num_cbs < NUM_CBS; config.num_cbs++)
+		cbs[config.num_cbs] = (struct tt_cb){ .index = config.num_cbs,
+						      .format = TT_FORMAT_BF16, .num_pages = 2 };
+	if (job.remote)
+		cbs[config.num_cbs++] = *job.remote;
+	if (!job.flags && job.which != SCRIBBLE) {
+		config.ncrisc = ncrisc_kernel;
+		config.compute = compute_kernel;
+		others = args;
+	}
+
+	must_work(tt_batch_create(dev, &batch));
+	tt_batch_set_timeout(batch, job.timeout_ms);
+	tt_batch_launch(batch, &(struct tt_launch){
+		.program = test_program(dev, config),
+		.tiles = job.tiles.width ? job.tiles : tt_tiles(0, 0, 1, 1),
+		.brisc = args, .ncrisc = others, .compute = others,
+	});
+	must_work(tt_submit(queue, batch, NULL));
+	tt_batch_destroy(batch);
+}
+
+static inline int run(struct tt_device *dev, struct tt_queue *queue, struct job job)
+{
+	submit(dev, queue, job);
+	return tt_wait(queue, 0, TT_FOREVER);
+}
+
+/* This destroys the report. */
+static inline char *written(struct tt_report *report, enum tt_report_format format)
+{
+	char *text, *copy;
+	size_t size;
+	FILE *file = open_memstream(&text, &size);
+
+	must_work(tt_report_write(report, file, format));
+	fclose(file);
+	tt_report_destroy(report);
+	copy = test_format("%s", text);
+	free(text);
+	return copy;
+}
+
+static inline char *report_of(struct tt_queue *queue, enum tt_report_format format)
+{
+	struct tt_report *report;
+
+	must_work(tt_report_get(queue, &report));
+	return written(report, format);
+}
+
+static inline char *live(struct tt_device *dev, uint32_t flags)
+{
+	struct tt_report *report;
+
+	must_work(tt_report_watch(dev, flags, &report));
+	return written(report, TT_REPORT_TEXT);
+}
+
+/* Returns the first live report that has @words, or the last after a long time. */
+static inline char *await_live(struct tt_device *dev, const char *words)
+{
+	int64_t deadline = tt_deadline(60000);
+	char *text;
+
+	while (!strstr(text = live(dev, 0), words) && tt_deadline(0) < deadline)
+		usleep(10000);
+	return text;
+}
+
+/* "cases.c:LINE @rest", for the line that has @comment. */
+static inline char *at(const char *comment, const char *rest)
+{
+	const char *text = cases_source.data, *mark = test_format("/* %s */", comment);
+	const char *found = memmem(text, (char *)cases_source.end - text, mark, strlen(mark));
+	int line = 1;
+
+	if (!found)
+		errx(1, "no line has %s", mark);
+	while (text < found)
+		line += *text++ == '\n';
+	return test_format("cases.c:%d %s", line, rest);
+}
+
+#endif
