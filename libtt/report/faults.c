@@ -43,6 +43,8 @@ void tt_word_fault(FILE *out, const struct report_core *core)
 			detail[1]);
 		break;
 	default:
+		if (tt_word_check(out, core->dump.fault, detail))
+			break;
 		fprintf(out, "had fault %u, with details", core->dump.fault);
 		for (int i = 0; i < TT_FAULT_DETAILS; i++)
 			fprintf(out, " %#x", detail[i]);

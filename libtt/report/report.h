@@ -109,6 +109,9 @@ void tt_word_fault(FILE *out, const struct report_core *core);
 /* What the NIU counter at @address counts, or NULL; and its NoC. */
 const char *tt_noc_counter_name(uint32_t address, uint32_t *noc);
 
+/* checks.c: likewise, or false if the fault is none of theirs. */
+bool tt_word_check(FILE *out, uint32_t fault, const uint32_t *detail);
+
 /* fold.c */
 int tt_report_fold(struct tt_report *report);
 

@@ -9,9 +9,9 @@
 #include <abi/check.h>
 #include <tt/debug.h>
 
-/* For a function whose small frame the stack's margin covers. */
+/* For a function that must not call tt_check_frame(). */
 #define TT_UNMEASURED		__attribute__((no_instrument_function))
-/* Room for those, and for the firmware's and the compiler's routines. */
+/* Room for the compiler's and the firmware's routines, which do not call it either. */
 #define TT_CHECK_STACK_MARGIN	192
 #define TT_CHECK_STACK_TOP \
 	(PRIVATE_RAM_BASE + (TT_IS_DATA_MOVEMENT ? PRIVATE_RAM_LARGE : PRIVATE_RAM_SMALL))
@@ -66,59 +66,53 @@ struct tt_check_noc {
 };
 
 /* It lies in private RAM, below the stack. */
-struct tt_checker {
+struct tt_check_state {
 	u32 lowest_sp;
 	u16 granted[TT_MAX_CBS][2];	/* pages waited for or reserved, by enum tt_cb_end */
 	struct tt_check_noc noc;	/* on data movement cores only */
 };
 
-register struct tt_checker *tt_checker __asm__("gp");
+#define TT_PRIVATE_CHECKER	(TT_PRIVATE_END + TT_FIRMWARE_PRIVATE_SIZE)
+#define tt_checker		((struct tt_check_state *)TT_PRIVATE_CHECKER)
+#define TT_CHECK_STACK_FLOOR						\
+	(TT_PRIVATE_CHECKER + TT_CHECK_STACK_MARGIN +			\
+	 (TT_IS_DATA_MOVEMENT ? sizeof(*tt_checker) : offsetof(struct tt_check_state, noc)))
 
-TT_INLINE u32 tt_check_stack_floor(void)
+/* The stack has reached @sp for the first time, in the function that has @pc. */
+TT_OUTLINE TT_UNMEASURED void tt_check_deeper(u32 sp, u32 pc)
 {
-	return (u32)tt_checker + TT_CHECK_STACK_MARGIN +
-	       (TT_IS_DATA_MOVEMENT ? sizeof(struct tt_checker) : offsetof(struct tt_checker, noc));
-}
-
-TT_OUTLINE TT_UNMEASURED void tt_check_stack_fault(u32 sp, u32 pc)
-{
-	tt_fault(TT_CORE_FAULT_STACK, pc, TT_CHECK_STACK_TOP - sp,
-		 TT_CHECK_STACK_TOP - tt_check_stack_floor(), 0);
-}
-
-/* Measure a new frame before it is used. This must not use the stack itself. */
-TT_INLINE void tt_check_stack(u32 pc)
-{
-	u32 sp;
-
-	__asm__ volatile("mv %0, sp" : "=r"(sp));
-	if (tt_likely(sp >= tt_checker->lowest_sp))
-		return;
 	tt_checker->lowest_sp = sp;
 	tt_env->watch->stack_used = TT_CHECK_STACK_TOP - sp;
-	if (sp >= tt_check_stack_floor())
-		return;
-
-	register u32 first __asm__("a0") = sp;
-	register u32 second __asm__("a1") = pc;
-
-	__asm__ volatile("li sp, %2\n\tj %3"
-			 : : "r"(first), "r"(second), "i"(TT_CHECK_STACK_TOP),
-			     "X"(tt_check_stack_fault) : "memory");
-	__builtin_unreachable();
+	if (sp < TT_CHECK_STACK_FLOOR)
+		tt_fault(TT_CORE_FAULT_STACK, pc, TT_CHECK_STACK_TOP - sp,
+			 TT_CHECK_STACK_TOP - TT_CHECK_STACK_FLOOR, 0);
 }
 
-#if TT_CHECK
-/* Under -pg, every function that is not inlined calls this once it has made its frame. */
+/*
+ * Under -pg, every function that is not inlined calls this between making its frame and using it.
+ * It has no frame of its own, and reports an overflow on a fresh stack, so nothing is overwritten.
+ */
 void tt_check_frame(void) __asm__("_mcount");
 
-__attribute__((used)) TT_UNMEASURED void tt_check_frame(void)
-{
-	tt_check_stack((u32)__builtin_return_address(0) - 4);
-}
-#endif
-
 #if TT_CHECK
+__attribute__((used, naked, noipa)) TT_UNMEASURED void tt_check_frame(void)
+{
+	__asm__("li	a0, %0\n"
+		"lw	a0, 0(a0)\n"
+		"bltu	sp, a0, 1f\n"
+		"ret\n"
+		"1:\n"
+		"mv	a0, sp\n"
+		"addi	a1, ra, -4\n"
+		"li	a2, %1\n"
+		"bgeu	sp, a2, 2f\n"
+		"li	sp, %2\n"
+		"2:\n"
+		"j	%3"
+		: : "i"(TT_PRIVATE_CHECKER + offsetof(struct tt_check_state, lowest_sp)),
+		    "i"(TT_CHECK_STACK_FLOOR), "i"(TT_CHECK_STACK_TOP), "X"(tt_check_deeper));
+}
+
 TT_DEFINE_HOOKS(tt_check_ready);
 #endif
 
@@ -128,10 +122,9 @@ TT_INLINE void tt_check_begin(const struct tt_kernel_env *env)
 	if (!TT_CHECK)
 		return;
 	tt_env = env;
-	tt_checker = (struct tt_checker *)env->stack_limit;
 	tt_checker->lowest_sp = TT_CHECK_STACK_TOP;
-	env->watch->stack_size = TT_CHECK_STACK_TOP - tt_check_stack_floor();
-	tt_check_stack(tt_here());
+	env->watch->stack_size = TT_CHECK_STACK_TOP - TT_CHECK_STACK_FLOOR;
+	tt_check_frame();
 }
 
 TT_INLINE void tt_check_start(void)

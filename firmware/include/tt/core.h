@@ -101,7 +101,8 @@ TT_INLINE u32 tt_here(void)
 }
 
 /* End the job with an enum tt_core_fault and its first details. */
-TT_OUTLINE __attribute__((noreturn, cold)) void tt_fault(u32 kind, u32 pc, u32 a, u32 b, u32 c)
+TT_OUTLINE __attribute__((noreturn, cold, no_instrument_function))
+void tt_fault(u32 kind, u32 pc, u32 a, u32 b, u32 c)
 {
 	const u32 detail[TT_FAULT_DETAILS] = { a, b, c, 0, 0, 0 };
 
