@@ -42,4 +42,8 @@ double bench_profiler_launch(struct card *card);
 double bench_profiler_send_posted(struct card *card);
 double bench_profiler_send_acknowledged(struct card *card);
 
+/* workloads.c */
+double bench_batchnorm_bandwidth(struct card *card);
+double bench_matmul_peak(struct card *card);
+
 #endif

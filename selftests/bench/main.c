@@ -30,6 +30,8 @@ static const struct row {
 	{ "copy_to_card", bench_copy_to_card, "percent of the link" },
 	{ "copy_from_card", bench_copy_from_card, "percent of the link" },
 	{ "copy_small_pages", bench_copy_small_pages, "cycles per 32-byte page" },
+	{ "batchnorm_bandwidth", bench_batchnorm_bandwidth, "percent of DRAM bandwidth" },
+	{ "matmul_peak", bench_matmul_peak, "percent of all worker tiles' peak" },
 	{ "op_to_op", bench_op_to_op, "cycles from a tile's last kernel to its next" },
 	{ "op_to_op_dispatch", bench_op_to_op_dispatch, "the same from the slowest tile's end" },
 	{ "profiler_zone", bench_profiler_zone, "cycles added by a zone" },
