@@ -34,6 +34,7 @@ run-check-sanitize:
 
 run-bench: all
 	$(Q)$(VM) --uid 1000 --icount -- tt-bench </dev/null
+	$(Q)$(B)/selftests/firmware/round_trip
 
 # Makes build/selftests/ what Linux's "make install" leaves: a tree with run_kselftest.sh.
 kselftest-tree: all $(TEST_NEEDS) $(LINUX_SOURCE)/done

@@ -33,7 +33,7 @@ static void wake_after_answer(struct queue *queue)
 	queue_wake(queue->halted ? &queues[TT_CONTROL_QUEUE] : queue);
 }
 
-static void noinline hear_prefetcher(void)
+static noinline void hear_prefetcher(void)
 {
 	struct message message;
 	struct queue *queue;
@@ -51,7 +51,7 @@ static void noinline hear_prefetcher(void)
 		queue_wake(queue);
 }
 
-static void noinline hear_copier(void)
+static noinline void hear_copier(void)
 {
 	struct message message;
 	struct queue *queue;
@@ -80,7 +80,7 @@ HW_INLINE void hear_sequencer(void)
 		wake_after_answer(queue);
 }
 
-static void noinline step_first_ready(void)
+static noinline void step_first_ready(void)
 {
 	struct queue *queue = first_ready;
 
@@ -150,7 +150,7 @@ static void __cold start(void)
 	link_send(&completer, MSG_FW_STATE, 0, TT_FW_READY, 0, 0);
 }
 
-static void __noreturn __hot noinline dispatch(void)
+static noinline void __noreturn __hot dispatch(void)
 {
 	for (;;) {
 		/* Read all three before looking at any, so that the loads overlap. */

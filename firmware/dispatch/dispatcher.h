@@ -44,7 +44,7 @@ struct queue {
 	u32 mask;		/* its tiles, or 0 if it has not been looked at */
 	u32 ticket;		/* of the last chunk that it needs */
 	struct queue *next_waiter;
-	u32 blockers;		/* slots that were in its way when it began to wait, and still run */
+	u32 blockers;		/* slots that were in its way at first, and still run */
 
 	/*
 	 * The part of its stream, from the next command on, that lies in the workers' staging area.
@@ -171,7 +171,8 @@ static inline u32 stream_available(const struct stream *stream)
 /* The command @offset bytes after the next. Its first TT_CMD_ALIGN bytes never wrap. */
 static inline const void *queue_command(const struct queue *queue, u32 offset)
 {
-	return (const void *)(stream_start(queue->head) | (queue->head + offset) % STREAM_BUFFER_SIZE);
+	return (const void *)(stream_start(queue->head) |
+			      (queue->head + offset) % STREAM_BUFFER_SIZE);
 }
 
 /* Credit for less is given only when the stream cannot go on without it. */

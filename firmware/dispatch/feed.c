@@ -123,7 +123,7 @@ static bool send_chunk(void)
 	return true;
 }
 
-void noinline feed_poll(void)
+noinline void feed_poll(void)
 {
 	u32 noc = feed_landed % NUM_NOCS;
 

@@ -127,7 +127,7 @@ static bool look_up(struct queue *queue, u32 program_id, u32 mask)
 	return true;
 }
 
-bool noinline image_is_there(struct queue *queue, u32 program_id, u32 mask)
+noinline bool image_is_there(struct queue *queue, u32 program_id, u32 mask)
 {
 	return look_up(queue, program_id, mask) && !feed_is_pending(queue->ticket);
 }

@@ -82,7 +82,7 @@ static enum start grant(struct queue *queue, enum start start)
 	return START_LATER;
 }
 
-/* Returns whether the launch can be sent. If it is only waiting for its data, it keeps its tiles. */
+/* Returns whether the launch can be sent. If it only waits for its data, it keeps its tiles. */
 static bool is_ready(struct queue *queue, enum start start, enum staging staging)
 {
 	if (start == START_LATER || unlikely(staging == STAGE_REFUSED))
@@ -210,7 +210,8 @@ HW_INLINE void send_launch(struct queue *queue, enum start start, u32 mask, u32 
 /* The queue's last launch must be the last to finish. */
 void __hot launch_add_end(struct queue *queue, const struct tt_cmd_end *cmd)
 {
-	slots[queue->last_slot].end_flags |= SLOT_ENDS | (cmd->cmd.flags & TT_CMD_IRQ ? END_IRQ : 0);
+	slots[queue->last_slot].end_flags |=
+		SLOT_ENDS | (cmd->cmd.flags & TT_CMD_IRQ ? END_IRQ : 0);
 	scratch->slot_seq[queue->last_slot] = cmd->seq;
 	queue->barrier = true;
 	queue_advance(queue, cmd->cmd.size);
@@ -220,7 +221,7 @@ void __hot launch_add_end(struct queue *queue, const struct tt_cmd_end *cmd)
  * The short way for a launch that was foretold: it is known to be well formed, staged, and on the
  * tiles of the one before. Returns false if the queue needs a step of the ordinary kind.
  */
-bool __hot noinline launch_follow(struct queue *queue)
+noinline bool __hot launch_follow(struct queue *queue)
 {
 	const struct tt_cmd_launch *cmd;
 	enum start start;
@@ -240,7 +241,8 @@ bool __hot noinline launch_follow(struct queue *queue)
 		    !image_is_there(queue, cmd->program_id, mask))
 			return false;
 
-		start = queue_may_overlap(queue, HEADER_FLAGS(word)) ? START_PIPELINED : START_ARMED;
+		start = queue_may_overlap(queue, HEADER_FLAGS(word)) ? START_PIPELINED :
+								       START_ARMED;
 		if (window_is_full(queue) || (start == START_ARMED && !queue->brief))
 			break;
 		send_launch(queue, start, mask, order_tiles(mask));
@@ -253,7 +255,7 @@ bool __hot noinline launch_follow(struct queue *queue)
 	return queue->foretold;
 }
 
-static void noinline look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd)
+static noinline void look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd)
 {
 	const struct header *header = (const struct header *)cmd;
 	u32 size = stream_available(queue_stream(queue));
@@ -309,7 +311,7 @@ static void send_group(struct queue *queue, const struct group *group)
 	stage_drop(queue);
 }
 
-bool noinline group_step(struct queue *queue)
+noinline bool group_step(struct queue *queue)
 {
 	const struct group *group = &scratch->groups[queue->id];
 	enum staging staging;

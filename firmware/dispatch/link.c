@@ -17,14 +17,14 @@ void link_init(struct link *link, enum link_id id, enum link_end end, u32 peer, 
 }
 
 /* Copy words that were just stored to the same address on the peer's tile. */
-void noinline link_push(const struct link *link, const volatile void *words, u32 size)
+noinline void link_push(const struct link *link, const volatile void *words, u32 size)
 {
 	l1_publish((const volatile u8 *)words + size - 4);
 	noc_write(link->buffer, NIU_WRITE_POSTED, (u32)words, link->peer, (u32)words, size);
 }
 
 /* Give credit for every message taken so far. */
-void noinline link_pay(struct link *link)
+noinline void link_pay(struct link *link)
 {
 	link->in->credit = (link->taken & ~CREDIT_TERMINATED) | link->terminated;
 	if (link->peer)

@@ -3,7 +3,7 @@
 #include "service.h"
 
 /* Until it has the parameters, it knows of the PCIe tile only what is true of every card. */
-static void noinline fetch(u64 bus_addr, u32 dst, u32 size)
+static noinline void fetch(u64 bus_addr, u32 dst, u32 size)
 {
 	u32 buffer = BRISC_BUFFER(0);
 

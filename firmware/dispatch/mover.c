@@ -57,7 +57,7 @@ static inline u32 congruent(u32 addr, u32 model, u32 alignment)
 	return addr + (model - addr) % alignment;
 }
 
-static u32 noinline shift(u32 addr, u32 size)
+static noinline u32 shift(u32 addr, u32 size)
 {
 	u32 copy;
 
@@ -93,7 +93,7 @@ static void begin_writes(void)
  * Write whole pages of interleaved DRAM, from the one after the cursor's. Small pages cost more in
  * instructions than in bytes, so this keeps all in registers. Returns how many bytes it wrote.
  */
-static u32 __hot noinline scatter_pages(u32 addr, u32 size)
+static noinline u32 __hot scatter_pages(u32 addr, u32 size)
 {
 	const u16 *nodes = dst.dram;
 	u32 page_size = dst.layout.page_size, stride = dst.layout.stride, pages = size / page_size;
@@ -136,8 +136,8 @@ static bool __hot scatter(u32 addr, u32 size)
 	while (size) {
 		u32 part;
 
-		if (!dst.left && size / 2 >= dst.layout.page_size && takes_whole_pages(&dst.layout) &&
-		    !((addr ^ dst.page_addr) % NOC_WRITE_ALIGN)) {
+		if (!dst.left && size / 2 >= dst.layout.page_size &&
+		    takes_whole_pages(&dst.layout) && !((addr ^ dst.page_addr) % NOC_WRITE_ALIGN)) {
 			part = scatter_pages(addr, size);
 		} else if (likely(cursor_refill(&dst))) {
 			part = min(min(size, dst.left), most);
@@ -294,7 +294,8 @@ void __noreturn serve(void)
 		if (MESSAGE_TYPE(message.head) == MSG_FIRST_PIECE) {
 			noc_use_id(READ_BUFFER, ID_BLOCKING);
 			copy_read_command(READ_BUFFER, message.word[0] & 0xffffff,
-					  (u32)&scratch->cmd, (message.word[0] >> 24) * TT_CMD_ALIGN);
+					  (u32)&scratch->cmd,
+					  (message.word[0] >> 24) * TT_CMD_ALIGN);
 			cursor_forget();
 		}
 		moved = move(message.word[1], message.word[2]);

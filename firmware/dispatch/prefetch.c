@@ -46,7 +46,7 @@ static bool terminating;
 static u8 active[TT_MAX_QUEUES];
 static u32 num_active;
 
-static void noinline fetch(u32 id, u32 stream, u32 node, u64 addr, u32 size)
+static noinline void fetch(u32 id, u32 stream, u32 node, u64 addr, u32 size)
 {
 	u32 index = __builtin_ctz(~busy_fetches);
 	struct source *source = &queues[id].sources[stream];

@@ -5,7 +5,7 @@
 /* The queues that are held by a WAIT. */
 static struct queue_set event_waiters;
 
-static void noinline free_stream(struct queue *queue, u32 id)
+static noinline void free_stream(struct queue *queue, u32 id)
 {
 	struct stream *stream = &queue->streams[id];
 
@@ -25,10 +25,11 @@ void queue_give_credit(struct queue *queue)
 
 void queue_find_head(struct queue *queue)
 {
-	queue->head = stream_address(queue->id, queue_stream_id(queue), queue_stream(queue)->position);
+	queue->head =
+		stream_address(queue->id, queue_stream_id(queue), queue_stream(queue)->position);
 }
 
-void noinline queue_tidy(struct queue *queue)
+noinline void queue_tidy(struct queue *queue)
 {
 	/* A block never goes past the end of its recording. */
 	if (!queue->block_left && queue->block_mask)
@@ -37,7 +38,7 @@ void noinline queue_tidy(struct queue *queue)
 	queue_give_credit(queue);
 }
 
-void noinline queue_consume(struct queue *queue, u32 size)
+noinline void queue_consume(struct queue *queue, u32 size)
 {
 	queue_advance(queue, size);
 }
@@ -62,7 +63,7 @@ void queue_set_blocked(struct queue *queue, bool blocked)
 		  blocked ? TT_QUEUE_BLOCKED : TT_QUEUE_ACTIVE, 0, 0);
 }
 
-void noinline queue_write_record(struct queue *queue, enum message_type type, u64 seq, u32 irq)
+noinline void queue_write_record(struct queue *queue, enum message_type type, u64 seq, u32 irq)
 {
 	link_send(&completer, type, queue->id, seq, seq >> 32,
 		  queue->streams[RING_STREAM].position | irq);
@@ -157,7 +158,7 @@ static bool control_step(struct queue *queue, const struct tt_cmd *cmd)
 	return true;
 }
 
-static bool noinline other_step(struct queue *queue, const struct tt_cmd *cmd)
+static noinline bool other_step(struct queue *queue, const struct tt_cmd *cmd)
 {
 	u32 type = cmd->type;
 
@@ -180,7 +181,8 @@ static bool noinline other_step(struct queue *queue, const struct tt_cmd *cmd)
 		return false;
 	if (type == TT_CMD_WAIT || type == TT_CMD_SIGNAL)
 		return event_step(queue, (const void *)cmd);
-	if (queue->id == TT_CONTROL_QUEUE && (type == TT_CMD_QUEUE_RESET || type == TT_CMD_TERMINATE))
+	if (queue->id == TT_CONTROL_QUEUE &&
+	    (type == TT_CMD_QUEUE_RESET || type == TT_CMD_TERMINATE))
 		return control_step(queue, cmd);
 	return refuse(queue);
 }
@@ -204,7 +206,7 @@ static bool launch_is_valid(const struct tt_cmd_launch *cmd, u32 size)
 	       tiles.y + tiles.height <= params->grid_height;
 }
 
-static bool noinline member_step(struct queue *queue, const struct tt_cmd_launch *cmd)
+static noinline bool member_step(struct queue *queue, const struct tt_cmd_launch *cmd)
 {
 	struct group *group = &scratch->groups[queue->id];
 	u32 index = queue->group_size;
@@ -226,7 +228,7 @@ static bool noinline member_step(struct queue *queue, const struct tt_cmd_launch
 	return true;
 }
 
-bool noinline queue_step(struct queue *queue)
+noinline bool queue_step(struct queue *queue)
 {
 	u32 available = stream_available(queue_stream(queue)), size;
 	const struct tt_cmd_launch *launch = queue_command(queue, 0);

@@ -118,7 +118,7 @@ HW_INLINE void tell_root(u32 buffer, u32 stream, u32 addend)
 }
 
 /* Each NoC gets the tiles that are nearer by it, and sends to the farthest first. */
-static void noinline plan(struct route *route, u32 key, u32 first, u32 last)
+static noinline void plan(struct route *route, u32 key, u32 first, u32 last)
 {
 	u32 mask = (2u << last) - BIT(first), count = 0, near = 0;
 	struct stop *found[TT_MAX_GRID];
@@ -149,7 +149,9 @@ static void noinline plan(struct route *route, u32 key, u32 first, u32 last)
 
 HW_INLINE u32 order_buffers_busy(void)
 {
-	return (reg_read(ORDER_BUFFER(0) + NIU_CMD_CTRL) | reg_read(ORDER_BUFFER(1) + NIU_CMD_CTRL)) & 1;
+	return (reg_read(ORDER_BUFFER(0) + NIU_CMD_CTRL) |
+		reg_read(ORDER_BUFFER(1) + NIU_CMD_CTRL)) &
+	       1;
 }
 
 HW_INLINE u32 next_order_of(const struct stop *stop, u32 sent)
@@ -244,7 +246,8 @@ static void __cold cancel_row(u32 slot)
 	tell_root(report_buffer, ANSWER_STREAM, 1);
 }
 
-HW_INLINE void order_row(const volatile struct tt_launch_order *order, u32 what, u32 where, u32 done)
+HW_INLINE void order_row(const volatile struct tt_launch_order *order, u32 what, u32 where,
+			 u32 done)
 {
 	u32 stream = ROW_STREAM(ORDER_SLOT(what));
 	struct watch *watch = &watches[stream];
@@ -258,7 +261,8 @@ HW_INLINE void order_row(const volatile struct tt_launch_order *order, u32 what,
 	send_orders(&columns, done, order, lane_address(ORDER_LANE(what)), false);
 
 	/* Reports may have come already, and members of a group share the slot. So add. */
-	reg_write(STREAM_REG(stream, STREAM_ADD), STREAM_ADDEND(-columns.tiles & STREAM_COUNT_MASK));
+	reg_write(STREAM_REG(stream, STREAM_ADD),
+		  STREAM_ADDEND(-columns.tiles & STREAM_COUNT_MASK));
 	if (!watch->tiles)
 		start_watching(watch);
 	watch->tiles += columns.tiles;
@@ -270,7 +274,7 @@ HW_INLINE void plan_rows(u32 where)
 		plan(&rows, where & ROWS_KEY, ORDER_FIRST_Y(where), ORDER_LAST_Y(where));
 }
 
-static void __hot noinline order_rows(const volatile struct tt_launch_order *order, u32 where)
+static noinline void __hot order_rows(const volatile struct tt_launch_order *order, u32 where)
 {
 	primed_for = NULL;
 	plan_rows(where);
@@ -278,7 +282,7 @@ static void __hot noinline order_rows(const volatile struct tt_launch_order *ord
 }
 
 /* The first order of a launch has gone to the other relays. Do the rest. */
-static void __hot noinline finish_launch(const struct launch *launch)
+static noinline void __hot finish_launch(const struct launch *launch)
 {
 	const volatile struct tt_launch_order *order = launch->orders;
 	u32 what = launch->what, where = launch->where, stream = LAUNCH_STREAM(ORDER_SLOT(what));
@@ -359,7 +363,8 @@ HW_INLINE void obey(const struct message *message)
 	if (after != NUM_SLOTS && watches[LAUNCH_STREAM(after)].tiles) {
 		followers[after] = launch;
 		plan_rows(launch.where);
-		primed_for = prime(&rows, launch.orders, 0, true) ? &watches[LAUNCH_STREAM(after)] : NULL;
+		primed_for = prime(&rows, launch.orders, 0, true) ? &watches[LAUNCH_STREAM(after)] :
+								    NULL;
 	} else {
 		order_rows(launch.orders, launch.where);
 		finish_launch(&launch);
@@ -397,7 +402,7 @@ HW_INLINE void row_ended(struct watch *watch, u32 buffer)
 	_watch;								\
 })
 
-static void __noreturn __hot noinline serve_as_root(void)
+static noinline void __noreturn __hot serve_as_root(void)
 {
 	link_init(&dispatcher, LINK_SEQUENCER, LINK_SERVANT, own_node, 0);
 	for (;;) {
@@ -421,20 +426,21 @@ static void __noreturn __hot noinline serve_as_root(void)
 }
 
 /* It expects each order to be like the last: for the same tiles, and in the head lane. */
-static void __noreturn noinline serve_row(u32 buffer)
+static noinline void __noreturn serve_row(u32 buffer)
 {
 	const u32 usual_mask = ORDER_VALID | ORDER_CANCEL | 7 << ORDER_LANE_SHIFT;
 
 	for (u32 taken = FIRST_ORDER;; taken++) {
-		volatile struct tt_launch_order *order = &shared->relay_orders[taken % RELAY_ORDERS];
+		volatile struct tt_launch_order *order =
+			&shared->relay_orders[taken % RELAY_ORDERS];
 		u32 usual = prime(&columns, order, lane_address(HEAD_LANE), false) ?
 			    ORDER_VALID | HEAD_LANE << ORDER_LANE_SHIFT : 0;
 		u32 key = columns.key, count, what, where;
 
 		for (;;) {
 			/* The order lands whole, so where is as new as the what read before it. */
-			struct watch *watch =
-				await_event(count, (what = order->what, where = order->where, what));
+			struct watch *watch = await_event(
+				count, (what = order->what, where = order->where, what));
 
 			if (count < COUNT_DONE)
 				break;

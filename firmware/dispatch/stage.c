@@ -8,7 +8,7 @@
  * the stream's buffer keeps a command until it has run.
  *
  * A group may be larger than that buffer, so its members are kept in the spare L1 of a service
- * tile. They all go to one block, each on its own tiles, which puts their semaphores at one address.
+ * tile. They all go to one block, each on its own tiles, so their semaphores have one address.
  */
 #include "dispatcher.h"
 
@@ -83,7 +83,7 @@ void stage_drop(struct queue *queue)
 }
 
 /* Give up the queue's block, for the one that was sent ahead if that has anything left. */
-void noinline stage_next_block(struct queue *queue)
+noinline void stage_next_block(struct queue *queue)
 {
 	u32 used = (u16)(queue_stream(queue)->position - queue->ahead_position);
 
@@ -110,7 +110,7 @@ static void feed_block(const struct queue *queue, u32 block, u32 size)
 }
 
 /* The queue's block is nearly used up. Only headers say where commands begin, so they overlap. */
-void noinline stage_ahead(struct queue *queue)
+noinline void stage_ahead(struct queue *queue)
 {
 	u32 size = stream_available(queue_stream(queue)), block;
 
@@ -131,7 +131,7 @@ static bool is_staged(const struct queue *queue, u32 size)
 	return mask_covers(queue->block_mask, queue->mask) && size <= queue->block_left;
 }
 
-static enum staging noinline send_block(struct queue *queue, u32 size, bool granted)
+static noinline enum staging send_block(struct queue *queue, u32 size, bool granted)
 {
 	u32 most = stream_available(queue_stream(queue)), block;
 
@@ -211,8 +211,9 @@ enum staging stage_group(struct queue *queue, bool granted)
 	for (u32 i = queue->group_staged; i < queue->group_size; i = ++queue->group_staged) {
 		if (!feed_has_room(queue, 1))
 			return STAGE_LATER;
-		feed_add(store_node(queue), store_address(queue, i), WORKER_STAGING + queue->command,
-			 group->members[i].cmd.size, group->masks[i]);
+		feed_add(store_node(queue), store_address(queue, i),
+			 WORKER_STAGING + queue->command, group->members[i].cmd.size,
+			 group->masks[i]);
 		queue->ticket = feed_queued;
 	}
 	return STAGED;

@@ -21,7 +21,7 @@ static bool overlaps_mask(struct tiles tiles, u32 mask)
 	return false;
 }
 
-bool noinline members_overlap(struct tiles a, struct tiles b)
+noinline bool members_overlap(struct tiles a, struct tiles b)
 {
 	if (!b.members)
 		return overlaps_mask(a, b.mask);

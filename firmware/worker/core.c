@@ -167,19 +167,19 @@ HW_INLINE void __noreturn follow(u32 core, bool is_trisc)
 		if (unlikely(signal & SIGNAL_NEW_PROGRAM))
 			entry = env.program->entry[core];
 		core_run(entry, &tile_mailbox->launches[SIGNAL_LANE(signal)], is_trisc);
-		/* The kernel's stores to L1 land long before anyone can act on the tile's report. */
+		/* The kernel's stores to L1 land long before anyone can act on the report. */
 		reg_write(STREAM_REG(RETURNED_STREAM, STREAM_ADD), STREAM_ADDEND(1));
 		core_tidy();
 	}
 }
 
 /* Each is straight code that fits in the smallest instruction cache. */
-static void __noreturn __hot noinline follow_as_trisc(u32 core)
+static noinline void __noreturn __hot follow_as_trisc(u32 core)
 {
 	follow(core, true);
 }
 
-static void __noreturn __hot noinline follow_as_ncrisc(void)
+static noinline void __noreturn __hot follow_as_ncrisc(void)
 {
 	follow(TT_NCRISC, false);
 }

@@ -44,7 +44,7 @@ static void niu_mark_unused(u32 noc)
 	}
 }
 
-static void noinline pull_row(const struct tt_cmd_launch *cmd)
+static noinline void pull_row(const struct tt_cmd_launch *cmd)
 {
 	u32 size = 4 * (cmd->num_args[0] + cmd->num_args[1] + cmd->num_args[2]);
 	u32 index = tile_index(cmd->tiles), banks = env.num_dram_banks;
@@ -89,7 +89,7 @@ static void __hot prepare(u32 command)
 		pull_row(cmd);
 }
 
-static void noinline share_nocs(void)
+static noinline void share_nocs(void)
 {
 	for (u32 noc = 0; noc < NUM_NOCS; noc++) {
 		volatile struct tt_noc_counts *counts = tile_shared->noc_counts[noc];
@@ -110,7 +110,7 @@ static void noinline share_nocs(void)
 }
 
 /* Do what could not be done before the order came. Returns the signal to run. */
-static u32 noinline enter(u32 what)
+static noinline u32 enter(u32 what)
 {
 	bool dynamic;
 
@@ -127,7 +127,7 @@ static u32 noinline enter(u32 what)
 	return next.signal | SIGNAL_RUN | SIGNAL_NEW_PROGRAM;
 }
 
-static void noinline settle_nocs(void)
+static noinline void settle_nocs(void)
 {
 	for (u32 noc = 0; noc < NUM_NOCS; noc++)
 		if (niu_was_used(noc))
@@ -135,7 +135,7 @@ static void noinline settle_nocs(void)
 }
 
 /* The other buffers' counters are 0 already, so go by fours. */
-static void noinline clear_circular_buffers(u32 cb_mask)
+static noinline void clear_circular_buffers(u32 cb_mask)
 {
 	for (u32 first = 0; cb_mask; first += 4, cb_mask >>= 4) {
 		if (!(cb_mask & 15))
@@ -197,7 +197,7 @@ HW_INLINE u32 await_nocs(u32 report)
 	return used;
 }
 
-void __noreturn __hot noinline lead_tile(void)
+noinline void __noreturn __hot lead_tile(void)
 {
 	u32 relay = tile_config->boot.service[env.y], lane = 0, entry = 0, cb_mask = 0;
 	u32 report = NIU_BUFFER(noc_between(env.node, relay), REPORT_BUFFER);
@@ -210,7 +210,8 @@ void __noreturn __hot noinline lead_tile(void)
 		u32 what = await_order(lane);
 		volatile struct tt_launch_order *order;
 
-		if (unlikely((what & (ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)) != wanted)) {
+		if (unlikely((what & (ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)) !=
+			     wanted)) {
 			signal = enter(what);
 			entry = env.program->entry[TT_BRISC];
 			cb_mask = env.program->cb_mask;

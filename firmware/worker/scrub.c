@@ -161,7 +161,7 @@ static void run_job(enum job job)
 		for (u32 i = 0; i < TENSIX_REPLAY_SLOTS; i++)
 			tensix_push(TENSIX_NOP);
 		tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_ALL, TENSIX_WAIT_SCALAR));
-		/* The first set of configuration words, which is the one that cores can store to. */
+		/* The first set of configuration words, the one that cores can store to. */
 		tensix_push(TENSIX_SETC16(0, 0));
 		break;
 	case JOB_OPEN_SEMAPHORES:
@@ -181,7 +181,8 @@ static void run_job(enum job job)
 	case JOB_NUDGE_DOWN:
 		/* For when no thread is free: a core can post and get by itself. */
 		for (u32 i = 0; i < TENSIX_SEMAPHORES; i++)
-			if (!reg_read(TENSIX_SEMAPHORE_REG(i)) == (job == JOB_NUDGE_UP))
+			if (reg_read(TENSIX_SEMAPHORE_REG(i)) ? job == JOB_NUDGE_DOWN :
+								job == JOB_NUDGE_UP)
 				reg_write(TENSIX_SEMAPHORE_REG(i), job == JOB_NUDGE_DOWN);
 		return;
 	case JOB_FINISH:

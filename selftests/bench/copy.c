@@ -19,7 +19,8 @@ struct cycles {
 	double from_card;
 };
 
-static double time_copy(struct card *card, struct tt_buffer *dst, struct tt_buffer *src, size_t size)
+static double time_copy(struct card *card, struct tt_buffer *dst, struct tt_buffer *src,
+			size_t size)
 {
 	struct tt_queue *gate = gate_hold(card);
 

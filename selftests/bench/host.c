@@ -35,7 +35,8 @@ static int64_t cpu_time(void)
 
 static int compare(const void *a, const void *b)
 {
-	return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+	return (*(const int64_t *)a > *(const int64_t *)b) -
+	       (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 static double median(void (*timed)(struct call *call), struct call *call)
@@ -48,7 +49,8 @@ static double median(void (*timed)(struct call *call), struct call *call)
 
 		timed(call);
 		samples[i] = cpu_time() - start - (start - before);
-		check(tt_wait(call->opened.dev ? call->opened.queue : call->card->queue, 0, TT_FOREVER));
+		check(tt_wait(call->opened.dev ? call->opened.queue : call->card->queue, 0,
+			      TT_FOREVER));
 		if (call->opened.dev)
 			tt_close(call->opened.dev);
 	}

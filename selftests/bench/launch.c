@@ -62,9 +62,9 @@ static void create_programs(struct run *run, struct tt_program_config config)
 	config.num_semaphores = run->work->semaphores;
 	for (uint32_t program = 0; program < run->work->programs; program++) {
 		for (uint32_t i = 0; i < config.num_cbs; i++)
-			cbs[i] = (struct tt_cb){
-				.index = i, .format = TT_FORMAT_BF16, .num_pages = cb_pages(program, i)
-			};
+			cbs[i] = (struct tt_cb){ .index = i,
+						 .format = TT_FORMAT_BF16,
+						 .num_pages = cb_pages(program, i) };
 		for (uint32_t i = 0; i < config.num_semaphores; i++)
 			semaphores[i] = program + i;
 		check(tt_program_create(run->card->dev, &config, &run->programs[program]));
@@ -81,7 +81,8 @@ static void add_launch(const struct run *run, uint32_t index)
 	};
 	struct tt_args *args[] = { &launch.brisc, &launch.ncrisc, &launch.compute };
 	uint32_t tiles = tt_tiles_count(launch.tiles), *tables[DRM_TT_NUM_KERNELS];
-	uint32_t common[] = { run->witnesses ? tt_buffer_info(run->witnesses)->address : 0, work->cbs };
+	uint32_t common[] = { run->witnesses ? tt_buffer_info(run->witnesses)->address : 0,
+			      work->cbs };
 
 	for (uint32_t kernel = 0; kernel < DRM_TT_NUM_KERNELS; kernel++) {
 		uint32_t count = work->args[kernel];
@@ -165,9 +166,11 @@ static void check_workload(struct card *card, const struct workload *work)
 		uint32_t kernel = core < DRM_TT_KERNEL_COMPUTE ? core : DRM_TT_KERNEL_COMPUTE;
 		struct witness *witness = &seen[tile * WITNESS_PAGE / sizeof(*seen) + core];
 
-		if (witness->runs != NUM_WITNESSED || witness->sum != expected_sum(work, tile, kernel))
-			errx(EXIT_FAILED, "core %u of tile %u ran %u of %u launches, or saw wrong values",
-			     core, tile, witness->runs, NUM_WITNESSED);
+		if (witness->runs != NUM_WITNESSED ||
+		    witness->sum != expected_sum(work, tile, kernel))
+			errx(EXIT_FAILED,
+			     "core %u of tile %u ran %u of %u launches, or saw wrong values", core,
+			     tile, witness->runs, NUM_WITNESSED);
 	}
 	for (uint32_t i = 0; i < work->programs; i++)
 		tt_program_destroy(run.programs[i]);
@@ -226,7 +229,8 @@ double bench_launch_maxed(struct card *card)
 
 double bench_launch_unrecorded(struct card *card)
 {
-	return per_launch(card, (struct workload){ .programs = 1, .unrecorded = true }, NUM_LAUNCHES);
+	return per_launch(card, (struct workload){ .programs = 1, .unrecorded = true },
+			  NUM_LAUNCHES);
 }
 
 double bench_launch_new_code(struct card *card)

@@ -14,7 +14,8 @@ $(eval $(call tidy,selftests/firmware/probe.c,$(TIDY_RISCV) $(FW_INCLUDES)))
 
 FW_TEST_SOURCES := $(wildcard selftests/firmware/*_test.c)
 FW_TESTS := $(FW_TEST_SOURCES:%.c=$(B)/%)
-$(foreach source,$(FW_TEST_SOURCES),$(eval \
+$(foreach source,$(FW_TEST_SOURCES) selftests/firmware/round_trip.c,$(eval \
 	$(call program,$(B)/$(source:.c=),$(source) selftests/firmware/rig.c,$(FW_TEST_CFLAGS),-ldl)))
-$(FW_TESTS): | $(FW_PROBE) $(B)/firmware/tt_accel/blackhole.bin $(B)/lib/libttcard.so
+$(FW_TESTS) $(B)/selftests/firmware/round_trip: | $(FW_PROBE) \
+	$(B)/firmware/tt_accel/blackhole.bin $(B)/lib/libttcard.so
 TESTS_HOST += $(FW_TESTS)

@@ -19,8 +19,8 @@ static void expect(const struct rig_launch *launch)
 
 	for (u32 tile = 0; tile < tiles.width * tiles.height; tile++) {
 		for (u32 core = 0; core < TT_NUM_CORES; core++) {
-			struct probe_log *log =
-				&expected[tiles.y + tile / tiles.width][tiles.x + tile % tiles.width][core];
+			struct probe_log *log = &expected[tiles.y + tile / tiles.width]
+							 [tiles.x + tile % tiles.width][core];
 			u32 first = (core < TT_TRISC0 ? core : TT_TRISC0) * launch->num_args;
 
 			if (!(launch->program->core_mask >> core & 1))
@@ -28,7 +28,8 @@ static void expect(const struct rig_launch *launch)
 			log->runs++;
 			log->hash = probe_mix(log->hash, launch->value);
 			for (u32 i = 0; i < launch->num_args; i++)
-				log->hash = probe_mix(log->hash, rig_arg(launch->value, tile, first + i));
+				log->hash = probe_mix(log->hash,
+						      rig_arg(launch->value, tile, first + i));
 			if (launch->num_semaphores)
 				log->semaphore = launch->value;
 		}
@@ -161,10 +162,13 @@ static void random_work(struct rig_queue *queue, const struct tt_cmd_launch *pro
 			if (!below(4))
 				program = &programs[below(8)];
 		}
-		if (size)
-			rig_put(queue, &(struct tt_cmd_replay){ { TT_CMD_REPLAY, 0, 0 }, 0,
-								rig_upload(recording, size), size },
-				sizeof(struct tt_cmd_replay));
+		if (size) {
+			struct tt_cmd_replay replay = {
+				{ TT_CMD_REPLAY, 0, 0 }, 0, rig_upload(recording, size), size
+			};
+
+			rig_put(queue, &replay, sizeof(replay));
+		}
 		free(recording);
 		if (!below(8))
 			rig_ring(queue);
@@ -228,8 +232,8 @@ TEST_F(card, queues_outlive_a_neighbour_that_hangs_on_their_tiles)
 
 	for (u32 round = 0; round < 12; round++) {
 		for (u32 i = 0; i < NUM_QUEUES - 1; i++) {
-			rig_copy(&self->queues[i], rig_dram(2 << 28, 512, 0, RIG_BANKS), rig_host(host),
-				 1 + below(65536));
+			rig_copy(&self->queues[i], rig_dram(2 << 28, 512, 0, RIG_BANKS),
+				 rig_host(host), 1 + below(65536));
 			random_work(&self->queues[i], self->programs, area, 1);
 		}
 		rig_launch(victim, &(struct rig_launch){
@@ -266,7 +270,8 @@ TEST_F(card, all_queues_can_wait_for_tiles_at_once)
 
 TEST_F(card, a_hung_tile_blocks_only_those_that_need_it)
 {
-	struct rig_queue *hung = &self->queues[0], *all = &self->queues[1], *other = &self->queues[2];
+	struct rig_queue *hung = &self->queues[0], *all = &self->queues[1],
+			 *other = &self->queues[2];
 	struct tt_cmd_launch brisc = self->programs[0];
 
 	brisc.core_mask = 1 << TT_BRISC;
@@ -274,7 +279,8 @@ TEST_F(card, a_hung_tile_blocks_only_those_that_need_it)
 		.tiles = TILE(3, 3), .program = &brisc, .action = PROBE_HANG, .actors = 1 });
 	rig_ring(hung);
 	rig_run(20000);
-	launch(all, (struct rig_launch){ .tiles = RIG_GRID, .program = self->programs, .num_args = 1 });
+	launch(all,
+	       (struct rig_launch){ .tiles = RIG_GRID, .program = self->programs, .num_args = 1 });
 	rig_end(all);
 	rig_ring(all);
 	ASSERT_TRUE(RIG_AWAIT(queue_state(all) == TT_QUEUE_BLOCKED));
@@ -309,7 +315,8 @@ TEST_F(card, a_flood_delays_another_queue_by_one_launch)
 	rig_run(10000);
 
 	before = rig_log(0, 0, TT_BRISC).runs;
-	rig_launch(&self->queues[1], &(struct rig_launch){ .tiles = RIG_GRID, .program = self->programs });
+	rig_launch(&self->queues[1],
+		   &(struct rig_launch){ .tiles = RIG_GRID, .program = self->programs });
 	ASSERT_TRUE(rig_finish(&self->queues[1]));
 	EXPECT_EQ(before + 2, rig_log(0, 0, TT_BRISC).runs);
 }
@@ -340,7 +347,8 @@ TEST_F(card, a_fault_is_reported_for_its_own_job)
 	EXPECT_EQ(TT_FAULT_KERNEL, record->fault);
 	EXPECT_EQ(last_good, record->seq);
 	EXPECT_EQ(6, rig_log(5, 5, TT_BRISC).runs);
-	EXPECT_EQ(TT_CORE_FAULTED, rig_read(rig_node(5, 5), watch + offsetof(struct tt_watch, state)));
+	EXPECT_EQ(TT_CORE_FAULTED,
+		  rig_read(rig_node(5, 5), watch + offsetof(struct tt_watch, state)));
 	EXPECT_EQ(0x1234, rig_read(rig_node(5, 5), watch + offsetof(struct tt_watch, pc)));
 
 	ASSERT_TRUE(rig_reset(queue, queue->id));
@@ -403,7 +411,8 @@ TEST_F(card, commands_that_make_no_sense_are_faults)
 		rig_put(self->queues, cases[i].cmd, cases[i].size);
 		rig_end(self->queues);
 		rig_ring(self->queues);
-		ASSERT_TRUE(RIG_AWAIT(rig.status->queues[self->queues->id].fault == TT_FAULT_COMMAND));
+		ASSERT_TRUE(
+			RIG_AWAIT(rig.status->queues[self->queues->id].fault == TT_FAULT_COMMAND));
 		EXPECT_FALSE(rig_has_ended(self->queues));
 		ASSERT_TRUE(rig_reset(self->queues, self->queues->id));
 	}
@@ -412,7 +421,8 @@ TEST_F(card, commands_that_make_no_sense_are_faults)
 static struct tt_copy_side random_side(u32 addr, u32 size)
 {
 	u32 page_size = 1 + below(1 << (3 + below(12))), banks = 1 + below(RIG_BANKS);
-	struct tt_copy_side side = rig_dram(addr << 28, page_size, below(RIG_BANKS - banks + 1), banks);
+	struct tt_copy_side side =
+		rig_dram(addr << 28, page_size, below(RIG_BANKS - banks + 1), banks);
 
 	if (below(2) && page_size >= 16 && size < 100000) {
 		side.layout.memory = TT_LAYOUT_L1;
@@ -448,9 +458,12 @@ TEST_F(card, copies_and_fills_take_any_layout_and_alignment)
 		rig_copy(self->queues, a, rig_host(in + from), size);
 		rig_copy(self->queues, b, a, size);
 		if (round % 2)
-			rig_copy(self->queues, hole, (struct tt_copy_side){
-				.layout = { .memory = TT_LAYOUT_PATTERN, .addr = 0x01010101 * round },
-			}, length);
+			rig_copy(self->queues, hole,
+				 (struct tt_copy_side){
+					 .layout = { .memory = TT_LAYOUT_PATTERN,
+						     .addr = 0x01010101 * round },
+				 },
+				 length);
 		rig_copy(self->queues, rig_host(out + to), b, size);
 		ASSERT_TRUE(rig_finish(self->queues));
 

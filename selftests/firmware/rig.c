@@ -109,7 +109,8 @@ struct probe_log rig_log(u32 x, u32 y, u32 core)
 {
 	struct probe_log log;
 
-	card_read(aim(rig_node(x, y), rig.header.heap_base + core * sizeof(log)), &log, sizeof(log));
+	card_read(aim(rig_node(x, y), rig.header.heap_base + core * sizeof(log)), &log,
+		  sizeof(log));
 	return log;
 }
 
@@ -134,7 +135,8 @@ static void *load(const char *path, size_t *size)
 
 static void power_on(void)
 {
-	void *library = dlopen(getenv("TT_CARD_LIBRARY") ?: BUILD_DIR "/lib/libttcard.so", RTLD_NOW);
+	void *library =
+		dlopen(getenv("TT_CARD_LIBRARY") ?: BUILD_DIR "/lib/libttcard.so", RTLD_NOW);
 
 	if (!library)
 		errx(1, "%s", dlerror());
@@ -263,7 +265,9 @@ bool rig_reset(struct rig_queue *queue, u32 id)
 	struct tt_cmd_queue_reset reset = { .cmd.type = TT_CMD_QUEUE_RESET, .queue = id };
 
 	if (!queue->ring)
-		*queue = (struct rig_queue){ id, rig_alloc(RIG_RING_SIZE), FIRST_POSITION, FIRST_SEQ };
+		*queue = (struct rig_queue){
+			id, rig_alloc(RIG_RING_SIZE), FIRST_POSITION, FIRST_SEQ
+		};
 	reset.ring_addr = rig_bus(queue->ring);
 	reset.ring_size = RIG_RING_SIZE;
 	reset.position = queue->tail;
@@ -304,7 +308,7 @@ static u32 upload(const void *data, u32 size, u32 page_size, u32 banks)
 	dram_used += ALIGN(size / page_size * ALIGN(page_size, 64), 4096);
 	rig_copy(&rig.control, rig_dram(addr, page_size, 0, banks), rig_host(bounce), size);
 	if (!rig_finish(&rig.control))
-		errx(1, "an upload did not end");
+		errx(1, "a copy to DRAM did not end");
 	return addr;
 }
 

@@ -80,7 +80,7 @@ TEST_F(shutdown, dispatcher_first)
 		self->queues[i].tail = 0;
 		ASSERT_TRUE(rig_reset(&self->queues[i], self->queues[i].id));
 	}
-	/* These keep the prefetcher's reads on the link while the dispatcher, with no work, ends. */
+	/* These keep the prefetcher's reads on the link while the dispatcher ends. */
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		for (u32 size = 0; size < TT_CMD_MAX_SIZE; size += TT_CMD_ALIGN)
 			rig_put(&self->queues[i], &wait, sizeof(wait));
@@ -90,7 +90,8 @@ TEST_F(shutdown, dispatcher_first)
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		rig_ring(&self->queues[i]);
 
-	ASSERT_TRUE(RIG_AWAIT((before = credit(self->prefetcher, LINK_SERVANT)) & CREDIT_TERMINATED));
+	ASSERT_TRUE(
+		RIG_AWAIT((before = credit(self->prefetcher, LINK_SERVANT)) & CREDIT_TERMINATED));
 
 	ASSERT_TRUE(stops_for_good());
 	/* The prefetcher was still owed credit when the bit was already set, so it ended second. */
