@@ -36,7 +36,7 @@
 /* The most of a core's private RAM that the firmware takes, its own stack frames included. */
 #define TT_FIRMWARE_PRIVATE_SIZE 640
 /* The L1 that a program's image may take. */
-#define TT_KERNEL_CODE_SIZE	(208 * 1024)
+#define TT_KERNEL_CODE_SIZE	(200 * 1024)
 /* Anyone may write the sink and nobody reads it. It is aligned, at one address on all workers. */
 #define TT_SINK_SIZE		64
 

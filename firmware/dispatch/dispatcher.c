@@ -134,6 +134,7 @@ static void __cold start(void)
 		queues[id].id = id;
 		scratch->counters[id] = 0;
 	}
+	memset(scratch->resident_counts, 0, sizeof(scratch->resident_counts));
 	grid_mask = rect_mask((struct tt_rect){ 0, 0, params->grid_width, params->grid_height });
 
 	feed_init();

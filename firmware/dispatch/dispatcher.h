@@ -122,6 +122,7 @@ struct l1_scratch {
 	u32 counters[TT_MAX_QUEUES];	/* that SIGNAL sets */
 	struct resident residents[MAX_RESIDENTS];
 	u8 resident_hints[256];
+	u8 resident_counts[256];	/* by the low byte of the program's id */
 };
 
 #define scratch		((struct l1_scratch *)SERVICE_SCRATCH)

@@ -26,6 +26,8 @@ static const struct resident *find(u32 program_id, u32 mask)
 
 	if (*hint < num_residents && matches(&scratch->residents[*hint], program_id, mask))
 		return &scratch->residents[*hint];
+	if (!scratch->resident_counts[(u8)program_id])
+		return NULL;
 	for (u32 i = 0; i < num_residents; i++) {
 		if (matches(&scratch->residents[i], program_id, mask)) {
 			*hint = i;
@@ -40,6 +42,7 @@ static u32 evict(u32 index)
 {
 	u32 fence = feed_is_pending(scratch->residents[index].ticket) ? CHUNK_FENCE : 0;
 
+	scratch->resident_counts[(u8)scratch->residents[index].program_id]--;
 	scratch->residents[index] = scratch->residents[--num_residents];
 	image_at_hand.mask = 0;
 	return fence;
@@ -77,6 +80,7 @@ static u32 load(const struct tt_cmd_launch *cmd, u32 mask)
 			 min(NOC_MAX_PACKET, size - done), mask);
 
 	*hint_for(cmd->program_id, mask) = num_residents;
+	scratch->resident_counts[(u8)cmd->program_id]++;
 	scratch->residents[num_residents++] =
 		(struct resident){ cmd->program_id, mask, start, start + size, feed_queued };
 	return feed_queued;

@@ -439,8 +439,8 @@ static noinline void __noreturn serve_row(u32 buffer)
 
 		for (;;) {
 			/* The order lands whole, so where is as new as the what read before it. */
-			struct watch *watch = await_event(
-				count, (what = order->what, where = order->where, what));
+			struct watch *watch = await_event(count, (what = order->what,
+								  where = order->where, what));
 
 			if (count < COUNT_DONE)
 				break;

@@ -14,7 +14,7 @@
 #define WORKER_STAGING		0x12000	/* launch commands, placed by the dispatcher */
 #define WORKER_STAGING_SIZE	0x10000
 #define WORKER_CODE_BASE	0x22000
-#define WORKER_HEAP_BASE	0x56000
+#define WORKER_HEAP_BASE	0x54000
 #define WORKER_CODE_SIZE	(WORKER_HEAP_BASE - WORKER_CODE_BASE)
 
 #endif

@@ -411,8 +411,8 @@ TEST_F(card, commands_that_make_no_sense_are_faults)
 		rig_put(self->queues, cases[i].cmd, cases[i].size);
 		rig_end(self->queues);
 		rig_ring(self->queues);
-		ASSERT_TRUE(
-			RIG_AWAIT(rig.status->queues[self->queues->id].fault == TT_FAULT_COMMAND));
+		ASSERT_TRUE(RIG_AWAIT(rig.status->queues[self->queues->id].fault));
+		EXPECT_EQ(TT_FAULT_COMMAND, rig.status->queues[self->queues->id].fault);
 		EXPECT_FALSE(rig_has_ended(self->queues));
 		ASSERT_TRUE(rig_reset(self->queues, self->queues->id));
 	}

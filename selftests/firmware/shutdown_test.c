@@ -90,8 +90,8 @@ TEST_F(shutdown, dispatcher_first)
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		rig_ring(&self->queues[i]);
 
-	ASSERT_TRUE(
-		RIG_AWAIT((before = credit(self->prefetcher, LINK_SERVANT)) & CREDIT_TERMINATED));
+	ASSERT_TRUE(RIG_AWAIT((before = credit(self->prefetcher, LINK_SERVANT)) &
+			      CREDIT_TERMINATED));
 
 	ASSERT_TRUE(stops_for_good());
 	/* The prefetcher was still owed credit when the bit was already set, so it ended second. */
