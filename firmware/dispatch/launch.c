@@ -227,9 +227,17 @@ noinline bool __hot launch_follow(struct queue *queue)
 	enum start start;
 	u32 word, mask;
 
-	if (unlikely(queue->halted || queue->mask || !queue->serial || !keeps_tiles(queue)))
+	if (unlikely(queue->halted || queue->mask || !queue->serial))
 		return false;
-	mask = slots[queue->last_slot].tiles.mask;
+	if (likely(keeps_tiles(queue))) {
+		mask = slots[queue->last_slot].tiles.mask;
+	} else {
+		/* After a long launch: go on at once if nobody else has come for any tile. */
+		if (busy_slots || first_waiter || queue->foretold != queue->command)
+			return false;
+		cmd = queue_command(queue, 0);
+		mask = rect_mask(cmd->tiles);
+	}
 	do {
 		if (unlikely(!queue->foretold))
 			return false;
@@ -241,10 +249,16 @@ noinline bool __hot launch_follow(struct queue *queue)
 		    !image_is_there(queue, cmd->program_id, mask))
 			return false;
 
-		start = queue_may_overlap(queue, HEADER_FLAGS(word)) ? START_PIPELINED :
-								       START_ARMED;
+		if (unlikely(!queue->slots))
+			start = START_ALONE;
+		else if (queue_may_overlap(queue, HEADER_FLAGS(word)))
+			start = START_PIPELINED;
+		else
+			start = START_ARMED;
 		if (window_is_full(queue) || (start == START_ARMED && !queue->brief))
 			break;
+		if (unlikely(feed_is_pending(queue->ticket)))
+			return false;
 		send_launch(queue, start, mask, order_tiles(mask));
 	} while (!window_is_full(queue));
 
