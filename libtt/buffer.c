@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -76,8 +77,22 @@ int tt_buffer_create(struct tt_device *dev, const struct tt_buffer_config *confi
 	return ret;
 }
 
+static int compare_handles(const void *a, const void *b)
+{
+	uint32_t left = ((const struct tt_buffer *)a)->info.handle;
+	uint32_t right = ((const struct tt_buffer *)b)->info.handle;
+
+	return (left > right) - (left < right);
+}
+
+static int share_locked(struct tt_buffer *buffer)
+{
+	return tsearch(buffer, &buffer->object.dev->shared, compare_handles) ? 0 : tt_fail_memory();
+}
+
 static void free_buffer(struct tt_buffer *buffer)
 {
+	tdelete(buffer, &buffer->object.dev->shared, compare_handles);
 	tt_check_remove_locked(buffer);
 	if (buffer->map)
 		munmap(buffer->map, buffer->info.size);
@@ -155,33 +170,31 @@ int tt_buffer_export(struct tt_buffer *buffer)
 
 	if (ret)
 		return ret;
+	pthread_mutex_lock(&dev->lock);
+	ret = share_locked(buffer);
+	pthread_mutex_unlock(&dev->lock);
+	if (ret)
+		return ret;
 	if (drmPrimeHandleToFD(dev->fd, buffer->info.handle, DRM_CLOEXEC | access, &fd))
 		return tt_fail_errno("cannot export a buffer");
-
-	pthread_mutex_lock(&dev->lock);
-	LIST_REMOVE(&buffer->object, link);
-	LIST_INSERT_HEAD(&dev->shared, &buffer->object, link);
-	pthread_mutex_unlock(&dev->lock);
 	return fd;
 }
 
 /* DRM gives a file one handle for a dma-buf, however often it is imported. */
 static int import_locked(struct tt_device *dev, int fd, struct tt_buffer **out)
 {
-	struct tt_buffer *buffer;
-	struct tt_object *object;
+	struct tt_buffer *buffer, **known;
 	uint32_t handle;
 	int ret;
 
 	if (drmPrimeFDToHandle(dev->fd, fd, &handle))
 		return tt_fail_errno("cannot import descriptor %d as a dma-buf", fd);
-	LIST_FOREACH(object, &dev->shared, link) {
-		buffer = (struct tt_buffer *)object;
-		if (buffer->info.handle == handle) {
-			buffer->references++;
-			*out = buffer;
-			return 0;
-		}
+	known = (struct tt_buffer **)tfind(&(struct tt_buffer){ .info.handle = handle },
+					   &dev->shared, compare_handles);
+	if (known) {
+		(*known)->references++;
+		*out = *known;
+		return 0;
 	}
 
 	ret = wrap_handle(dev, handle, &buffer);
@@ -189,12 +202,12 @@ static int import_locked(struct tt_device *dev, int fd, struct tt_buffer **out)
 		return ret;
 	buffer->dma_buf = fcntl(fd, F_DUPFD_CLOEXEC, 0);
 	ret = buffer->dma_buf < 0 ? tt_fail_errno("cannot keep the dma-buf open") :
-				    tt_check_add_locked(buffer);
+				    share_locked(buffer) ?: tt_check_add_locked(buffer);
 	if (ret) {
 		free_buffer(buffer);
 		return ret;
 	}
-	LIST_INSERT_HEAD(&dev->shared, &buffer->object, link);
+	LIST_INSERT_HEAD(&dev->objects, &buffer->object, link);
 	*out = buffer;
 	return 0;
 }

@@ -249,8 +249,7 @@ static int list_buffers_locked(struct tt_device *dev)
 		STAILQ_INIT(&list->draining);
 		__atomic_store_n(&dev->check_list, list, __ATOMIC_RELAXED);
 	}
-	return (list->last ? 0 : add_page(dev, list)) ?: add_existing(&dev->objects) ?:
-	       add_existing(&dev->shared);
+	return (list->last ? 0 : add_page(dev, list)) ?: add_existing(&dev->objects);
 }
 
 void tt_check_close(struct tt_device *dev)

@@ -225,7 +225,6 @@ void tt_close(struct tt_device *dev)
 		return;
 	destroy_all(&dev->queues);
 	destroy_all(&dev->objects);
-	destroy_all(&dev->shared);
 	tt_check_close(dev);
 	tt_records_close(dev);
 	close(dev->fd);

@@ -33,11 +33,11 @@ struct tt_device {
 	struct tt_print_config print_defaults;
 	struct tt_reader *reader;	/* of records; set once, under the lock */
 	bool reading;			/* its thread has been started */
-	pthread_mutex_t lock;		/* guards the lists, and each buffer's map and references */
+	pthread_mutex_t lock;		/* guards what follows, and buffers' maps and references */
 	struct tt_check_list *check_list;	/* once it has had a checked program */
 	struct tt_object_list queues;
 	struct tt_object_list objects;
-	struct tt_object_list shared;	/* buffers that an import may find again */
+	void *shared;			/* tsearch() tree of buffers that an import may find */
 };
 
 struct tt_buffer {

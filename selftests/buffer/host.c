@@ -129,6 +129,30 @@ TEST_F(host, each_import_is_destroyed_separately)
 	check_shared(_metadata, self, second, map);
 }
 
+TEST_F(host, an_import_finds_its_own_buffer_among_many)
+{
+	struct tt_buffer *buffers[24], *imported;
+	const int count = sizeof(buffers) / sizeof(buffers[0]);
+	int fds[sizeof(buffers) / sizeof(buffers[0])];
+
+	for (int i = 0; i < count; i++) {
+		buffers[i] = test_buffer(self->dev, in_host);
+		fds[i] = tt_buffer_export(buffers[i]);
+		ASSERT_OK(fds[i]);
+	}
+	/* These give their handles to one another. */
+	for (int i = 0; i < count; i += 3)
+		tt_buffer_destroy(buffers[i]);
+	for (int i = count - 3; i >= 0; i -= 3)
+		ASSERT_OK(tt_buffer_import(self->dev, fds[i], &buffers[i]));
+
+	for (int i = 0; i < count; i++) {
+		ASSERT_OK(tt_buffer_import(self->dev, fds[i], &imported));
+		EXPECT_EQ(buffers[i], imported);
+		close(fds[i]);
+	}
+}
+
 TEST_F(host, only_host_buffers_are_shared)
 {
 	struct tt_buffer *dram = test_buffer(self->dev, in_dram), *none;
