@@ -254,6 +254,7 @@ void libttsim_pci_mem_rd_bytes(uint64_t addr, void *buf, uint32_t size)
 {
 	struct aim aim;
 
+	card.stats[STAT_HOST_READS]++;
 	memset(buf, 0xff, size);
 	if (!card_answers() || card.faults[FAULT_ALL_ONES])
 		return;
@@ -271,6 +272,7 @@ void libttsim_pci_mem_wr_bytes(uint64_t addr, const void *buf, uint32_t size)
 {
 	struct aim aim;
 
+	card.stats[STAT_HOST_WRITES]++;
 	if (!card_answers())
 		return;
 	if (!find_aim(addr, size, &aim)) {

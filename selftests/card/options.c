@@ -21,6 +21,8 @@ static const char *const statistic_names[STATS] = {
 	[STAT_MULTICASTS] = "multicasts",
 	[STAT_CROSSED_MULTICASTS] = "crossed-multicasts",
 	[STAT_REFUSALS] = "refusals",
+	[STAT_HOST_READS] = "host-reads",
+	[STAT_HOST_WRITES] = "host-writes",
 };
 
 static bool parse(const char *text, uint64_t max, uint64_t *value)
