@@ -35,6 +35,8 @@ run-check-sanitize:
 run-bench: all
 	$(Q)$(VM) --uid 1000 --icount -- tt-bench </dev/null
 	$(Q)$(B)/selftests/firmware/round_trip
+	$(Q)$(VM) --uid 1000 --icount -- $(B)/bin/tt-scale </dev/null
+	$(Q)selftests/bench/scale/mmio.sh $(B)/bin
 
 # Makes build/selftests/ what Linux's "make install" leaves: a tree with run_kselftest.sh.
 kselftest-tree: all $(TEST_NEEDS) $(LINUX_SOURCE)/done
