@@ -34,7 +34,8 @@ struct list_page {
 
 /*
  * The device's lock guards it. A destroyed buffer lasts until earlier work has ended, so its slot
- * goes to @destroyed, then to @draining until every queue has reached its needed_seq, then to @free.
+ * goes to @destroyed, then to @draining until every queue has reached its needed_seq, and is
+ * then free.
  */
 struct tt_check_list {
 	uint64_t first;		/* bus address */
@@ -47,7 +48,9 @@ struct tt_check_list {
 /* The mapping keeps the page, and the handle lasts until the device is closed. */
 static int map_page(struct tt_device *dev, struct list_page *page, uint64_t *bus_addr)
 {
-	struct drm_tt_bo_create create = { .size = TT_HOST_PAGE_SIZE, .memory = DRM_TT_MEMORY_HOST };
+	struct drm_tt_bo_create create = {
+		.size = TT_HOST_PAGE_SIZE, .memory = DRM_TT_MEMORY_HOST,
+	};
 	struct drm_tt_bo_info info = {};
 	struct tt_layout layout;
 	int ret = tt_ioctl(dev, DRM_IOCTL_TT_BO_CREATE, &create);
@@ -127,6 +130,7 @@ static uint64_t bank_size(const struct tt_layout *layout)
 
 static void describe(const struct drm_tt_bo_info *info, struct tt_check_buffer *entry)
 {
+	uint8_t access = info->flags & DRM_TT_BO_READ_ONLY ? TT_CHECK_READ_ONLY : 0;
 	struct tt_layout layout;
 	uint64_t size;
 
@@ -144,9 +148,7 @@ static void describe(const struct drm_tt_bo_info *info, struct tt_check_buffer *
 	else
 		entry->where = layout.addr_hi;
 	/* A running kernel may be reading, so the entry comes alive last. */
-	__atomic_store_n(&entry->flags,
-			 TT_CHECK_LIVE | (info->flags & DRM_TT_BO_READ_ONLY ? TT_CHECK_READ_ONLY : 0),
-			 __ATOMIC_RELEASE);
+	__atomic_store_n(&entry->flags, TT_CHECK_LIVE | access, __ATOMIC_RELEASE);
 }
 
 int tt_check_add_locked(struct tt_buffer *buffer)
@@ -269,8 +271,9 @@ static int parse_delays(char *words, struct tt_check_config *config, uint32_t *c
 {
 	enum { X = TT_CHECK_DELAYS, Y, BRISC, NCRISC };
 	static char *const keys[] = {
-		[TT_NOC_OP_READ] = "read", [TT_NOC_OP_WRITE] = "write", [TT_NOC_OP_ATOMIC] = "atomic",
-		[X] = "x", [Y] = "y", [BRISC] = "brisc", [NCRISC] = "ncrisc", NULL
+		[TT_NOC_OP_READ] = "read", [TT_NOC_OP_WRITE] = "write",
+		[TT_NOC_OP_ATOMIC] = "atomic", [X] = "x", [Y] = "y",
+		[BRISC] = "brisc", [NCRISC] = "ncrisc", NULL
 	};
 
 	while (*words) {

@@ -125,8 +125,8 @@ static int read_sections(const struct loader *loader, Elf *elf, const GElf_Ehdr 
 			       elf_strptr(elf, header->e_shstrndx, entry.sh_name) : NULL;
 		if (name && !strcmp(name, TT_CHECK_SECTION) && entry.sh_size) {
 			image->check_offset = entry.sh_addr - header->e_entry;
-			if ((uint64_t)image->check_offset + sizeof(struct tt_check_config) > image->size)
-				return refuse_broken(loader, "its checks' settings are out of place");
+			if (image->check_offset + sizeof(struct tt_check_config) > image->size)
+				return refuse_broken(loader, "a section is out of place");
 		}
 		if (!name || strcmp(name, ".tt_names") != 0 || !entry.sh_size || image->names)
 			continue;

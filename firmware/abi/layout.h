@@ -37,7 +37,7 @@ enum tt_layout_memory {
 
 struct tt_layout {
 	u32 addr;		/* of the first page, in every bank */
-	u32 addr_hi;
+	u32 addr_hi;		/* or, where it has no use, see TT_LAYOUT_PAGES() */
 	u32 page_size;
 	u32 stride;		/* page_size, padded */
 	u8 memory;		/* enum tt_layout_memory */

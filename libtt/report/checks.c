@@ -93,15 +93,20 @@ static void word_rule(FILE *out, const uint32_t *detail)
 		fputs("atomics work only in a tile's L1", out);
 		break;
 	case TT_NOC_RULE_RECTANGLE:
-		fputs(figure ? "the rectangle wraps round the chip's edge and covers the dispatch tiles; NoC 0 starts at the lesser corner, and NoC 1 at the greater" :
-			       "a corner of the rectangle is not a working worker tile", out);
+		if (figure)
+			fprintf(out,
+				"the rectangle wraps round the chip's edge and covers the dispatch tiles; this NoC starts at the %s corner",
+				TT_NOC_WHAT_NOC(what) ? "greater" : "lesser");
+		else
+			fputs("a corner of the rectangle is not a working worker tile", out);
 		break;
 	case TT_NOC_RULE_RECEIVERS:
 		fprintf(out, "the call claims %u receiver%s, but the rectangle has %u",
-			detail[TT_NOC_DETAIL_ADDR_HI], plural(detail[TT_NOC_DETAIL_ADDR_HI]), figure);
+			detail[TT_NOC_DETAIL_ADDR_HI], plural(detail[TT_NOC_DETAIL_ADDR_HI]),
+			figure);
 		break;
 	case TT_NOC_RULE_FIRMWARE:
-		fputs("it would overwrite the firmware, or the arguments or code that it holds", out);
+		fputs("it would overwrite the firmware, arguments or code", out);
 		break;
 	case TT_NOC_RULE_MAILBOX:
 		fputs("it would overwrite the firmware's mailbox", out);
@@ -126,8 +131,9 @@ static void word_transfer(FILE *out, const uint32_t *detail)
 	uint32_t what = detail[TT_NOC_DETAIL_WHAT], op = TT_NOC_WHAT_OP(what);
 	uint32_t size = detail[TT_NOC_DETAIL_SIZE], local = detail[TT_NOC_DETAIL_LOCAL];
 
-	fprintf(out, "was refused %s %s of %u byte%s on NoC %u ", op == TT_NOC_OP_ATOMIC ? "an" : "a",
-		ops[op].name, size, plural(size), TT_NOC_WHAT_NOC(what));
+	fprintf(out, "was refused %s %s of %u byte%s on NoC %u ",
+		op == TT_NOC_OP_ATOMIC ? "an" : "a", ops[op].name, size, plural(size),
+		TT_NOC_WHAT_NOC(what));
 	if (op == TT_NOC_OP_READ) {
 		fputs("from ", out);
 		word_remote(out, op, detail);
@@ -173,8 +179,8 @@ bool tt_word_check(FILE *out, uint32_t fault, const uint32_t *detail)
 			detail[1], plural(detail[1]), detail[0], detail[2]);
 		break;
 	case TT_CORE_FAULT_CB_PUSH:
-		fprintf(out, "pushed %u page%s to circular buffer %u, but had reserved %u", detail[1],
-			plural(detail[1]), detail[0], detail[2]);
+		fprintf(out, "pushed %u page%s to circular buffer %u, but had reserved %u",
+			detail[1], plural(detail[1]), detail[0], detail[2]);
 		break;
 	case TT_CORE_FAULT_CB_UNDEFINED:
 		fprintf(out, "used circular buffer %u, which the program does not have", detail[0]);

@@ -137,6 +137,29 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 /* The harness ends a test with _exit() or abort(), so a child waits to do the removing. */
+char *test_report_text(struct tt_report *report, enum tt_report_format format)
+{
+	char *text, *kept;
+	size_t size;
+	FILE *file = open_memstream(&text, &size);
+
+	if (!file || tt_report_write(report, file, format) || fclose(file))
+		errx(1, "cannot write a report: %s", tt_error());
+	tt_report_destroy(report);
+	kept = test_format("%s", text);
+	free(text);
+	return kept;
+}
+
+char *test_report(struct tt_queue *queue)
+{
+	struct tt_report *report;
+
+	if (tt_report_get(queue, &report))
+		errx(1, "no report: %s", tt_error());
+	return test_report_text(report, TT_REPORT_TEXT);
+}
+
 void test_enter_scratch_folder(void)
 {
 	char *folder = test_format("%s/tt-test-XXXXXX", getenv("TMPDIR") ?: "/tmp");

@@ -22,6 +22,9 @@ struct tt_buffer *test_buffer(struct tt_device *dev, struct tt_buffer_config con
 struct tt_program *test_program(struct tt_device *dev, struct tt_program_config config);
 /* A copy of a whole buffer. */
 void *test_contents(struct tt_queue *queue, struct tt_buffer *buffer);
+/* A report as text, which destroys it; and that of a queue's last failure. */
+char *test_report_text(struct tt_report *report, enum tt_report_format format);
+char *test_report(struct tt_queue *queue);
 
 /* Make a new folder the current one, until the test ends and removes it. */
 void test_enter_scratch_folder(void);

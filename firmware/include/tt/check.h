@@ -188,6 +188,7 @@ TT_INLINE void tt_check_cb_move(u32 cb, enum tt_cb_end end, u32 pages, u16 count
 	if (!TT_CHECK)
 		return;
 
+	u32 reg = STREAM_REG(cb, end == TT_CB_BACK ? STREAM_RECEIVED : STREAM_ACKED);
 	u32 granted = tt_checker->granted[cb][end];
 
 	if (tt_unlikely(pages > granted))
@@ -195,12 +196,14 @@ TT_INLINE void tt_check_cb_move(u32 cb, enum tt_cb_end end, u32 pages, u16 count
 			 tt_here(), cb, pages, granted);
 	tt_checker->granted[cb][end] = granted - pages;
 	/* A compute core's own counts reach the registers late. */
-	if (TT_IS_DATA_MOVEMENT &&
-	    (u16)reg_read(STREAM_REG(cb, end == TT_CB_BACK ? STREAM_RECEIVED : STREAM_ACKED)) != count)
+	if (TT_IS_DATA_MOVEMENT && (u16)reg_read(reg) != count)
 		tt_fault(TT_CORE_FAULT_CB_SHARED, tt_here(), cb, end, 0);
 }
 
-TT_INLINE void tt_check_pause(void)
+/**
+ * PAUSE() - In a checked kernel, wait until the host lets this core go on
+ */
+TT_INLINE void PAUSE(void)
 {
 	if (!TT_CHECK)
 		return;
@@ -208,11 +211,6 @@ TT_INLINE void tt_check_pause(void)
 	while (tt_l1_poll((u32)&tt_env->watch->wait) == TT_WAIT_PAUSE)
 		tt_wait_poll();
 }
-
-/**
- * PAUSE() - In a checked kernel, wait until the host lets this core go on
- */
-#define PAUSE() tt_check_pause()
 
 /**
  * WATCHER_RING_BUFFER_PUSH() - Keep a word among this core's latest, which reports show

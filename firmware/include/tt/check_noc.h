@@ -184,7 +184,7 @@ TT_OUTLINE void tt_check_register(bool writes, u32 tiles, u32 addr, u32 size)
 		tt_check_refuse(TT_NOC_RULE_OUTSIDE, 0);
 }
 
-/* The far end. A read may see all of the card, but the IOMMU would stop one of other host memory. */
+/* The far end. A read may see all of the card, but of the host only what the IOMMU lets it. */
 TT_OUTLINE void tt_check_remote(bool writes, u32 where, u64 addr, u32 size)
 {
 	if (tt_unlikely(!where)) {
@@ -201,7 +201,7 @@ TT_OUTLINE void tt_check_remote(bool writes, u32 where, u64 addr, u32 size)
 TT_INLINE void tt_check_delay(enum tt_noc_op op)
 {
 	if (tt_unlikely(!tt_noc_checker->live))
-		clock_wait(tt_check_config.delay[op == TT_NOC_OP_POSTED_WRITE ? TT_NOC_OP_WRITE : op]);
+		clock_wait(tt_check_config.delay[op < TT_CHECK_DELAYS ? op : TT_NOC_OP_WRITE]);
 }
 
 /* Note the barrier that a transfer needs. */
@@ -265,15 +265,15 @@ TT_INLINE void tt_check_transfer(u32 noc, u32 ctrl, u32 node, u64 addr, u32 loca
 	if (!TT_CHECKS_NOC)
 		return;
 
-	bool likely;
+	bool usual;
 
 	if (ctrl & NIU_CTRL_WRITE) {
 		TT_ADD_HOOK(tt_check_ready, tt_check_prefetch);
-		likely = tt_check_likely_write(noc, node, addr, local, size);
+		usual = tt_check_likely_write(noc, node, addr, local, size);
 	} else {
-		likely = tt_check_likely_read(noc, node, addr, local, size);
+		usual = tt_check_likely_read(noc, node, addr, local, size);
 	}
-	if (tt_unlikely(!likely))
+	if (tt_unlikely(!usual))
 		tt_check_unicast(addr, node, local, size, noc, tt_check_op(ctrl));
 	tt_check_owe(noc, tt_check_op(ctrl), id);
 }
@@ -386,7 +386,7 @@ TT_INLINE void tt_check_barrier(u32 noc, u32 counter, u32 ids)
 			     counter == NIU_WRITE_ACKS ? TT_NOC_OP_WRITE : TT_NOC_OP_ATOMIC, ids);
 }
 
-/* As the kernel returns. This goes by its calls, so data that happens to have landed hides nothing. */
+/* As the kernel returns. This goes by its calls, so data that has landed hides nothing. */
 TT_INLINE void tt_check_nothing_owed(u32 noc)
 {
 	for (u32 op = 0; TT_CHECKS_NOC && op <= TT_NOC_OP_POSTED_WRITE; op++) {

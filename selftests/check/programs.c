@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The checks as users meet them: in ttctl run, and in the examples, where they must stay silent. */
+#include "tt_test.h"
+
+static struct test_output run_checked(const char *source)
+{
+	test_enter_scratch_folder();
+	test_write_file("broken.c", source, strlen(source));
+	return test_run(test_built("bin/ttctl"), "run", "broken.c", "--check", "--cb", "0:2:1024");
+}
+
+TEST(ttctl_reports_a_bad_transfer)
+{
+	struct test_output run = run_checked(
+		"#include <tt/kernel.h>\n"
+		"void kernel_main(void)\n"
+		"{\n"
+		"	DPRINT(\"before\\n\");\n"
+		"	noc_async_write(get_write_ptr(0), get_noc_addr(2, 3, 0x100), 48);\n"
+		"	noc_async_write_barrier();\n"
+		"}\n");
+
+	EXPECT_EQ(1, run.status);
+	EXPECT_CONTAINS(run.out, "before");
+	EXPECT_CONTAINS(run.err, "Tile (0,0)");
+	EXPECT_CONTAINS(run.err, "broken.c:5 ");
+	EXPECT_CONTAINS(run.err, "write of 48 bytes");
+	EXPECT_CONTAINS(run.err, "to 0x100 on NoC (2,3): it would overwrite the firmware");
+}
+
+TEST(ttctl_reports_a_missing_barrier)
+{
+	struct test_output run = run_checked(
+		"#include <tt/kernel.h>\n"
+		"void kernel_main(void)\n"
+		"{\n"
+		"	static u32 words[16] __attribute__((aligned(16)));\n"
+		"	noc_async_read(get_noc_addr(get_write_ptr(0)), (u32)words, 64);\n"
+		"}\n");
+
+	EXPECT_EQ(1, run.status);
+	EXPECT_CONTAINS(run.err, "broken.c:5 ");
+	EXPECT_CONTAINS(run.err, "call noc_async_read_barrier()");
+}
+
+/* Prints are always on. */
+#define RUNS_CLEAN(name, example, ...)							\
+	TEST_F_TIMEOUT(examples, name, 120)						\
+	{										\
+		struct test_output run =						\
+			test_run(test_built("examples/" example), "--check", ##__VA_ARGS__); \
+											\
+		EXPECT_EQ(0, run.status);						\
+		EXPECT_STREQ("", run.err);						\
+	}										\
+	struct test_output
+
+FIXTURE(examples) {
+};
+
+FIXTURE_SETUP(examples)
+{
+	setenv("TT_PROFILE", "1", 1);
+}
+
+FIXTURE_TEARDOWN(examples)
+{
+}
+
+RUNS_CLEAN(loopback, "loopback");
+RUNS_CLEAN(vecadd, "vecadd");
+RUNS_CLEAN(eltwise, "eltwise", "--tiles", "140");
+RUNS_CLEAN(sfpu, "sfpu", "--tiles", "8");
+RUNS_CLEAN(mop_probe, "mop-probe", "0x110", "0x1249");
+RUNS_CLEAN(batchnorm, "batchnorm", "--shape", "2,3,40,70", "--cores", "7");
+RUNS_CLEAN(batchnorm_training, "batchnorm", "--shape", "2,3,40,70", "--training", "--dtype", "fp32",
+	   "--fetch-in", "writer");
+RUNS_CLEAN(matmul_single, "matmul", "--mode", "single", "--m", "64", "--n", "64", "--k", "96");
+RUNS_CLEAN(matmul_multi, "matmul", "--mode", "multi", "--m", "96", "--n", "64", "--k", "64");
+RUNS_CLEAN(matmul_multicast, "matmul", "--m", "200", "--n", "170", "--k", "130");
+RUNS_CLEAN(remote_cb_matmul, "remote-cb-matmul", "--m", "32", "--k", "2048", "--n", "128",
+	   "--num-blocks", "8", "--cb-num-blocks", "10", "--cb-padding", "256", "--num-tests", "1",
+	   "--data-type", "1", "--num-receivers", "2", "--num-layers", "15");
+
+TEST_HARNESS_MAIN

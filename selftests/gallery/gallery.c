@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Small broken kernels, and the facts that the report of each must name. */
+#include "kernels/scene.h"
+#include "tt_test.h"
+
+#define FOLDER		"selftests/gallery/kernels/"
+#define L1_END		0x180000
+#define SCRATCH_TILES	tt_tiles(0, 0, 4, 4)
+/* Where the broken kernel runs, and its neighbour. */
+#define TILE_X		2
+#define TILE_Y		1
+
+TT_FIXTURE(gallery);
+
+struct scene {
+	struct tt_buffer *dram;
+	struct tt_buffer *l1;
+	uint32_t dram_addr;
+	uint32_t scratch;
+	const char *neighbour;
+	const struct drm_tt_device *info;
+	struct tt_program_config config;
+	struct drm_tt_tiles tiles;
+};
+
+static const char *noc_position(const struct drm_tt_device *info, int x, int y)
+{
+	return test_format("NoC (%u,%u)", info->noc_x[x], info->noc_y[y]);
+}
+
+static struct scene set_scene(struct tt_device *dev)
+{
+	static const struct tt_cb cbs[] = {
+		{ .index = 0, .format = TT_FORMAT_BF16, .num_pages = 2,
+		  .page_size = SCENE_PAGE_SIZE },
+		{ .index = 1, .format = TT_FORMAT_BF16, .num_pages = 4,
+		  .page_size = SCENE_PAGE_SIZE },
+	};
+
+	/* L1 is given out from the top. This keeps the scratch buffer's end from being L1's. */
+	test_buffer(dev, (struct tt_buffer_config){
+		.memory = DRM_TT_MEMORY_L1, .size = 1024, .page_size = 1024,
+		.tiles = tt_tiles(0, 0, 1, 1) });
+
+	struct scene scene = {
+		.dram = test_buffer(dev, (struct tt_buffer_config){
+			.size = DRAM_PAGES * SCENE_PAGE_SIZE, .page_size = SCENE_PAGE_SIZE }),
+		.l1 = test_buffer(dev, (struct tt_buffer_config){
+			.memory = DRM_TT_MEMORY_L1, .size = 16 * SCRATCH_SIZE,
+			.page_size = SCRATCH_SIZE, .tiles = SCRATCH_TILES }),
+		.info = tt_device_info(dev),
+		.config = { .cbs = cbs, .num_cbs = 2, .num_semaphores = 1 },
+		.tiles = tt_tiles(TILE_X, TILE_Y, 1, 1),
+	};
+
+	scene.dram_addr = tt_buffer_info(scene.dram)->address;
+	scene.scratch = tt_buffer_info(scene.l1)->address;
+	scene.neighbour = noc_position(scene.info, TILE_X + 1, TILE_Y);
+	return scene;
+}
+
+static int blamed_line(struct tt_kernel source)
+{
+	const char *mark = memmem(source.data, source.end - source.data, "/* blamed */", 12);
+	int line = 1;
+
+	for (const char *c = source.data; c < mark; c++)
+		line += *c == '\n';
+	return mark ? line : 0;
+}
+
+/* @facts are on the line of @core, and no buffer has changed. Returns the whole report. */
+static char *expect_report(struct __test_metadata *_metadata, FIXTURE_DATA(gallery) *self,
+			   const struct scene *scene, struct tt_kernel source, const char *core,
+			   const char *facts)
+{
+	size_t dram_size = tt_buffer_info(scene->dram)->size, l1_size = 16 * SCRATCH_SIZE;
+	void *in_dram = test_random_bytes(dram_size), *in_l1 = test_random_bytes(l1_size);
+	uint32_t accessor[DRM_TT_ACCESSOR_WORDS], own[16][2] = {};
+	struct tt_args args = { accessor, own[0], ARRAY_SIZE(accessor), 2 };
+	char *report, *line;
+
+	tt_buffer_accessor(scene->dram, accessor);
+	for (int tile = 0; tile < 16; tile++)
+		own[tile][0] = scene->scratch;
+	tt_batch_write(self->batch, scene->dram, 0, in_dram, dram_size, 0);
+	tt_batch_write(self->batch, scene->l1, 0, in_l1, l1_size, 0);
+	tt_batch_launch(self->batch, &(struct tt_launch){
+		test_program(self->dev, scene->config), scene->tiles, args, args, args, 0 });
+	ASSERT_EQ(-EREMOTEIO, tt_submit_and_wait(self->queue, self->batch));
+
+	report = test_report(self->queue);
+	EXPECT_CONTAINS(report, test_format("\nTile (%d,%d), %s,", TILE_X, TILE_Y,
+					    noc_position(scene->info, TILE_X, TILE_Y)));
+	line = strstr(report, test_format("\n  %s ", core));
+	ASSERT_NE(NULL, line)
+		TH_LOG("no %s in: %s", core, report);
+	line = test_format("%.*s", (int)strcspn(line + 1, "\n"), line + 1);
+	EXPECT_CONTAINS(line, test_format("%s:%d ", source.path, blamed_line(source)));
+	EXPECT_CONTAINS(line, facts);
+
+	ASSERT_SAME(in_dram, test_contents(self->queue, scene->dram), dram_size);
+	ASSERT_SAME(in_l1, test_contents(self->queue, scene->l1), l1_size);
+	return report;
+}
+
+#define EMBED(name, source)					\
+	TT_EMBED_KERNEL(name##_elf, #name ".elf");		\
+	TT_EMBED_KERNEL(name##_source, FOLDER #source ".c")
+
+/* The facts are a format, whose arguments may use s, the scene. */
+#define BROKEN_ON(role, core, name, source, ...)						\
+	EMBED(name, source);									\
+	TEST_F(gallery, name)									\
+	{											\
+		struct scene s = set_scene(self->dev);						\
+												\
+		s.config.role = name##_elf;							\
+		expect_report(_metadata, self, &s, name##_source, core, test_format(__VA_ARGS__)); \
+	}											\
+	struct scene
+
+#define BROKEN(name, ...) BROKEN_ON(ncrisc, "NCRISC", name, name, __VA_ARGS__)
+
+BROKEN(read_fused_tile,
+       "read of 64 bytes on NoC 1 from %#x on NoC (8,5) to %#x here: no working worker tile",
+       s.scratch, s.scratch);
+BROKEN(write_dispatch_tile, "to %#x on NoC (%u,2): no working worker tile", s.scratch,
+       s.info->noc_x[s.info->grid_width - 1] + 1);
+BROKEN(write_off_grid, "32 bytes on NoC 1 from %#x here to %#x on logical (0,%u): that is outside",
+       s.scratch, s.scratch, s.info->grid_height);
+BROKEN(read_missing_bank, "from 0x1000 in DRAM bank %u to %#x here: the card has no such bank",
+       s.info->dram_banks, s.scratch);
+BROKEN(read_past_l1,
+       "20016 bytes on NoC 1 from 0x17b1e0 on %s to %#x here: the source passes the end",
+       noc_position(s.info, TILE_X, TILE_Y), L1_END - (uint32_t)s.info->l1_size);
+BROKEN(read_past_bank, "in DRAM bank 1 to %#x here: the source passes the end of the bank",
+       s.scratch);
+BROKEN(write_from_stack, "to %#x in DRAM bank 0: the source is on the stack", s.dram_addr);
+BROKEN(write_nothing, "write of 0 bytes on NoC 1 from %#x here to %#x in DRAM bank 0: a transfer",
+       s.scratch, s.dram_addr);
+BROKEN(read_misaligned,
+       "256 bytes on NoC 1 from %#x in DRAM bank 2 to %#x here: it is misaligned: the addresses must be equal modulo %u",
+       s.dram_addr, s.scratch + 16, s.info->dram_align);
+BROKEN(write_misaligned,
+       "from %#x here to %#x in DRAM bank 1: it is misaligned: the addresses must be equal modulo 16",
+       s.scratch, s.dram_addr + 4);
+BROKEN(word_misaligned, "to %#x on %s: it is misaligned: the address must be a multiple of 4",
+       s.scratch + 1, s.neighbour);
+BROKEN(read_registers, "8 bytes on NoC 1 from 0xffb121f0 on %s to %#x here: a register takes",
+       s.neighbour, s.scratch);
+BROKEN(atomic_in_dram, "atomic of 4 bytes on NoC 1 to %#x in DRAM bank 0: atomics work only",
+       s.dram_addr);
+BROKEN(write_firmware,
+       "1024 bytes on NoC 1 from %#x here to 0x0 on %s: it would overwrite the firmware",
+       s.scratch, s.neighbour);
+BROKEN(write_mailbox, "here: it would overwrite the firmware's mailbox");
+BROKEN(write_reset_register, "to 0xffb121b0 on %s: it would overwrite the firmware", s.neighbour);
+BROKEN(semaphore_id_as_address, "atomic of 4 bytes on NoC 1 to 0x4 on %s: it would overwrite",
+       s.neighbour);
+BROKEN(write_free_l1, "to 0x100000 here: the destination is outside the launch's own buffers");
+BROKEN(write_idle_tile, "on %s: the destination is outside the launch's own buffers", s.neighbour);
+BROKEN(write_free_dram, "512 bytes on NoC 1 from %#x here to 0x70000000 in DRAM bank 3: the dest",
+       s.scratch);
+BROKEN(write_host_stray, "to 0x123456000 in host memory: the destination is outside");
+BROKEN(overrun_cb, "here: the destination passes the end of its buffer by 1024 bytes");
+BROKEN(overrun_l1_buffer, "to %#x on %s: the destination passes the end of its buffer by 192 bytes",
+       s.scratch + SCRATCH_SIZE - 64, s.neighbour);
+BROKEN(page_past_end, "used page 16 of the buffer at %#x, which has only 16", s.dram_addr);
+BROKEN(multicast_count, "the call claims 7 receivers, but the rectangle has 6");
+BROKEN(multicast_semaphore_count, "the call claims 16 receivers, but the rectangle has 15");
+BROKEN(multicast_corners, "to %#x on NoC (1,4) to (3,5): the rectangle wraps", s.scratch);
+BROKEN(multicast_off_grid, "on logical (0,1) to (0,%u): a corner", s.info->grid_height);
+BROKEN(state_without_size, "read of 0 bytes on NoC 1 from %#x on %s", s.scratch, s.neighbour);
+BROKEN(no_read_barrier, "read on NoC 1, with transaction id 2: call noc_async_read_barrier()");
+BROKEN(no_write_barrier,
+       "no final barrier after its write on NoC 1: call noc_async_write_barrier()");
+BROKEN(no_atomic_barrier, "barrier after its atomic on NoC 1: call noc_async_atomic_barrier");
+BROKEN(no_posted_flush, "its posted write on NoC 1: call noc_async_posted_writes_flushed()");
+BROKEN(reserve_too_many,
+       "CRBW asked for more pages than circular buffer 0 has: wanted 3, capacity 2");
+BROKEN(push_unreserved, "pushed 2 pages to circular buffer 0, but had reserved 1");
+BROKEN(pop_twice, "popped 1 page from circular buffer 1, but had waited for 0");
+BROKEN(undefined_cb, "used circular buffer 16, which the program does not have");
+BROKEN(argument_index, "read argument 2, but has only 2");
+BROKEN(semaphore_index, "asked for semaphore 1, but the program has only 1");
+BROKEN(stack_overflow, "had a stack overflow: it needs ");
+BROKEN_ON(compute, "TRISC1", compute_stack_overflow, stack_overflow, "a stack overflow: it needs");
+BROKEN_ON(compute, "TRISC0", compute_pop_empty, compute_pop_empty,
+	  "popped 1 page from circular buffer 1, but had waited for 0");
+BROKEN_ON(compute, "TRISC2", compute_push_unreserved, compute_push_unreserved,
+	  "pushed 1 page to circular buffer 1, but had reserved 0");
+BROKEN_ON(compute, "TRISC0", compute_tile_index, compute_tile_index,
+	  "used page 5 of circular buffer 0, which has only 2");
+
+TT_EMBED_KERNEL(first_producer, "first_producer.elf");
+EMBED(two_producers, two_producers);
+
+TEST_F(gallery, two_producers)
+{
+	struct scene scene = set_scene(self->dev);
+
+	scene.config.brisc = first_producer;
+	scene.config.ncrisc = two_producers_elf;
+	expect_report(_metadata, self, &scene, two_producers_source, "NCRISC",
+		      "is a second producer of circular buffer 1");
+}
+
+EMBED(assertion, assertion);
+
+TEST_F(gallery, assertion)
+{
+	struct scene scene = set_scene(self->dev);
+	char *report;
+
+	scene.config.ncrisc = assertion_elf;
+	scene.tiles = SCRATCH_TILES;
+	report = expect_report(_metadata, self, &scene, assertion_source, "NCRISC",
+			       "get_tile_index() != 6");
+	EXPECT_CONTAINS(report, "last 32 of 40 values, newest first: 0x28 0x27 ");
+	EXPECT_CONTAINS(report, " 0xa 0x9\n");
+}
+
+TEST_HARNESS_MAIN
