@@ -227,6 +227,7 @@ int tt_watcher_init(struct tt_device *tdev)
 	watcher->tdev = tdev;
 	watcher->num_tiles = num_tiles;
 	watcher->sample_asked = jiffies;
+	watcher->sample_anew = true;
 	xa_init(&watcher->programs);
 	INIT_WORK(&watcher->save, tt_watcher_save);
 	INIT_WORK(&watcher->sample, tt_watcher_sample);

@@ -16,8 +16,14 @@
 #define TT_SLOW_JOB_MS		100
 #define TT_SAMPLE_MS		200
 
-/* Several times the longest operation of the compute library, on operands that fill L1. */
-#define TT_SAMPLE_CYCLES	500000
+/*
+ * Samples are apart in cycles too, since the clock may be slow. A core needs little to start or to
+ * leave a wait, and the coprocessor at most the second figure for all that the library can queue.
+ */
+#define TT_CORE_CYCLES		10000
+#define TT_COPROCESSOR_CYCLES	100000
+/* While nothing is suspect, the gap doubles up to this, so that a sound job is hardly slowed. */
+#define TT_MAX_GAP_CYCLES	640000
 
 /* Called on each of the watchdog's rounds for a user's job that is running. */
 void tt_watcher_note_running(struct tt_queue *queue)
@@ -26,7 +32,8 @@ void tt_watcher_note_running(struct tt_queue *queue)
 	unsigned long period = msecs_to_jiffies(TT_SAMPLE_MS);
 	unsigned long elapsed = jiffies - watcher->sample_asked;
 
-	if (queue->used_ns < TT_SLOW_JOB_MS * NSEC_PER_MSEC || elapsed < period)
+	if (queue->used_ns < TT_SLOW_JOB_MS * NSEC_PER_MSEC || elapsed < period ||
+	    xa_empty(&watcher->programs))
 		return;
 
 	watcher->sample_anew |= elapsed > 2 * period;
@@ -151,6 +158,20 @@ static void tt_find_suspects(struct tt_watcher *watcher)
 	}
 }
 
+static u32 tt_next_gap(const struct tt_watcher *watcher)
+{
+	if (!watcher->num_suspects)
+		return min(2 * watcher->gap_cycles, TT_MAX_GAP_CYCLES);
+
+	for (u32 i = 0; i < watcher->num_suspects; i++) {
+		for (u32 core = TT_TRISC0; core < TT_NUM_CORES; core++) {
+			if (watcher->suspects[i].state.watch[core].state != TT_CORE_IDLE)
+				return TT_COPROCESSOR_CYCLES;
+		}
+	}
+	return TT_CORE_CYCLES;
+}
+
 void tt_watcher_sample(struct work_struct *work)
 {
 	struct tt_watcher *watcher = container_of(work, struct tt_watcher, sample);
@@ -173,11 +194,13 @@ void tt_watcher_sample(struct work_struct *work)
 		watcher->num_suspects = 0;
 		watcher->next_suspect = 0;
 		watcher->sampled_cycles = cycles;
+		watcher->gap_cycles = TT_CORE_CYCLES;
 	}
-	if (cycles - watcher->sampled_cycles < TT_SAMPLE_CYCLES || tt_look(watcher))
+	if (cycles - watcher->sampled_cycles < watcher->gap_cycles || tt_look(watcher))
 		return;
 
 	tt_judge_suspects(watcher);
 	tt_find_suspects(watcher);
 	watcher->sampled_cycles = tt_look_cycles(watcher);
+	watcher->gap_cycles = tt_next_gap(watcher);
 }

@@ -46,6 +46,7 @@ struct tt_watcher {
 	int error;			/* of the first step of that look that failed */
 
 	u64 sampled_cycles;
+	u32 gap_cycles;			/* from then until the next sample, at least */
 	u32 next_suspect;		/* the tile at which the search for more goes on */
 	u32 num_suspects;
 	struct tt_suspect suspects[TT_MAX_SUSPECTS];

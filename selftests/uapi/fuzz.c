@@ -24,7 +24,7 @@ struct fuzzer {
 	unsigned short state[3];
 	int64_t until;
 	uint8_t *arena;
-	unsigned int accepted[DRM_TT_READ_RECORDS + 1];
+	unsigned int accepted[DRM_TT_WATCH + 1];
 	char complaint[2 * DRM_TT_ERROR_SIZE];
 };
 
@@ -241,6 +241,19 @@ static void read_records(struct fuzzer *f)
 	});
 }
 
+static void fetch_dump(struct fuzzer *f)
+{
+	if (below(f, 4))
+		call(f, DRM_IOCTL_TT_GET_REPORT, &(struct drm_tt_get_report){
+			.queue = handle(f), .data = pointer(f), .size = below(f, 4096),
+			.pad = mostly(f, 0),
+		});
+	else
+		call(f, DRM_IOCTL_TT_WATCH, &(struct drm_tt_watch){
+			.flags = mostly(f, below(f, 4)), .data = pointer(f), .size = below(f, 4096),
+		});
+}
+
 static void destroy_something(struct fuzzer *f)
 {
 	static const unsigned int requests[] = {
@@ -258,7 +271,8 @@ static void *fuzz(void *data)
 {
 	static void (*const moves[])(struct fuzzer *) = {
 		create_buffer, create_program, create_recording, create_queue, destroy_something,
-		wait_briefly, read_records, submit, submit, submit, submit, submit, submit, submit,
+		wait_briefly, read_records, fetch_dump, submit, submit, submit, submit, submit,
+		submit, submit,
 	};
 	struct fuzzer *f = data;
 

@@ -44,7 +44,7 @@ TEST_F(deadlock, math_and_pack_are_held_up_behind_an_empty_input)
 	EXPECT_CONTAINS(text, "circular buffer 1 holds 0 of 2 pages: 5 pushed, 5 popped");
 }
 
-/* A real deadlock that starts later shows that the others have been sampled often enough. */
+/* A real deadlock, begun later, shows that the others have been sampled for long enough. */
 TEST_F(deadlock, slow_tiles_and_those_that_wait_for_others_are_left_alone)
 {
 	struct tt_remote_cb_config config = { .sender = tt_tiles(0, 2, 1, 1), .size = 256,
@@ -65,7 +65,7 @@ TEST_F(deadlock, slow_tiles_and_those_that_wait_for_others_are_left_alone)
 	}
 	EXPECT_CONTAINS(await_live(self->dev, "pages in a remote"), "pages in a remote");
 
-	ASSERT_EQ(-EDEADLK, RUN(PUSH_THREE));
+	ASSERT_EQ(-EDEADLK, RUN(OUTPUT_NOT_DRAINED));
 	for (enum which which = MATH_DELAYS; which <= PING_PONG; which++) {
 		EXPECT_EQ(-ETIME, tt_wait(queues[which], 0, tt_deadline(20)))
 			TH_LOG("%s", report_of(queues[which], TT_REPORT_TEXT));
