@@ -60,7 +60,8 @@ static int tt_report_finish(struct tt_waiter *waiter, struct tt_call *call, void
 		return tt_dump_copy_out(call, dump, args->data, args->size, &args->full_size);
 	if (READ_ONCE(report->saved))
 		return -ENOMEM;
-	return tt_refuse(call, -ENODATA, "no job of this queue has timed out, deadlocked or faulted");
+	return tt_refuse(call, -ENODATA,
+			 "no job of this queue has timed out, deadlocked or faulted");
 }
 
 static void tt_report_free(struct tt_waiter *waiter)
@@ -190,16 +191,21 @@ static void tt_show_core(struct seq_file *seq, const struct drm_tt_dump_tile *ti
 			   core->wait_for, core->value);
 }
 
-#define tt_for_each_section(dump, section)							\
-	for (const struct drm_tt_section *section = (const void *)((dump) + 1);			\
-	     (const void *)section < (const void *)&(dump)->header + (dump)->header.size;	\
-	     section = (const void *)(section + 1) + section->size)
+/* The section after @section, the first if that is NULL, or NULL after the last. */
+static const struct drm_tt_section *tt_next_section(const struct tt_dump *dump,
+						    const struct drm_tt_section *section)
+{
+	const void *next = section ? (const void *)(section + 1) + section->size : dump + 1;
+
+	return next < (const void *)&dump->header + dump->header.size ? next : NULL;
+}
 
 static void tt_show_dump(struct seq_file *seq, const struct tt_dump *dump)
 {
+	const struct drm_tt_section *section = NULL;
 	const struct drm_tt_dump_tile *tile = NULL;
 
-	tt_for_each_section(dump, section) {
+	while ((section = tt_next_section(dump, section))) {
 		const struct drm_tt_dump_program *program = (const void *)(section + 1);
 
 		if (section->type == DRM_TT_SECTION_PROGRAM)
@@ -208,7 +214,7 @@ static void tt_show_dump(struct seq_file *seq, const struct tt_dump *dump)
 
 	seq_printf(seq, "%-5s %-5s %5s %7s %-6s %-8s %8s %-8s %s\n", "tile", "noc", "queue",
 		   "program", "core", "state", "pc", "waypoint", "waits_for");
-	tt_for_each_section(dump, section) {
+	while ((section = tt_next_section(dump, section))) {
 		if (section->type == DRM_TT_SECTION_TILE)
 			tile = (const void *)(section + 1);
 		if (section->type == DRM_TT_SECTION_CORE)

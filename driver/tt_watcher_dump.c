@@ -104,7 +104,8 @@ static void tt_dump_program(struct tt_dumper *dumper)
 	u32 earlier;
 
 	for_each_set_bit(earlier, dumper->chosen, dumper->tile) {
-		if (dumper->watcher->tiles[earlier].running.program_id == program->launch.program_id)
+		if (dumper->watcher->tiles[earlier].running.program_id ==
+		    program->launch.program_id)
 			return;
 	}
 
@@ -157,7 +158,8 @@ static void tt_dump_values(struct tt_dumper *dumper, u32 core)
 
 	dumper->words[0] = total;
 	for (u32 age = 1; age <= count; age++) {
-		u32 at = offsetof(struct tt_mailbox, recent[core][(total - age) % TT_RECENT_VALUES]);
+		u32 index = (total - age) % TT_RECENT_VALUES;
+		u32 at = offsetof(struct tt_mailbox, recent[core][index]);
 
 		dumper->words[age] = tt_look_word(watcher, dumper->tile,
 						  watcher->tdev->fw.header.mailbox + at);
@@ -355,7 +357,8 @@ static void tt_choose_tiles(struct tt_dumper *dumper, const struct tt_queue *que
 	for (u32 tile = 0; tile < watcher->num_tiles; tile++) {
 		const struct tt_tile_state *state = &watcher->tiles[tile];
 
-		if (test_bit(tile, dumper->chosen) || (queue && state->running.queue != queue->slot))
+		if (test_bit(tile, dumper->chosen) ||
+		    (queue && state->running.queue != queue->slot))
 			continue;
 		if (!tt_tile_is_idle(state))
 			tt_choose_launch(dumper, tile);
@@ -382,7 +385,8 @@ struct tt_dump *tt_dump_tiles(struct tt_watcher *watcher, const struct tt_queue 
 	tt_choose_tiles(dumper, queue, idle);
 	for_each_set_bit(dumper->tile, dumper->chosen, watcher->num_tiles) {
 		dumper->state = &watcher->tiles[dumper->tile];
-		dumper->program = tt_watcher_get_program(watcher, dumper->state->running.program_id);
+		dumper->program = tt_watcher_get_program(watcher,
+							 dumper->state->running.program_id);
 		if (dumper->program)
 			tt_dump_program(dumper);
 		tt_dump_tile(dumper);

@@ -140,6 +140,13 @@ static void add_group(struct json_object *groups, const struct report_group *gro
 	struct json_object *tiles = add(object, "tiles", json_object_new_array());
 	struct json_object *cores = add(object, "cores", json_object_new_array());
 
+	add_text(object, "program", group->first->program->name);
+	add_number(object, "queue", group->first->dump.queue);
+	for_each_core(group->first, core)
+		add_core(cores, core);
+	if (group->first->has_noc)
+		add_counts(object, group->first);
+
 	for (const struct report_tile *tile = group->first; tile; tile = tile->next) {
 		struct json_object *place = add(tiles, NULL, json_object_new_object());
 
@@ -148,12 +155,6 @@ static void add_group(struct json_object *groups, const struct report_group *gro
 		add_number(place, "noc_x", tile->dump.noc_x);
 		add_number(place, "noc_y", tile->dump.noc_y);
 	}
-	add_text(object, "program", group->first->program->name);
-	add_number(object, "queue", group->first->dump.queue);
-	for_each_core(group->first, core)
-		add_core(cores, core);
-	if (group->first->has_noc)
-		add_counts(object, group->first);
 }
 
 static void add_header(struct json_object *root, const struct drm_tt_dump *header)

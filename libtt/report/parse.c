@@ -15,7 +15,7 @@ struct parser {
 	size_t size;
 };
 
-static int damaged(const char *how)
+static int refuse_broken(const char *how)
 {
 	return tt_fail(-EINVAL, "the dump is damaged: %s", how);
 }
@@ -44,7 +44,7 @@ static int parse_program(struct parser *parser)
 	struct report_program *program;
 
 	if (report->num_programs == REPORT_MAX_TILES)
-		return damaged("it has more programs than a card has tiles");
+		return refuse_broken("it has more programs than a card has tiles");
 	program = calloc(1, sizeof(*program));
 	if (!program)
 		return tt_fail_memory();
@@ -68,7 +68,7 @@ static int parse_tile(struct parser *parser)
 	struct report_tile *tile;
 
 	if (report->num_tiles == REPORT_MAX_TILES)
-		return damaged("it has more tiles than any card");
+		return refuse_broken("it has more tiles than any card");
 	tile = calloc(1, sizeof(*tile));
 	if (!tile)
 		return tt_fail_memory();
@@ -78,7 +78,7 @@ static int parse_tile(struct parser *parser)
 
 	take(parser, &tile->dump, sizeof(tile->dump));
 	if (tile->dump.x >= DRM_TT_MAX_GRID || tile->dump.y >= DRM_TT_MAX_GRID)
-		return damaged("a tile is outside any grid");
+		return refuse_broken("a tile is outside any grid");
 	tile->program = &report->unknown;
 	for (uint32_t i = 0; i < report->num_programs; i++) {
 		if (report->programs[i]->id == tile->dump.program)
@@ -94,7 +94,7 @@ static int parse_core(struct parser *parser)
 
 	take(parser, &dump, sizeof(dump));
 	if (dump.core >= DRM_TT_NUM_CORES)
-		return damaged("it names a core that no tile has");
+		return refuse_broken("it names a core that no tile has");
 
 	/* Only a kernel with checks writes these words. */
 	kernel = &parser->tile->program->kernels[dump.core];
@@ -137,7 +137,7 @@ static int parse_section(struct parser *parser, uint32_t type)
 	struct report_tile *tile = parser->tile;
 
 	if (!tile && type >= DRM_TT_SECTION_CORE && type <= DRM_TT_SECTION_NOC)
-		return damaged("a part of a tile comes before any tile");
+		return refuse_broken("a part of a tile comes before any tile");
 
 	switch (type) {
 	case DRM_TT_SECTION_PROGRAM:
@@ -174,11 +174,11 @@ static int parse_sections(struct tt_report *report)
 	for (size_t at = report->header.sections; !ret && at < report->header.size;
 	     at += section.size) {
 		if (report->header.size - at < sizeof(section))
-			return damaged("it ends inside a section's header");
+			return refuse_broken("it ends inside a section's header");
 		memcpy(&section, data + at, sizeof(section));
 		at += sizeof(section);
 		if (section.size > report->header.size - at)
-			return damaged("a section passes its end");
+			return refuse_broken("a section passes its end");
 		parser.body = data + at;
 		parser.size = section.size;
 		ret = parse_section(&parser, section.type);
@@ -214,7 +214,7 @@ static int check_header(const void *data, size_t size, struct drm_tt_dump *heade
 			       header->size);
 	if (!header->version || header->sections < sizeof(*header) ||
 	    header->sections > header->size || header->size > MAX_DUMP_SIZE)
-		return damaged("its header makes no sense");
+		return refuse_broken("its header makes no sense");
 	header->pci_address[sizeof(header->pci_address) - 1] = '\0';
 	header->command[sizeof(header->command) - 1] = '\0';
 	return 0;

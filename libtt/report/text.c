@@ -132,7 +132,8 @@ static void write_details(FILE *out, const struct report_tile *tile)
 			cb->pushed, cb->popped);
 	}
 	if (tile->has_noc)
-		fprintf(out, "%s NoC 0 and 1 have %u and %u requests unanswered, %u and %u unsent\n",
+		fprintf(out,
+			"%s NoC 0 and 1 have %u and %u requests unanswered, %u and %u unsent\n",
 			subject, tile->noc.unanswered[0], tile->noc.unanswered[1],
 			tile->noc.unsent[0], tile->noc.unsent[1]);
 	for_each_core(tile, core) {
@@ -178,7 +179,8 @@ static void write_origin(FILE *out, const struct report_kernel *kernel, int core
 	if (!*kernel->name)
 		return;
 	put(out, "  %-7s%s%s, build %s", tt_record_core_name(core), kernel->name,
-	    kernel->checked ? " with checks" : "", *kernel->build_id ? kernel->build_id : "unknown");
+	    kernel->checked ? " with checks" : "",
+	    *kernel->build_id ? kernel->build_id : "unknown");
 	if (kernel->found)
 		put(out, ", in %s", kernel->file);
 	else if (*kernel->file)
@@ -200,11 +202,11 @@ static void write_text(const struct tt_report *report, FILE *out)
 {
 	write_heading(&report->header, out);
 	if (report->header.flags & DRM_TT_DUMP_NO_EVIDENCE)
-		fputs("There is no evidence: the firmware did not answer before it was reset.\n", out);
+		fputs("There is no evidence: the firmware did not answer in time.\n", out);
 	else if (!report->num_tiles && report->header.cause == DRM_TT_CAUSE_LIVE)
 		fputs("No kernel is running.\n", out);
 	else if (!report->num_tiles)
-		fputs("No kernel of the job was running: it was copying, waiting for another queue, or between launches.\n",
+		fputs("No kernel was running: the job was copying, waiting or between launches.\n",
 		      out);
 
 	for (uint32_t i = 0; i < report->num_groups; i++)

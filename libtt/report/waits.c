@@ -76,7 +76,8 @@ static void word_wait(FILE *out, const struct drm_tt_dump_core *core)
 			fprintf(out, ", held %u, capacity %u", core->value, core->limit);
 		if (core->deferred)
 			fprintf(out, " (with %u %s, but not yet by the coprocessor)",
-				core->deferred, core->wait == TT_WAIT_CB_DATA ? "popped" : "pushed");
+				core->deferred,
+				core->wait == TT_WAIT_CB_DATA ? "popped" : "pushed");
 		break;
 	case TT_WAIT_SEMAPHORE:
 	case TT_WAIT_SEMAPHORE_MIN:

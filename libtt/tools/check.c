@@ -14,7 +14,8 @@ void check(int ret)
 	if (ret >= 0)
 		return;
 	warnx("%s", tt_error());
-	if ((ret == -ETIMEDOUT || ret == -EDEADLK || ret == -EREMOTEIO) && !tt_report_last(&report)) {
+	if ((ret == -ETIMEDOUT || ret == -EDEADLK || ret == -EREMOTEIO) &&
+	    !tt_report_last(&report)) {
 		tt_report_write(report, stderr, TT_REPORT_TEXT);
 		tt_report_destroy(report);
 	}

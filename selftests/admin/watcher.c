@@ -28,7 +28,8 @@ TEST_F(watcher, devcoredump_has_the_owners_report)
 	dismiss_dump(path);
 	EXPECT_CONTAINS(test_run(ttctl, "report").err, "has no dump");
 
-	ASSERT_EQ(-EREMOTEIO, run(self->dev, self->queue, (struct job){ .which = RESERVE_TOO_MANY }));
+	ASSERT_EQ(-EREMOTEIO, run(self->dev, self->queue,
+				  (struct job){ .which = RESERVE_TOO_MANY }));
 	EXPECT_CONTAINS(test_run(ttctl, "report", path).out, at("too many", "in cb_reserve_back"));
 	EXPECT_STREQ(report_of(self->queue, TT_REPORT_TEXT), test_run(ttctl, "report").out);
 	EXPECT_STREQ(report_of(self->queue, TT_REPORT_JSON),
@@ -42,7 +43,8 @@ TEST_F(watcher, debugfs_shows_a_running_job_and_leaves_it_running)
 				 tt_device_info(self->dev)->pci_address);
 	char *text;
 
-	submit(self->dev, self->queue, (struct job){ .which = MIXED_WAITS, 0, tt_tiles(2, 3, 1, 1) });
+	submit(self->dev, self->queue,
+	       (struct job){ .which = MIXED_WAITS, 0, tt_tiles(2, 3, 1, 1) });
 	await_live(self->dev, "held 1");
 	await_live(self->dev, "value 4");
 
@@ -73,11 +75,9 @@ TEST_F(watcher, another_user_may_not_watch)
 
 TEST_F(watcher, dead_dispatch_leaves_no_evidence)
 {
-	submit(self->dev, self->queue, (struct job){ .which = ONE_RETURNS_EARLY, 99, .timeout_ms = 1000 });
-	await_live(self->dev, "waits for semaphore");
-
+	tt_batch_set_timeout(self->batch, 100);
 	admin_inject("hang-noc");
-	EXPECT_EQ(-ETIMEDOUT, tt_wait(self->queue, 0, TT_FOREVER));
+	EXPECT_EQ(-ETIMEDOUT, tt_submit_and_wait(self->queue, self->batch));
 	admin_inject("none");
 	EXPECT_CONTAINS(report_of(self->queue, TT_REPORT_TEXT), "There is no evidence");
 	dismiss_dump(dump_path(self->dev));

@@ -19,7 +19,9 @@ void raw_init(struct raw *raw, struct tt_device *dev, uint32_t flags)
 
 bool raw_uring_carries(unsigned int request)
 {
-	return _IOC_NR(request) - DRM_COMMAND_BASE >= DRM_TT_SUBMIT;
+	unsigned int id = _IOC_NR(request) - DRM_COMMAND_BASE;
+
+	return id >= DRM_TT_SUBMIT && id != DRM_TT_WATCH;
 }
 
 void raw_send(struct raw *raw, unsigned int request, struct drm_tt_uring_cmd payload)

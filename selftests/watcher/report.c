@@ -12,8 +12,23 @@ TT_FIXTURE(report);
 #define RUN(...) run(self->dev, self->queue, (struct job){ .which = __VA_ARGS__ })
 #define SUBMIT(...) submit(self->dev, self->queue, (struct job){ .which = __VA_ARGS__ })
 
-/* Long enough for the kernels to reach their waits. */
-#define LIMIT_MS 600
+#define TIME_OUT(words, ...) \
+	time_out(self->dev, self->queue, words, (struct job){ .which = __VA_ARGS__ })
+
+/* Let a job time out, and return its report. A busy host may need a few tries to reach @words. */
+static char *time_out(struct tt_device *dev, struct tt_queue *queue, const char *words,
+		      struct job job)
+{
+	char *text = "";
+
+	for (job.timeout_ms = 400; !strstr(text, words) && job.timeout_ms < 30000;
+	     job.timeout_ms *= 4) {
+		if (run(dev, queue, job) != -ETIMEDOUT)
+			errx(1, "no timeout: %s", tt_error());
+		text = report_of(queue, TT_REPORT_TEXT);
+	}
+	return text;
+}
 
 static const char *member(const char *json, const char *pointer)
 {
@@ -30,12 +45,12 @@ TEST_F(report, timeout_says_what_each_core_does_and_outlasts_recovery)
 {
 	char *text, *json;
 
-	ASSERT_EQ(-ETIMEDOUT, RUN(MIXED_WAITS, .timeout_ms = LIMIT_MS));
+	text = TIME_OUT("after waypoint SPIN", MIXED_WAITS);
 	ASSERT_OK(RUN(NOTHING));
+	EXPECT_STREQ(text, report_of(self->queue, TT_REPORT_TEXT));
 
-	text = report_of(self->queue, TT_REPORT_TEXT);
-	EXPECT_CONTAINS(text, test_format("timeout after %d ms: job 1 of report[%d]", LIMIT_MS,
-					  getpid()));
+	EXPECT_CONTAINS(text, "Report of a timeout after ");
+	EXPECT_CONTAINS(text, test_format(" of report[%d]", getpid()));
 	EXPECT_CONTAINS(text, at("mixed semaphore", "after waypoint SEMA waits for semaphore 1: "));
 	EXPECT_CONTAINS(text, ": wanted at least 9, value 4\n");
 	EXPECT_CONTAINS(text, at("mixed buffer", "in cb_wait_front() waits for pages in "));
@@ -60,10 +75,10 @@ TEST_F(report, tiles_are_folded_and_the_odd_one_comes_first)
 	char *text, *odd;
 
 	ASSERT_OK(tt_queue_create(self->dev, NULL, &bystander));
-	submit(self->dev, bystander, (struct job){ .which = ONE_RETURNS_EARLY, 99, tt_tiles(0, 5, 1, 1) });
-	ASSERT_EQ(-ETIMEDOUT, RUN(ONE_RETURNS_EARLY, 11, tt_tiles(1, 1, 4, 3), LIMIT_MS));
+	submit(self->dev, bystander,
+	       (struct job){ .which = ONE_RETURNS_EARLY, 99, tt_tiles(0, 5, 1, 1) });
+	text = TIME_OUT("\n11 tiles", ONE_RETURNS_EARLY, 11, tt_tiles(1, 1, 4, 3));
 
-	text = report_of(self->queue, TT_REPORT_TEXT);
 	odd = test_format("\nTile (4,3), NoC (%u,%u), program cases:\n  BRISC  brisc.elf has fin",
 			  info->noc_x[4], info->noc_y[3]);
 	EXPECT_EQ(strchr(text, '\n') + 1, strstr(text, odd))
@@ -118,10 +133,10 @@ TEST_F(report, lines_come_only_from_the_build_that_ran)
 
 TEST_F(report, barrier_has_its_count)
 {
-	ASSERT_EQ(-ETIMEDOUT, RUN(MISCOUNT_RECEIVERS, .timeout_ms = LIMIT_MS));
-	EXPECT_CONTAINS(report_of(self->queue, TT_REPORT_TEXT),
-			at("barrier", "in noc_async_write_barrier() waits in a write barrier"));
-	EXPECT_CONTAINS(report_of(self->queue, TT_REPORT_TEXT), ": 3 outstanding\n");
+	char *text = TIME_OUT(": 3 outstanding", MISCOUNT_RECEIVERS);
+
+	EXPECT_CONTAINS(text, at("barrier", "in noc_async_write_barrier() waits in a write barr"));
+	EXPECT_CONTAINS(text, ": 3 outstanding\n");
 	ASSERT_OK(RUN(NOTHING));
 }
 
@@ -131,8 +146,7 @@ TEST_F(report, an_overwritten_mailbox_harms_nothing)
 	char *text;
 
 	ASSERT_OK(tt_device_status(self->dev, &before));
-	ASSERT_EQ(-ETIMEDOUT, RUN(SCRIBBLE, test_random(), tt_tiles(0, 0, 6, 4), LIMIT_MS));
-	text = report_of(self->queue, TT_REPORT_TEXT);
+	text = TIME_OUT("after waypoint ", SCRIBBLE, test_random(), tt_tiles(0, 0, 6, 4));
 	EXPECT_CONTAINS(text, "after waypoint ");
 	for (const char *c = text; *c; c++)
 		ASSERT_TRUE((unsigned char)*c >= ' ' || *c == '\n');

@@ -46,7 +46,7 @@ static void scribble(u32 seed)
 
 static void run(enum which which, u32 number)
 {
-	u32 tile = get_tile_index();
+	u32 tile = get_tile_index(), page = get_write_ptr(CB_IN);
 
 	switch (which) {
 	case MIXED_WAITS:
@@ -66,9 +66,9 @@ static void run(enum which which, u32 number)
 		cb_reserve_back(CB_OUT, 3); /* too many */
 		break;
 	case MISCOUNT_RECEIVERS:
-		noc_async_write_multicast(get_write_ptr(CB_IN),
-					  get_worker_multicast_addr(1, 0, 2, 1, get_write_ptr(CB_IN),
-								    TT_NOC_INDEX), 64, 5);
+		noc_async_write_multicast(page,
+					  get_worker_multicast_addr(1, 0, 2, 1, page, TT_NOC_INDEX),
+					  64, 5);
 		noc_async_write_barrier(); /* barrier */
 		break;
 	case SCRIBBLE:
@@ -148,11 +148,10 @@ static void run(enum which which, u32 number __attribute__((unused)))
 		tile_regs_acquire(); /* acquire */
 		copy_tile(CB_IN, 0, 0);
 		cb_pop_front(CB_IN, 1);
-		while (which == MATH_DELAYS && TT_IS_MATH)
+		for (u32 i = 0; which == MATH_DELAYS && TT_IS_MATH && i < ~0U; i++)
 			__asm__ volatile("");
-		do {
+		for (u32 i = 0; i < (which == SFPU_LOOPS && TT_IS_MATH ? ~0U : 1); i++)
 			abs_tile(0);
-		} while (which == SFPU_LOOPS && TT_IS_MATH);
 		tile_regs_commit();
 		tile_regs_wait();
 		cb_reserve_back(CB_OUT, 1); /* compute output */

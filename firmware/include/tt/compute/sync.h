@@ -49,7 +49,8 @@ TT_INLINE void tt_operation_end(const bool *pushes)
  * library code. gp counts these blocks, so that progress shows. They do not nest.
  */
 #define TT_OPERATION(pushes) \
-	const bool tt_operation __attribute__((cleanup(tt_operation_end))) = tt_operation_begin(pushes)
+	const bool tt_operation __attribute__((cleanup(tt_operation_end))) = \
+		tt_operation_begin(pushes)
 
 /**
  * tt_tensix_store_reg_after() - Store to a register once this thread's data has moved
