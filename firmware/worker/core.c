@@ -147,7 +147,7 @@ HW_INLINE u32 await_signal(u32 seen)
 
 HW_INLINE void __noreturn follow(u32 core, bool is_trisc)
 {
-	u32 signal = 0, wanted = 0, entry = 0;
+	u32 signal = 0, wanted = 0, entry = 0, returned;
 
 	for (;;) {
 		signal = await_signal(signal);
@@ -166,9 +166,11 @@ HW_INLINE void __noreturn follow(u32 core, bool is_trisc)
 		dcache_invalidate();
 		if (unlikely(signal & SIGNAL_NEW_PROGRAM))
 			entry = env.program->entry[core];
-		core_run(entry, &tile_mailbox->launches[SIGNAL_LANE(signal)], is_trisc);
+		returned = core_run(entry, &tile_mailbox->launches[SIGNAL_LANE(signal)], is_trisc);
 		/* The kernel's stores to L1 land long before anyone can act on the report. */
 		reg_write(STREAM_REG(RETURNED_STREAM, STREAM_ADD), STREAM_ADDEND(1));
+		if (unlikely(env.flags))
+			records_kernel_end(returned);
 		core_tidy();
 	}
 }

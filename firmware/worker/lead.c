@@ -179,9 +179,11 @@ HW_INLINE u32 await_order(u32 lane)
 
 HW_INLINE void await_followers(u32 count)
 {
-	while (reg_read(STREAM_REG(RETURNED_STREAM, STREAM_COUNT)) != count) {
+	u32 returned = STREAM_REG(RETURNED_STREAM, STREAM_COUNT);
+
+	while (reg_read(returned) != count) {
 		if (unlikely(env.flags))
-			records_poll();
+			records_relay_until(returned, count);
 	}
 }
 
@@ -225,8 +227,12 @@ noinline void __noreturn __hot lead_tile(void)
 		tile_mailbox->running.program_id = next.program_id;
 		tile_mailbox->running.image_l1 = next.image_l1;
 		tile_mailbox->running.command = (u32)staged_command(what);
-		if (likely(signal & BIT(TT_BRISC)))
-			core_run(entry, order, false);
+		if (likely(signal & BIT(TT_BRISC))) {
+			u32 returned = core_run(entry, order, false);
+
+			if (unlikely(env.flags))
+				records_kernel_end(returned);
+		}
 
 		await_followers(next.followers);
 		used = await_nocs(report);

@@ -106,7 +106,7 @@ HW_INLINE void send_chunks(u32 first)
 	}
 }
 
-void records_relay(void)
+static void relay(void)
 {
 	if (!recorder->linked)
 		send_chunks(TT_TRISC0);
@@ -122,7 +122,20 @@ void records_send_all(void)
 static void relay_if_wanted(void)
 {
 	if (env.core == TT_BRISC && shared->wanted)
-		records_relay();
+		relay();
+}
+
+void __hot records_relay_until(u32 reg, u32 value)
+{
+	/* No kernel fills a chunk this soon, and a short one should not wait for a load from L1. */
+	for (u32 i = 0; i < 32; i++) {
+		if (reg_read(reg) == value)
+			return;
+	}
+	while (reg_read(reg) != value) {
+		dcache_invalidate();
+		relay_if_wanted();
+	}
 }
 
 /* Let at most @quick units after @head be written without a call to settle(). */
@@ -412,13 +425,14 @@ static noinline void begin_slowly(u32 head, u32 woke, u32 dispatched)
 	recorder->limit = own.muted ? own.ring : own.limit;
 }
 
-void __hot records_kernel_begin(u32 dispatched)
+void __hot records_kernel_begin(u32 launch, u32 dispatched)
 {
 	u32 woke = reg_read(TILE_CLOCK_LO), tag = recorder->tag, program = own.program;
-	u32 head = TT_HEAD(TT_UNIT_START, 0) | (env.launch & TT_HEAD_ID_MASK);
+	u32 head = TT_HEAD(TT_UNIT_START, 0) | (launch & TT_HEAD_ID_MASK);
 	u32 time = reg_read(TILE_CLOCK_LO), high = reg_read(TILE_CLOCK_HI);
 	volatile struct tt_unit *unit = recorder->next, *limit = own.limit;
 
+	env.launch = launch;
 	if (unlikely(unit + 1 >= limit || high != recorder->clock_hi))
 		return begin_slowly(head, woke, dispatched);
 
@@ -467,16 +481,16 @@ void __hot records_kernel_end(u32 returned)
 	own.stream->open = 0;
 }
 
-static void create_streams(u32 first)
+static void create_streams(void)
 {
 	u32 generation = tile_config->boot.records_generation;
 
 	for (u32 core = 0; core < TT_NUM_CORES; core++) {
 		shared->consumed[core] = TT_RECORD_FIRST_POSITION;
 		shared->streams[core].head = TT_RECORD_FIRST_POSITION;
-		/* Streams that grow alike take turns at sending, in ten groups. */
+		/* Streams that grow alike take turns at sending. */
 		shared->streams[core].sent = TT_RECORD_FIRST_POSITION -
-					     (first + core) % 10 * (TT_RECORD_CHUNK_UNITS / 10);
+					     core * (TT_RECORD_CHUNK_UNITS / TT_NUM_CORES);
 		shared->streams[core].program = 0;
 		shared->streams[core].dropped = 0;
 	}
@@ -506,7 +520,7 @@ void __cold records_start_tile(void)
 	u32 first = (env.y * env.grid_width + env.x) * TT_NUM_CORES, banks = env.num_dram_banks;
 
 	if (shared->generation != tile_config->boot.records_generation)
-		create_streams(first);
+		create_streams();
 	for (u32 core = 0; core < TT_NUM_CORES; core++) {
 		volatile struct tt_record_stream *stream = &shared->streams[core];
 
@@ -535,5 +549,5 @@ void __cold records_start_core(void)
 	recorder->write = write;
 	recorder->span = span;
 	recorder->print = print;
-	recorder->relay = records_relay;
+	recorder->relay = relay;
 }

@@ -13,19 +13,12 @@ void records_start_core(void);
 /* Once env describes a profiled launch, which need never start. */
 void records_prepare(void);
 /* Around a kernel of a profiled launch. @returned is the time when it did. */
-void records_kernel_begin(u32 dispatched);
+void records_kernel_begin(u32 launch, u32 dispatched);
 void records_kernel_end(u32 returned);
 
-void records_relay(void);
+/* BRISC: send what the TRISCs write, until the register at @reg reads @value. */
+void records_relay_until(u32 reg, u32 value);
 void records_send_all(void);
-
-/* BRISC: TRISCs have no command buffer of their own, so send what they have written. */
-HW_INLINE void records_poll(void)
-{
-	dcache_invalidate();
-	if (unlikely(tile_mailbox->records.wanted))
-		records_relay();
-}
 
 /* BRISC, when the launch has been reported and sending delays nothing. */
 HW_INLINE void records_after_launch(void)

@@ -7,27 +7,30 @@
 
 #include "records.h"
 
-/* Run the kernel at @entry, of the launch that was prepared and whose order is @order. */
-HW_INLINE void core_run(u32 entry, const volatile struct tt_launch_order *order, bool is_trisc)
+/*
+ * Run the kernel at @entry, of the launch that was prepared and whose order is @order. If that is
+ * profiled, return the time to give records_kernel_end().
+ */
+HW_INLINE u32 core_run(u32 entry, const volatile struct tt_launch_order *order, bool is_trisc)
 {
+	void (*kernel)(const struct tt_kernel_env *) = (void *)entry;
 	volatile struct tt_watch *watch = env.watch;
-	u32 profiled = env.flags, returned = 0;
+	u32 returned = 0;
 
 	watch->state = TT_CORE_RUNNING;
-	if (unlikely(profiled)) {
-		env.launch = order->number;
-		records_kernel_begin(order->time);
-	}
-	((void (*)(const struct tt_kernel_env *))entry)(&env);
-	if (unlikely(profiled))
+	if (unlikely(env.flags)) {
+		records_kernel_begin(order->number, order->time);
+		kernel(&env);
 		returned = reg_read(TILE_CLOCK_LO);
+	} else {
+		kernel(&env);
+	}
 	if (is_trisc) {
 		watch->state = TT_CORE_DRAINING;
 		tensix_wait_for(TENSIX_THREAD_DONE);
 	}
-	if (unlikely(profiled))
-		records_kernel_end(returned);
 	watch->state = TT_CORE_IDLE;
+	return returned;
 }
 
 /* What can wait until the launch has been reported done. */

@@ -50,17 +50,22 @@ TEST_F_TIMEOUT(streaming, ten_thousand_records_on_each_core_all_arrive, TIMEOUT_
 TEST_F_TIMEOUT(streaming, no_record_of_an_earlier_lap_is_taken, TIMEOUT_S)
 {
 	struct tt_program *program = on_brisc(self->dev, brisc);
+	const struct entries *got;
 
 	ASSERT_OK(tt_profile_start(self->dev));
 	for (int launch = 0; launch < 3; launch++) {
-		const struct entries *got;
-
 		ASSERT_OK(tt_run(self->queue, scenario(program, ONE_TILE, NESTED, 9000)));
 		got = collect(self->dev);
 		EXPECT_EQ(0, got->dropped);
 		EXPECT_EQ(9000 * RECORDS_PER_STEP, count_nested(got, ANY_CORE));
 		check_steps(_metadata, got, ONE_TILE);
 	}
+
+	/* Where these records should be, the ring holds well-formed ones of the lap before. */
+	ASSERT_OK(tt_run(self->queue, scenario(program, ONE_TILE, UNLANDED, 10)));
+	got = collect(self->dev);
+	EXPECT_EQ(0, count_nested(got, ANY_CORE));
+	EXPECT_GE(got->dropped, 10 * RECORDS_PER_STEP);
 }
 
 TEST_F_TIMEOUT(streaming, kept_and_dropped_add_up_and_the_trace_opens, TIMEOUT_S)

@@ -9,6 +9,7 @@ enum scenario {
 	KINDS,		/* sums of count repeats, an event and data */
 	GATED,		/* five of "early" inside "held", which ends when the gate is not 0 */
 	BUSY,		/* for count cycles, outside the library */
+	UNLANDED,	/* NESTED, which is said to be sent but never reaches DRAM */
 	ODD_NAMES,
 	MANY_NAMES,
 	SCRIBBLE,	/* count seeds the garbage */

@@ -86,12 +86,25 @@ static u32 shuffle(u32 *state)
 	return *state;
 }
 
+static volatile struct tt_record_mailbox *mailbox(void)
+{
+	return (void *)((u32)tt_recorder()->wanted - offsetof(struct tt_record_mailbox, wanted));
+}
+
+/* To the driver, this is a posted write that is still on its way. */
+static void unlanded(u32 count)
+{
+	tt_records_hold();
+	nested(count);
+	DeviceTimestampedData("publishes the head", 1ULL << 32);
+	mailbox()->streams[TT_CORE].sent = mailbox()->streams[TT_CORE].head;
+	tt_records_release();
+}
+
 /* Garbage that passes for records, and then garbage for positions, as a stray pointer might. */
 static void scribble(u32 seed)
 {
 	struct tt_recorder *recorder = tt_recorder();
-	volatile struct tt_record_mailbox *mailbox =
-		(void *)((u32)recorder->wanted - offsetof(struct tt_record_mailbox, wanted));
 
 	seed += get_tile_index() * 5 + TT_CORE + 1;
 	for (int i = 0; i < 200; i++) {
@@ -100,7 +113,7 @@ static void scribble(u32 seed)
 		recorder->write(head, shuffle(&seed), shuffle(&seed), NULL);
 	}
 	if (shuffle(&seed) & 1)
-		mailbox->consumed[TT_CORE] = shuffle(&seed);
+		mailbox()->consumed[TT_CORE] = shuffle(&seed);
 	if (shuffle(&seed) & 1)
 		recorder->tag += shuffle(&seed) & -TT_RECORD_L1_UNITS;
 	if (shuffle(&seed) & 1)
@@ -120,6 +133,8 @@ void kernel_main(void)
 		return gated(get_common_arg_val(2));
 	case BUSY:
 		return spend(count);
+	case UNLANDED:
+		return unlanded(count);
 	case ODD_NAMES:
 		return odd_names();
 	case MANY_NAMES:
