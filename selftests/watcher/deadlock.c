@@ -72,4 +72,17 @@ TEST_F(deadlock, slow_tiles_and_those_that_wait_for_others_are_left_alone)
 	}
 }
 
+TEST_F(deadlock, a_long_vector_loop_is_left_alone)
+{
+	struct tt_queue *queue;
+
+	ASSERT_OK(tt_queue_create(self->dev, NULL, &queue));
+	submit(self->dev, queue,
+	       (struct job){ .which = SFPU_LOOPS, .tiles = tt_tiles(0, 1, 1, 1) });
+	EXPECT_CONTAINS(await_live(self->dev, "compute operation"), "compute operation");
+
+	ASSERT_EQ(-EDEADLK, RUN(OUTPUT_NOT_DRAINED));
+	EXPECT_EQ(-ETIME, tt_wait(queue, 0, tt_deadline(20)));
+}
+
 TEST_HARNESS_MAIN

@@ -140,7 +140,7 @@ static void run(enum which which, u32 number __attribute__((unused)))
 {
 	if (which == MIXED_WAITS && TT_IS_MATH)
 		spin();
-	if (which < OUTPUT_NOT_DRAINED || which > SFPU_LOOPS)
+	if (which < OUTPUT_NOT_DRAINED || which > MATH_DELAYS)
 		return;
 
 	for (;;) {
