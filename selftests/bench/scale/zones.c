@@ -78,9 +78,12 @@ void sweep_zones(struct trial *trial)
 	if (counts.kept != trial->size)
 		errx(EXIT_FAILED, "%ju zones arrived of %u", (uintmax_t)counts.kept, trial->size);
 
-	write_profile(trial, profile, TT_PROFILE_TABLE, "table");
-	write_profile(trial, profile, TT_PROFILE_TRACE_JSON, "trace");
-	write_profile(trial, profile, TT_PROFILE_CSV, "csv");
+	/* Writing takes long and does not use the driver, so once is enough. */
+	if (trial->open_flags == TT_OPEN_IO_URING) {
+		write_profile(trial, profile, TT_PROFILE_TABLE, "table");
+		write_profile(trial, profile, TT_PROFILE_TRACE_JSON, "trace");
+		write_profile(trial, profile, TT_PROFILE_CSV, "csv");
+	}
 	tt_profile_destroy(profile);
 }
 
