@@ -201,7 +201,7 @@ HW_INLINE u32 await_nocs(u32 report)
 
 noinline void __noreturn __hot lead_tile(void)
 {
-	u32 relay = tile_config->boot.service[env.y], lane = 0, entry = 0, cb_mask = 0;
+	u32 relay = tile_config->boot.service[env.y], lane = 0, entry = (u32)halt, cb_mask = 0;
 	u32 report = NIU_BUFFER(noc_between(env.node, relay), REPORT_BUFFER);
 
 	clear_tile();

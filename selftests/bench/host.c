@@ -41,7 +41,7 @@ static int compare(const void *a, const void *b)
 
 static double median(void (*timed)(struct call *call), struct call *call)
 {
-	int64_t samples[NUM_SAMPLES];
+	int64_t samples[NUM_SAMPLES], middle;
 
 	for (size_t i = 0; i < NUM_SAMPLES; i++) {
 		/* The first interval is what it costs to read the clock. */
@@ -55,7 +55,8 @@ static double median(void (*timed)(struct call *call), struct call *call)
 			tt_close(call->opened.dev);
 	}
 	qsort(samples, NUM_SAMPLES, sizeof(samples[0]), compare);
-	return (double)samples[NUM_SAMPLES / 2];
+	middle = samples[NUM_SAMPLES / 2];
+	return (double)middle;
 }
 
 static void submit(struct call *call)

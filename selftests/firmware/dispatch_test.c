@@ -5,6 +5,8 @@
 
 #include <kselftest_harness.h>
 
+#include <worker/map.h>
+
 #include "rig.h"
 
 #define NUM_QUEUES	6
@@ -290,7 +292,7 @@ TEST_F(card, a_hung_tile_blocks_only_those_that_need_it)
 	ASSERT_TRUE(rig_finish(other));
 
 	/* What was staged for the queue that waits must not be taken on trust. */
-	for (u32 addr = 0x10000; addr < 0x12000; addr += 4)
+	for (u32 addr = WORKER_STAGING; addr < WORKER_STAGING + 0x2000; addr += 4)
 		rig_write(rig_node(3, 3), addr, ~0u);
 	for (u32 addr = 0; addr < 0x400; addr += 4)
 		rig_write(rig_node(3, 3), addr, ~0u);

@@ -3,6 +3,7 @@
 #include <abi/kernel.h>
 #include <hw/tensix_isa.h>
 #include <hw/tile.h>
+#include <util.h>
 
 #include "probe.h"
 
@@ -19,8 +20,8 @@ static void __attribute__((__noinline__)) act(const struct tt_kernel_env *env)
 			env->fault(TT_CORE_FAULT_ASSERT, value, 0);
 		for (u32 i = 0; action == PROBE_JAM && i < 2; i++)
 			tensix_push(value);
-		while (action == PROBE_HANG)
-			;
+		if (action == PROBE_HANG)
+			halt();
 	}
 
 	for (u32 i = 0; i < env->num_args; i++)
