@@ -62,7 +62,8 @@ static int parse_cores(const char *text, uint32_t *cores)
 
 int tt_print_config_from_environment(struct tt_print_config *config)
 {
-	const char *tiles = secure_getenv("TT_PRINT_TILES"), *cores = secure_getenv("TT_PRINT_CORES");
+	const char *tiles = secure_getenv("TT_PRINT_TILES");
+	const char *cores = secure_getenv("TT_PRINT_CORES");
 	int err = 0;
 
 	if (tiles && *tiles)
