@@ -147,7 +147,7 @@ HW_INLINE u32 await_signal(u32 seen)
 
 HW_INLINE void __noreturn follow(u32 core, bool is_trisc)
 {
-	u32 signal = 0, wanted = 0, entry = 0, returned;
+	u32 signal = 0, wanted = 0, entry = (u32)halt, returned;
 
 	for (;;) {
 		signal = await_signal(signal);
