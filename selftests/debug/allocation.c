@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Each allocation of each call fails once. The call must then fail cleanly or do without, and
- * kmemleak looks for what was left when the guest ends.
+ * Each allocation and user copy of each call fails once. The call must then fail cleanly or do
+ * without, and kmemleak looks for what was left when the guest ends.
  */
 #include <fcntl.h>
 #include <xf86drm.h>
@@ -24,6 +24,7 @@ static void allow_failures(void)
 {
 	admin_write(FAILSLAB "/verbose", "0");
 	admin_write(FAILSLAB "/ignore-gfp-wait", "N");
+	admin_write("/sys/kernel/debug/fail_usercopy/verbose", "0");
 	admin_write(FAIL_PAGES "/verbose", "0");
 	admin_write(FAIL_PAGES "/ignore-gfp-wait", "N");
 	admin_write(FAIL_PAGES "/min-order", "1");
@@ -38,14 +39,18 @@ static unsigned int fail_each(int (*attempt)(struct scene *scene), struct scene 
 	allow_failures();
 	for (unsigned int nth = 1;; nth++) {
 		char text[16], left[16] = "";
+		bool spared;
 		int result;
 
 		rig_must(pwrite(control, text, sprintf(text, "%u", nth), 0));
 		result = attempt(scene);
-		rig_must(pread(control, left, sizeof(left) - 1, 0));
-		rig_must(pwrite(control, "0", 1, 0));
 
-		if (*left != '0') {
+		/* If the failure is still due, it can strike these two calls instead. */
+		spared = pread(control, left, sizeof(left) - 1, 0) < 0 || *left != '0';
+		if (pwrite(control, "0", 1, 0) < 0)
+			spared = true;
+
+		if (spared) {
 			rig_must(result);
 			close(control);
 			return failures;
@@ -132,11 +137,11 @@ TEST_F_TIMEOUT(allocation, fails_once_in_each_call, 1200)
 	static int (*const attempts[])(struct scene *) = {
 		open_with_a_queue, create_buffers, create_program, record, submit,
 	};
-	struct scene scene = { .rig = self->rig, .flags = variant->flags };
 	struct drm_tt_status before = rig_status(self->rig);
+	struct scene scene = { .rig = rig_open(NULL, variant->flags), .flags = variant->flags };
 
 	scene.memory = test_random_bytes(65536);
-	ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(self->rig->dev), DRM_SYNCOBJ_CREATE_SIGNALED,
+	ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(scene.rig->dev), DRM_SYNCOBJ_CREATE_SIGNALED,
 				      &scene.syncobj));
 	for (size_t i = 0; i < ARRAY_SIZE(attempts); i++) {
 		unsigned int failures = fail_each(attempts[i], &scene);
@@ -145,6 +150,8 @@ TEST_F_TIMEOUT(allocation, fails_once_in_each_call, 1200)
 		EXPECT_GT(failures, 0);
 	}
 
+	/* A call that destroys something can fail too, and then closing must free it. */
+	tt_close(scene.rig->dev);
 	EXPECT_TRUE(rig_memory_returns(self->rig, &before));
 	EXPECT_EQ(before.resets, rig_status(self->rig).resets);
 	EXPECT_TRUE(rig_computes(self->rig, tt_tiles(0, 0, 2, 2)));
