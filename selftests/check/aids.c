@@ -59,7 +59,8 @@ TEST_F(aids, pause_waits_for_the_host)
 	tt_batch_launch(self->batch, &launch);
 	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
 	while (!strstr(watch(self->dev, 0, TT_REPORT_TEXT), "in PAUSE() is paused")) {
-		ASSERT_EQ(-ETIME, tt_wait(self->queue, 0, tt_deadline(10)));
+		ASSERT_EQ(-ETIME, tt_wait(self->queue, 0, tt_deadline(10)))
+			TH_LOG("it did not pause");
 	}
 	ASSERT_SAME(test_alloc(64), test_contents(reader, far), 64);
 

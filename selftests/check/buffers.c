@@ -161,8 +161,8 @@ TEST_F(buffers, imported_one_is_inside)
 	int fd;
 
 	ASSERT_OK(tt_open(NULL, variant->flags, &other));
-	far = test_buffer(other, (struct tt_buffer_config){ .memory = DRM_TT_MEMORY_HOST,
-							    .size = SIZE });
+	far = test_buffer(other, (struct tt_buffer_config){
+		.memory = DRM_TT_MEMORY_HOST, .size = SIZE });
 	ASSERT_OK(tt_buffer_map(far, &mapped));
 	ASSERT_OK(fd = tt_buffer_export(far));
 	ASSERT_OK(tt_buffer_import(self->dev, fd, &far));

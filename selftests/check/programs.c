@@ -11,14 +11,15 @@ static struct test_output run_checked(const char *source)
 
 TEST(ttctl_reports_a_bad_transfer)
 {
-	struct test_output run = run_checked(
+	static const char source[] =
 		"#include <tt/kernel.h>\n"
 		"void kernel_main(void)\n"
 		"{\n"
 		"	DPRINT(\"before\\n\");\n"
 		"	noc_async_write(get_write_ptr(0), get_noc_addr(2, 3, 0x100), 48);\n"
 		"	noc_async_write_barrier();\n"
-		"}\n");
+		"}\n";
+	struct test_output run = run_checked(source);
 
 	EXPECT_EQ(1, run.status);
 	EXPECT_CONTAINS(run.out, "before");
@@ -30,34 +31,24 @@ TEST(ttctl_reports_a_bad_transfer)
 
 TEST(ttctl_reports_a_missing_barrier)
 {
-	struct test_output run = run_checked(
+	static const char source[] =
 		"#include <tt/kernel.h>\n"
 		"void kernel_main(void)\n"
 		"{\n"
 		"	static u32 words[16] __attribute__((aligned(16)));\n"
 		"	noc_async_read(get_noc_addr(get_write_ptr(0)), (u32)words, 64);\n"
-		"}\n");
+		"}\n";
+	struct test_output run = run_checked(source);
 
 	EXPECT_EQ(1, run.status);
 	EXPECT_CONTAINS(run.err, "broken.c:5 ");
 	EXPECT_CONTAINS(run.err, "call noc_async_read_barrier()");
 }
 
-/* Prints are always on. */
-#define RUNS_CLEAN(name, example, ...)							\
-	TEST_F_TIMEOUT(examples, name, 120)						\
-	{										\
-		struct test_output run =						\
-			test_run(test_built("examples/" example), "--check", ##__VA_ARGS__); \
-											\
-		EXPECT_EQ(0, run.status);						\
-		EXPECT_STREQ("", run.err);						\
-	}										\
-	struct test_output
-
 FIXTURE(examples) {
 };
 
+/* Prints are always on. */
 FIXTURE_SETUP(examples)
 {
 	setenv("TT_PROFILE", "1", 1);
@@ -67,19 +58,34 @@ FIXTURE_TEARDOWN(examples)
 {
 }
 
-RUNS_CLEAN(loopback, "loopback");
-RUNS_CLEAN(vecadd, "vecadd");
-RUNS_CLEAN(eltwise, "eltwise", "--tiles", "140");
-RUNS_CLEAN(sfpu, "sfpu", "--tiles", "8");
-RUNS_CLEAN(mop_probe, "mop-probe", "0x110", "0x1249");
-RUNS_CLEAN(batchnorm, "batchnorm", "--shape", "2,3,40,70", "--cores", "7");
-RUNS_CLEAN(batchnorm_training, "batchnorm", "--shape", "2,3,40,70", "--training", "--dtype", "fp32",
-	   "--fetch-in", "writer");
-RUNS_CLEAN(matmul_single, "matmul", "--mode", "single", "--m", "64", "--n", "64", "--k", "96");
-RUNS_CLEAN(matmul_multi, "matmul", "--mode", "multi", "--m", "96", "--n", "64", "--k", "64");
-RUNS_CLEAN(matmul_multicast, "matmul", "--m", "200", "--n", "170", "--k", "130");
-RUNS_CLEAN(remote_cb_matmul, "remote-cb-matmul", "--m", "32", "--k", "2048", "--n", "128",
-	   "--num-blocks", "8", "--cb-num-blocks", "10", "--cb-padding", "256", "--num-tests", "1",
-	   "--data-type", "1", "--num-receivers", "2", "--num-layers", "15");
+TEST_F_TIMEOUT(examples, run_clean, 600)
+{
+	static const char *const commands[] = {
+		"loopback",
+		"vecadd",
+		"eltwise --tiles 140",
+		"sfpu --tiles 8",
+		"mop-probe 0x110 0x1249",
+		"batchnorm --shape 2,3,40,70 --cores 7",
+		"batchnorm --shape 2,3,40,70 --training --dtype fp32 --fetch-in writer",
+		"matmul --mode single --m 64 --n 64 --k 96",
+		"matmul --mode multi --m 96 --n 64 --k 64",
+		"matmul --m 200 --n 170 --k 130",
+		"remote-cb-matmul --m 32 --k 2048 --n 128 --num-blocks 8 --cb-num-blocks 10 --cb-padding 256 --num-tests 1 --data-type 1 --num-receivers 2 --num-layers 15",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		char *words = test_format("examples/%s", commands[i]);
+		const char *argv[32] = { test_built(strsep(&words, " ")), "--check" };
+		struct test_output run;
+
+		for (int n = 2; words; n++)
+			argv[n] = strsep(&words, " ");
+		run = test_run_argv(argv);
+		EXPECT_EQ(0, run.status)
+			TH_LOG("%s", commands[i]);
+		EXPECT_STREQ("", run.err);
+	}
+}
 
 TEST_HARNESS_MAIN

@@ -70,7 +70,7 @@ static int blamed_line(struct tt_kernel source)
 }
 
 /* @facts are on the line of @core, and no buffer has changed. Returns the whole report. */
-static char *expect_report(struct __test_metadata *_metadata, FIXTURE_DATA(gallery) *self,
+static char *expect_report(struct __test_metadata *_metadata, FIXTURE_DATA(gallery) * self,
 			   const struct scene *scene, struct tt_kernel source, const char *core,
 			   const char *facts)
 {
@@ -83,6 +83,7 @@ static char *expect_report(struct __test_metadata *_metadata, FIXTURE_DATA(galle
 	tt_buffer_accessor(scene->dram, accessor);
 	for (int tile = 0; tile < 16; tile++)
 		own[tile][0] = scene->scratch;
+	tt_batch_clear(self->batch);
 	tt_batch_write(self->batch, scene->dram, 0, in_dram, dram_size, 0);
 	tt_batch_write(self->batch, scene->l1, 0, in_l1, l1_size, 0);
 	tt_batch_launch(self->batch, &(struct tt_launch){
@@ -104,97 +105,124 @@ static char *expect_report(struct __test_metadata *_metadata, FIXTURE_DATA(galle
 	return report;
 }
 
-#define EMBED(name, source)					\
-	TT_EMBED_KERNEL(name##_elf, #name ".elf");		\
-	TT_EMBED_KERNEL(name##_source, FOLDER #source ".c")
+#define EMBED_ELF(name)		TT_EMBED_KERNEL(name##_elf, #name ".elf")
+#define EMBED_SOURCE(name)	TT_EMBED_KERNEL(name##_source, FOLDER #name ".c")
 
 /* The facts are a format, whose arguments may use s, the scene. */
-#define BROKEN_ON(role, core, name, source, ...)						\
-	EMBED(name, source);									\
-	TEST_F(gallery, name)									\
-	{											\
-		struct scene s = set_scene(self->dev);						\
-												\
-		s.config.role = name##_elf;							\
-		expect_report(_metadata, self, &s, name##_source, core, test_format(__VA_ARGS__)); \
-	}											\
-	struct scene
+#define EXHIBIT_ON(role, core, name, ...)						\
+EMBED_ELF(name);									\
+EMBED_SOURCE(name);									\
+TEST_F(gallery, name)									\
+{											\
+	struct scene s = set_scene(self->dev);						\
+											\
+	s.config.role = name##_elf;							\
+	expect_report(_metadata, self, &s, name##_source, core, test_format(__VA_ARGS__)); \
+}
 
-#define BROKEN(name, ...) BROKEN_ON(ncrisc, "NCRISC", name, name, __VA_ARGS__)
+#define EXHIBIT(name, ...) EXHIBIT_ON(ncrisc, "NCRISC", name, __VA_ARGS__)
 
-BROKEN(read_fused_tile,
-       "read of 64 bytes on NoC 1 from %#x on NoC (8,5) to %#x here: no working worker tile",
-       s.scratch, s.scratch);
-BROKEN(write_dispatch_tile, "to %#x on NoC (%u,2): no working worker tile", s.scratch,
-       s.info->noc_x[s.info->grid_width - 1] + 1);
-BROKEN(write_off_grid, "32 bytes on NoC 1 from %#x here to %#x on logical (0,%u): that is outside",
-       s.scratch, s.scratch, s.info->grid_height);
-BROKEN(read_missing_bank, "from 0x1000 in DRAM bank %u to %#x here: the card has no such bank",
-       s.info->dram_banks, s.scratch);
-BROKEN(read_past_l1,
-       "20016 bytes on NoC 1 from 0x17b1e0 on %s to %#x here: the source passes the end",
-       noc_position(s.info, TILE_X, TILE_Y), L1_END - (uint32_t)s.info->l1_size);
-BROKEN(read_past_bank, "in DRAM bank 1 to %#x here: the source passes the end of the bank",
-       s.scratch);
-BROKEN(write_from_stack, "to %#x in DRAM bank 0: the source is on the stack", s.dram_addr);
-BROKEN(write_nothing, "write of 0 bytes on NoC 1 from %#x here to %#x in DRAM bank 0: a transfer",
-       s.scratch, s.dram_addr);
-BROKEN(read_misaligned,
-       "256 bytes on NoC 1 from %#x in DRAM bank 2 to %#x here: it is misaligned: the addresses must be equal modulo %u",
-       s.dram_addr, s.scratch + 16, s.info->dram_align);
-BROKEN(write_misaligned,
-       "from %#x here to %#x in DRAM bank 1: it is misaligned: the addresses must be equal modulo 16",
-       s.scratch, s.dram_addr + 4);
-BROKEN(word_misaligned, "to %#x on %s: it is misaligned: the address must be a multiple of 4",
-       s.scratch + 1, s.neighbour);
-BROKEN(read_registers, "8 bytes on NoC 1 from 0xffb121f0 on %s to %#x here: a register takes",
-       s.neighbour, s.scratch);
-BROKEN(atomic_in_dram, "atomic of 4 bytes on NoC 1 to %#x in DRAM bank 0: atomics work only",
-       s.dram_addr);
-BROKEN(write_firmware,
-       "1024 bytes on NoC 1 from %#x here to 0x0 on %s: it would overwrite the firmware",
-       s.scratch, s.neighbour);
-BROKEN(write_mailbox, "here: it would overwrite the firmware's mailbox");
-BROKEN(write_reset_register, "to 0xffb121b0 on %s: it would overwrite the firmware", s.neighbour);
-BROKEN(semaphore_id_as_address, "atomic of 4 bytes on NoC 1 to 0x4 on %s: it would overwrite",
-       s.neighbour);
-BROKEN(write_free_l1, "to 0x100000 here: the destination is outside the launch's own buffers");
-BROKEN(write_idle_tile, "on %s: the destination is outside the launch's own buffers", s.neighbour);
-BROKEN(write_free_dram, "512 bytes on NoC 1 from %#x here to 0x70000000 in DRAM bank 3: the dest",
-       s.scratch);
-BROKEN(write_host_stray, "to 0x123456000 in host memory: the destination is outside");
-BROKEN(overrun_cb, "here: the destination passes the end of its buffer by 1024 bytes");
-BROKEN(overrun_l1_buffer, "to %#x on %s: the destination passes the end of its buffer by 192 bytes",
-       s.scratch + SCRATCH_SIZE - 64, s.neighbour);
-BROKEN(page_past_end, "used page 16 of the buffer at %#x, which has only 16", s.dram_addr);
-BROKEN(multicast_count, "the call claims 7 receivers, but the rectangle has 6");
-BROKEN(multicast_semaphore_count, "the call claims 16 receivers, but the rectangle has 15");
-BROKEN(multicast_corners, "to %#x on NoC (1,4) to (3,5): the rectangle wraps", s.scratch);
-BROKEN(multicast_off_grid, "on logical (0,1) to (0,%u): a corner", s.info->grid_height);
-BROKEN(state_without_size, "read of 0 bytes on NoC 1 from %#x on %s", s.scratch, s.neighbour);
-BROKEN(no_read_barrier, "read on NoC 1, with transaction id 2: call noc_async_read_barrier()");
-BROKEN(no_write_barrier,
-       "no final barrier after its write on NoC 1: call noc_async_write_barrier()");
-BROKEN(no_atomic_barrier, "barrier after its atomic on NoC 1: call noc_async_atomic_barrier");
-BROKEN(no_posted_flush, "its posted write on NoC 1: call noc_async_posted_writes_flushed()");
-BROKEN(reserve_too_many,
-       "CRBW asked for more pages than circular buffer 0 has: wanted 3, capacity 2");
-BROKEN(push_unreserved, "pushed 2 pages to circular buffer 0, but had reserved 1");
-BROKEN(pop_twice, "popped 1 page from circular buffer 1, but had waited for 0");
-BROKEN(undefined_cb, "used circular buffer 16, which the program does not have");
-BROKEN(argument_index, "read argument 2, but has only 2");
-BROKEN(semaphore_index, "asked for semaphore 1, but the program has only 1");
-BROKEN(stack_overflow, "had a stack overflow: it needs ");
-BROKEN_ON(compute, "TRISC1", compute_stack_overflow, stack_overflow, "a stack overflow: it needs");
-BROKEN_ON(compute, "TRISC0", compute_pop_empty, compute_pop_empty,
-	  "popped 1 page from circular buffer 1, but had waited for 0");
-BROKEN_ON(compute, "TRISC2", compute_push_unreserved, compute_push_unreserved,
-	  "pushed 1 page to circular buffer 1, but had reserved 0");
-BROKEN_ON(compute, "TRISC0", compute_tile_index, compute_tile_index,
-	  "used page 5 of circular buffer 0, which has only 2");
+EXHIBIT(read_fused_tile,
+	"read of 64 bytes on NoC 1 from %#x on NoC (8,5) to %#x here: no working worker tile",
+	s.scratch, s.scratch);
+EXHIBIT(write_dispatch_tile, "to %#x on NoC (%u,2): no working worker tile", s.scratch,
+	s.info->noc_x[s.info->grid_width - 1] + 1);
+EXHIBIT(write_off_grid, "32 bytes on NoC 1 from %#x here to %#x on logical (0,%u): that is outside",
+	s.scratch, s.scratch, s.info->grid_height);
+EXHIBIT(read_missing_bank, "from 0x1000 in DRAM bank %u to %#x here: the card has no such bank",
+	s.info->dram_banks, s.scratch);
+EXHIBIT(read_past_l1,
+	"20016 bytes on NoC 1 from 0x17b1e0 on %s to %#x here: the source passes the end",
+	noc_position(s.info, TILE_X, TILE_Y), L1_END - (uint32_t)s.info->l1_size);
+EXHIBIT(read_past_bank, "in DRAM bank 1 to %#x here: the source passes the end of the bank",
+	s.scratch);
+EXHIBIT(write_from_stack, "to %#x in DRAM bank 0: the source is on the stack", s.dram_addr);
+EXHIBIT(write_nothing, "write of 0 bytes on NoC 1 from %#x here to %#x in DRAM bank 0: a transfer",
+	s.scratch, s.dram_addr);
+EXHIBIT(read_misaligned,
+	"256 bytes on NoC 1 from %#x in DRAM bank 2 to %#x here: it is misaligned: the addresses must be equal modulo %u",
+	s.dram_addr, s.scratch + 16, s.info->dram_align);
+EXHIBIT(write_misaligned,
+	"from %#x here to %#x in DRAM bank 1: it is misaligned: the addresses must be equal modulo 16",
+	s.scratch, s.dram_addr + 4);
+EXHIBIT(word_misaligned, "to %#x on %s: it is misaligned: the address must be a multiple of 4",
+	s.scratch + 1, s.neighbour);
+EXHIBIT(read_registers, "8 bytes on NoC 1 from 0xffb121f0 on %s to %#x here: a register takes",
+	s.neighbour, s.scratch);
+EXHIBIT(atomic_in_dram, "atomic of 4 bytes on NoC 1 to %#x in DRAM bank 0: atomics work only",
+	s.dram_addr);
+EXHIBIT(write_firmware,
+	"1024 bytes on NoC 1 from %#x here to 0x0 on %s: it would overwrite the firmware",
+	s.scratch, s.neighbour);
+EXHIBIT(write_mailbox, "here: it would overwrite the firmware's mailbox");
+EXHIBIT(write_reset_register, "to 0xffb121b0 on %s: it would overwrite the firmware", s.neighbour);
+EXHIBIT(semaphore_id_as_address, "atomic of 4 bytes on NoC 1 to 0x4 on %s: it would overwrite",
+	s.neighbour);
+EXHIBIT(write_free_l1, "to 0x100000 here: the destination is outside the launch's own buffers");
+EXHIBIT(write_idle_tile, "on %s: the destination is outside the launch's own buffers", s.neighbour);
+EXHIBIT(write_free_dram, "512 bytes on NoC 1 from %#x here to 0x70000000 in DRAM bank 3: the dest",
+	s.scratch);
+EXHIBIT(write_host_stray, "to 0x123456000 in host memory: the destination is outside");
+EXHIBIT(overrun_cb, "here: the destination passes the end of its buffer by 1024 bytes");
+EXHIBIT(overrun_l1_buffer,
+	"to %#x on %s: the destination passes the end of its buffer by 192 bytes",
+	s.scratch + SCRATCH_SIZE - 64, s.neighbour);
+EXHIBIT(page_past_end, "used page 16 of the buffer at %#x, which has only 16", s.dram_addr);
+EXHIBIT(multicast_count, "the call claims 7 receivers, but the rectangle has 6");
+EXHIBIT(multicast_semaphore_count, "the call claims 16 receivers, but the rectangle has 15");
+EXHIBIT(multicast_corners, "to %#x on NoC (1,4) to (3,5): the rectangle wraps", s.scratch);
+EXHIBIT(multicast_off_grid, "on logical (0,1) to (0,%u): a corner", s.info->grid_height);
+EXHIBIT(state_without_size, "read of 0 bytes on NoC 1 from %#x on %s", s.scratch, s.neighbour);
+EXHIBIT(no_read_barrier, "read on NoC 1, with transaction id 2: call noc_async_read_barrier()");
+EXHIBIT(no_write_barrier,
+	"no final barrier after its write on NoC 1: call noc_async_write_barrier()");
+EXHIBIT(no_atomic_barrier, "barrier after its atomic on NoC 1: call noc_async_atomic_barrier");
+EXHIBIT(no_posted_flush, "its posted write on NoC 1: call noc_async_posted_writes_flushed()");
+EXHIBIT(reserve_too_many,
+	"CRBW asked for more pages than circular buffer 0 has: wanted 3, capacity 2");
+EXHIBIT(push_unreserved, "pushed 2 pages to circular buffer 0, but had reserved 1");
+EXHIBIT(pop_twice, "popped 1 page from circular buffer 1, but had waited for 0");
+EXHIBIT(undefined_cb, "used circular buffer 16, which the program does not have");
+EXHIBIT(argument_index, "read argument 2, but has only 2");
+EXHIBIT(semaphore_index, "asked for semaphore 1, but the program has only 1");
+EXHIBIT_ON(compute, "TRISC0", compute_pop_empty,
+	   "popped 1 page from circular buffer 1, but had waited for 0");
+EXHIBIT_ON(compute, "TRISC2", compute_push_unreserved,
+	   "pushed 1 page to circular buffer 1, but had reserved 0");
+EXHIBIT_ON(compute, "TRISC0", compute_tile_index,
+	   "used page 5 of circular buffer 0, which has only 2");
+
+EMBED_ELF(stack_overflow);
+EMBED_ELF(compute_stack_overflow);
+EMBED_SOURCE(stack_overflow);
+
+TEST_F(gallery, stack_overflow)
+{
+	for (int compute = 0; compute < 2; compute++) {
+		struct scene scene = set_scene(self->dev);
+		long needs, has;
+		char *figures;
+
+		if (compute)
+			scene.config.compute = compute_stack_overflow_elf;
+		else
+			scene.config.ncrisc = stack_overflow_elf;
+		figures = strstr(expect_report(_metadata, self, &scene, stack_overflow_source,
+					       compute ? "TRISC1" : "NCRISC", "a stack overflow"),
+				 "it needs ");
+		ASSERT_NE(NULL, figures);
+		needs = strtol(figures + strlen("it needs "), &figures, 10);
+		has = strtol(figures + strlen(" bytes, and has "), NULL, 10);
+		EXPECT_GT(has, compute ? 2000 : 5000);
+		/* It is caught at the first frame that does not fit. */
+		EXPECT_GT(needs, has);
+		EXPECT_LE(needs, has + 400 + 32);
+	}
+}
 
 TT_EMBED_KERNEL(first_producer, "first_producer.elf");
-EMBED(two_producers, two_producers);
+EMBED_ELF(two_producers);
+EMBED_SOURCE(two_producers);
 
 TEST_F(gallery, two_producers)
 {
@@ -206,7 +234,8 @@ TEST_F(gallery, two_producers)
 		      "is a second producer of circular buffer 1");
 }
 
-EMBED(assertion, assertion);
+EMBED_ELF(assertion);
+EMBED_SOURCE(assertion);
 
 TEST_F(gallery, assertion)
 {

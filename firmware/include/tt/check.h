@@ -95,7 +95,8 @@ TT_OUTLINE TT_UNMEASURED void tt_check_deeper(u32 sp, u32 pc)
 void tt_check_frame(void) __asm__("_mcount");
 
 #if TT_CHECK
-__attribute__((used, naked, noipa)) TT_UNMEASURED void tt_check_frame(void)
+TT_UNMEASURED __attribute__((used, naked, noipa))
+void tt_check_frame(void)
 {
 	__asm__("li	a0, %0\n"
 		"lw	a0, 0(a0)\n"
