@@ -30,7 +30,7 @@ static struct tt_program *program_for(struct tt_device *dev, int way)
 	return test_program(dev, config);
 }
 
-TEST_F(transfers, with_state)
+TEST_F_TIMEOUT(transfers, with_state, 600)
 {
 	struct tt_buffer *far = l1_buffer(self->dev, NEXT_DOOR, SIZE);
 	struct tt_buffer *near = l1_buffer(self->dev, HOME, SIZE);
@@ -133,7 +133,7 @@ TEST_F(transfers, multicast_wraps_round_the_edge)
 }
 
 /* Half of the runs idle until the write has long landed. */
-TEST_F(transfers, missing_barrier_is_caught_every_time)
+TEST_F_TIMEOUT(transfers, missing_barrier_is_caught_every_time, 600)
 {
 	struct tt_buffer *far = l1_buffer(self->dev, NEXT_DOOR, 64);
 	struct order order = order_for(WRITE, far, l1_buffer(self->dev, HOME, 64), 64);

@@ -110,10 +110,10 @@ static char *expect_report(struct __test_metadata *_metadata, FIXTURE_DATA(galle
 
 /* The facts are a format, whose arguments may use s, the scene. */
 #define EXHIBIT_ON(role, core, name, ...)						\
-EMBED_ELF(name);									\
-EMBED_SOURCE(name);									\
 TEST_F(gallery, name)									\
 {											\
+	EMBED_ELF(name);								\
+	EMBED_SOURCE(name);								\
 	struct scene s = set_scene(self->dev);						\
 											\
 	s.config.role = name##_elf;							\
