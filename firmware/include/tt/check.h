@@ -9,7 +9,7 @@
 #include <abi/check.h>
 #include <tt/debug.h>
 
-/* For a function that must not call tt_check_frame(). */
+/* For a function that must not call _mcount(). */
 #define TT_UNMEASURED		__attribute__((no_instrument_function))
 /* Room for the compiler's and the firmware's routines, which do not call it either. */
 #define TT_CHECK_STACK_MARGIN	192
@@ -92,11 +92,11 @@ TT_OUTLINE TT_UNMEASURED void tt_check_deeper(u32 sp, u32 pc)
  * Under -pg, every function that is not inlined calls this between making its frame and using it.
  * It has no frame of its own, and reports an overflow on a fresh stack, so nothing is overwritten.
  */
-void tt_check_frame(void) __asm__("_mcount");
+void _mcount(void);
 
 #if TT_CHECK
 TT_UNMEASURED __attribute__((used, naked, noipa))
-void tt_check_frame(void)
+void _mcount(void)
 {
 	__asm__("li	a0, %0\n"
 		"lw	a0, 0(a0)\n"
@@ -125,7 +125,7 @@ TT_INLINE void tt_check_begin(const struct tt_kernel_env *env)
 	tt_env = env;
 	tt_checker->lowest_sp = TT_CHECK_STACK_TOP;
 	env->watch->stack_size = TT_CHECK_STACK_TOP - TT_CHECK_STACK_FLOOR;
-	tt_check_frame();
+	_mcount();
 }
 
 TT_INLINE void tt_check_start(void)
