@@ -11,8 +11,9 @@
 
 /*
  * A launch that is sent before the one ahead of it is done cannot be taken back for another queue.
- * So a queue gets far ahead only while its launches take less than this.
+ * So a queue gets only one ahead, and past a barrier only while its launches are brief.
  */
+#define WINDOW			2
 #define BRIEF_CYCLES		8192
 
 /* The next block is sent when this little of the last is left, so that it lands in time. */
@@ -49,7 +50,7 @@ static bool may_follow(const struct queue *queue)
 HW_INLINE bool window_is_full(const struct queue *queue)
 {
 	return queue->armed ||
-	       __builtin_popcount(queue->slots) >= (queue->brief ? PIPELINE_LANES : 2) ||
+	       __builtin_popcount(queue->slots) >= WINDOW ||
 	       __builtin_popcount(busy_slots) >= NUM_SLOTS - SPARE_SLOTS;
 }
 

@@ -135,6 +135,36 @@ TEST_F(order, a_flood_delays_another_queue_by_one_launch)
 	EXPECT_EQ(1, before);
 }
 
+/* Brief launches let a queue send ahead. That must cost others no more when one turns out long. */
+TEST_F(order, a_queue_that_sends_ahead_is_only_one_launch_ahead)
+{
+	struct rig *rig = self->rig;
+	struct tt_queue *other = rig_queue(rig, 0);
+	const uint32_t flood = 40, held = 20;
+
+	for (uint32_t round = 0; round < 2; round++) {
+		uint32_t first = round * (flood + 1), ahead = 0;
+		struct rig_entry *log;
+
+		for (uint32_t i = 0; i < flood; i++)
+			rig_add(rig, (struct rig_step){
+				.entry = first + i, .gate = i == held ? 1 + round : 0,
+				.flags = round ? DRM_TT_OP_INDEPENDENT : 0,
+			});
+		rig_submit(rig, rig->queue);
+		rig_await_start(rig, first + held);
+		rig_submit_step(rig, other, (struct rig_step){ .entry = first + flood });
+		ASSERT_EQ(-ETIME, tt_wait(other, 0, tt_deadline(200)));
+
+		rig_open_gate(rig, 1 + round);
+		ASSERT_OK(rig_wait(other, 0));
+		log = (struct rig_entry *)test_contents(rig->queue, rig->log) + first;
+		for (uint32_t i = held + 1; i < flood; i++)
+			ahead += log[i].start < log[flood].start;
+		EXPECT_LE(ahead, 1);
+	}
+}
+
 TEST_F(order, a_launch_on_all_tiles_is_not_starved_by_small_ones)
 {
 	struct rig *rig = self->rig;
