@@ -200,7 +200,8 @@ TEST_F(report, is_waited_for)
 
 TEST_F(report, pause_shows_live_until_it_is_resumed)
 {
-	char *first = at("first pause", "is paused"), *second = at("second pause", "is paused");
+	char *first = at("first pause", "in PAUSE() is paused");
+	char *second = at("second pause", "in PAUSE() is paused");
 	struct test_output watch;
 	char *text;
 
@@ -234,7 +235,7 @@ TEST(ttctl_run_serves_a_pause_and_prints_a_report)
 	ASSERT_NE(NULL, freopen("/dev/null", "r", stdin));
 	output = test_run(test_built("bin/ttctl"), "run", "k.c", "--stacks", "--arg", "3");
 	EXPECT_EQ(1, output.status);
-	EXPECT_CONTAINS(output.err, "k.c:4 is paused");
+	EXPECT_CONTAINS(output.err, "k.c:4 in PAUSE() is paused");
 	EXPECT_CONTAINS(output.err, "k.c:5 failed the assertion at k.c:5: get_arg_val(0) < 3");
 
 	output = test_run(test_built("bin/ttctl"), "run", "k.c", "--stacks", "--arg", "2");
