@@ -9,6 +9,7 @@ sys.path.insert(0, os.path.join(linux, "Documentation", "sphinx"))
 
 project: str = "tt_accel"
 extensions: list[str] = ["kerneldoc"]
+c_id_attributes: list[str] = ["TT_INLINE"]
 highlight_language: str = "none"
 primary_domain: str = "c"
 html_show_copyright: bool = False
