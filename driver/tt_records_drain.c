@@ -261,6 +261,10 @@ static void tt_stream_look(struct tt_records *records, struct tt_stream *stream,
 	    (backlog > 0 && !stream->l1_addr))
 		tt_stream_skip(records, stream, cycles);
 
+	/* A look is newer than any record read, so a higher total came from a damaged one. */
+	if ((s32)(stream->seen.dropped - stream->dropped) < 0)
+		stream->dropped = stream->seen.dropped;
+
 	/* With records left to read, a DROPPED among them may know the program better. */
 	if (tt_stream_backlog(stream) <= 0)
 		tt_stream_count_drops(records, stream, stream->seen.program, stream->seen.dropped);
