@@ -48,7 +48,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 B := build
 PREFIX ?= /usr/local
 override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
-CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tt_accel
+# A build keeps to the cache that it began with, so that sudo or a guest fetches nothing again.
+CACHE ?= $(or $(realpath $(B)/cache),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tt_accel)
 KDIR ?= $(CACHE)/headers/build
 LINUX_SOURCE := $(CACHE)/source
 
@@ -148,6 +149,9 @@ endif
 
 .PHONY: all clean install $(SETUP_GOALS)
 
+$(B)/cache:
+	$(Q)mkdir -p $(@D) $(CACHE) && ln -sfn $(CACHE) $@
+
 lint: PURPOSE := lint
 check-debug debug-kernel: PURPOSE := debug
 
@@ -155,7 +159,7 @@ $(SETUP_GOALS):
 	$(Q).ci/install-packages $(if $(wildcard $(CACHE)/release),,--update) $(PURPOSE)
 	$(Q)$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc)) $(if $(filter lint,$@),-k) run-$@
 
-all: $(ALL)
+all: $(ALL) | $(B)/cache
 
 install: all
 	$(Q)set -e; umask 022; for entry in $(INSTALLS); do \

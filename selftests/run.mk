@@ -39,7 +39,8 @@ run-bench: all
 	$(Q)selftests/bench/scale/mmio.sh $(B)/bin
 
 # Makes build/selftests/ what Linux's "make install" leaves: a tree with run_kselftest.sh.
-kselftest-tree: all $(TEST_NEEDS) $(LINUX_SOURCE)/done
+kselftest-tree: $(filter $(addprefix $(B)/,selftests/% examples/% bin/ttctl bin/tt-cc),$(ALL)) \
+		$(LINUX_SOURCE)/done | $(B)/cache
 	$(Q)mkdir -p $(KSELFTEST_TREE)
 	$(Q)cp -R $(addprefix $(LINUX_SOURCE)/tools/testing/selftests/,kselftest run_kselftest.sh) \
 		$(KSELFTEST_TREE)
