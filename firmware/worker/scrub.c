@@ -60,6 +60,9 @@ void niu_close_chain(u32 noc)
 		ctrl = reg_read(buffer + NIU_CTRL) & ~(NIU_CTRL_ACK | NIU_CTRL_LOOPBACK);
 		if (likely((ctrl & ~NIU_CTRL_RESERVED) != (NIU_MULTICAST_POSTED | NIU_CTRL_LINKED)))
 			continue;
+		/* A power-on value can look like that, but a multicast's addresses are in L1. */
+		if (reg_read(buffer + NIU_TARG_MID) | reg_read(buffer + NIU_RET_MID))
+			continue;
 		reg_write(buffer + NIU_CTRL, NIU_MULTICAST_POSTED);
 		niu_set_targ(buffer, env.node, env.sink);
 		reg_write(buffer + NIU_RET_LO, env.sink);
@@ -301,8 +304,10 @@ void scrub_tile(void)
 {
 	for (u32 noc = 0; noc < NUM_NOCS; noc++) {
 		niu_settle(noc);
-		for (u32 n = 0; n < NIU_NUM_BUFFERS; n++)
+		for (u32 n = 0; n < NIU_NUM_BUFFERS; n++) {
+			reg_write(NIU_BUFFER(noc, n) + NIU_CTRL, 0);
 			reg_write(NIU_BUFFER(noc, n) + NIU_MULTICAST_EXCLUDE, 0);
+		}
 	}
 
 	reg_write(TILE_DST_CLOCK_GATING, 0);

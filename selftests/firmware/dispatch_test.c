@@ -476,4 +476,23 @@ TEST_F(card, copies_and_fills_take_any_layout_and_alignment)
 	}
 }
 
+/* The control word of a linked multicast, in each command buffer, with nonsense around it. */
+static void feign_open_multicasts(void)
+{
+	const u32 linked_multicast = 0x81e2, ctrl = 0x1c;
+
+	for (u32 n = 0; n < 8; n++) {
+		u32 buffer = 0xffb20000 + n / 4 * 0x10000 + n % 4 * 0x800;
+
+		for (u32 offset = 0; offset < ctrl - 4; offset += 4)
+			rig_write(rig_node(1, 1), buffer + offset, 0xcf4cf4);
+		rig_write(rig_node(1, 1), buffer + ctrl, linked_multicast);
+	}
+}
+
+TEST(boot_takes_no_power_on_value_for_a_command)
+{
+	EXPECT_TRUE(rig_boot_after(feign_open_multicasts, 0));
+}
+
 TEST_HARNESS_MAIN

@@ -173,7 +173,7 @@ static void describe_card(struct tt_boot_params *params)
 }
 
 /* A process can boot a card once. The probes' logs start at zero. */
-bool rig_boot(u32 flags)
+bool rig_boot_after(void (*prepare)(void), u32 flags)
 {
 	struct tt_boot_params *params;
 	const u32 *file;
@@ -182,6 +182,8 @@ bool rig_boot(u32 flags)
 	host = calloc(1, HOST_SIZE);
 	assert(host);
 	power_on();
+	if (prepare)
+		prepare();
 	file = load(BUILD_DIR "/firmware/tt_accel/blackhole.bin", &size);
 	memcpy(&rig.header, file, sizeof(rig.header));
 
@@ -219,6 +221,11 @@ bool rig_boot(u32 flags)
 	write_control(offsetof(struct tt_fw_control, msi_data), MSI_DATA);
 	write_control(offsetof(struct tt_fw_control, attention), 1);
 	return true;
+}
+
+bool rig_boot(u32 flags)
+{
+	return rig_boot_after(NULL, flags);
 }
 
 /* Append a command, padded. Its header's size is filled in. */

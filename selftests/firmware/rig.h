@@ -57,6 +57,7 @@ struct rig_launch {
 
 void *rig_alloc(size_t size);
 u64 rig_bus(const volatile void *cpu);
+bool rig_boot_after(void (*prepare)(void), u32 flags);
 bool rig_boot(u32 flags);
 void rig_run(u32 cycles);
 
