@@ -18,6 +18,15 @@ static char *contents(const char *folder, struct rig *rig, const char *name)
 	return test_run("cat", test_format("%s/%s/%s", folder, address, name)).out;
 }
 
+/* A card that was bound again while its old node was open has a new number. */
+static char *event(struct rig *rig, const char *name)
+{
+	const char *address = tt_device_info(rig->dev)->pci_address;
+	char *node = test_run("ls", test_format("/sys/bus/pci/devices/%s/accel", address)).out;
+
+	return test_format("%s: card=%lu", name, strtoul(node + strlen("accel"), NULL, 10));
+}
+
 TEST_F(monitoring, tracepoints_follow_a_job_from_submit_to_completion)
 {
 	struct rig *rig = self->rig;
@@ -32,12 +41,12 @@ TEST_F(monitoring, tracepoints_follow_a_job_from_submit_to_completion)
 	trace = test_run("cat", TRACING "/trace").out;
 	close(open(TRACING "/trace", O_WRONLY | O_TRUNC));
 
-	trace = strstr(trace, "tt_submit: card=0");
+	trace = strstr(trace, event(rig, "tt_submit"));
 	ASSERT_NE(NULL, trace);
-	trace = strstr(trace, "tt_doorbell: card=0");
+	trace = strstr(trace, event(rig, "tt_doorbell"));
 	ASSERT_NE(NULL, trace);
-	EXPECT_CONTAINS(trace, "tt_interrupt: card=0");
-	trace = strstr(trace, "tt_complete: card=0");
+	EXPECT_CONTAINS(trace, event(rig, "tt_interrupt"));
+	trace = strstr(trace, event(rig, "tt_complete"));
 	ASSERT_NE(NULL, trace);
 	EXPECT_CONTAINS(trace, "seq=1 error=0");
 }
