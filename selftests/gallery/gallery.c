@@ -28,6 +28,19 @@ static const char *noc_position(const struct drm_tt_device *info, int x, int y)
 	return test_format("NoC (%u,%u)", info->noc_x[x], info->noc_y[y]);
 }
 
+/* L1 is given out from the top, and the scratch buffer's end must not be L1's. */
+static struct tt_buffer *scratch_buffer(struct tt_device *dev)
+{
+	struct tt_buffer *buffer;
+
+	do {
+		buffer = test_buffer(dev, (struct tt_buffer_config){
+			.memory = DRM_TT_MEMORY_L1, .size = 16 * SCRATCH_SIZE,
+			.page_size = SCRATCH_SIZE, .tiles = SCRATCH_TILES });
+	} while (tt_buffer_info(buffer)->address + SCRATCH_SIZE == L1_END);
+	return buffer;
+}
+
 static struct scene set_scene(struct tt_device *dev)
 {
 	static const struct tt_cb cbs[] = {
@@ -37,17 +50,10 @@ static struct scene set_scene(struct tt_device *dev)
 		  .page_size = SCENE_PAGE_SIZE },
 	};
 
-	/* L1 is given out from the top. This keeps the scratch buffer's end from being L1's. */
-	test_buffer(dev, (struct tt_buffer_config){
-		.memory = DRM_TT_MEMORY_L1, .size = 1024, .page_size = 1024,
-		.tiles = tt_tiles(0, 0, 1, 1) });
-
 	struct scene scene = {
 		.dram = test_buffer(dev, (struct tt_buffer_config){
 			.size = DRAM_PAGES * SCENE_PAGE_SIZE, .page_size = SCENE_PAGE_SIZE }),
-		.l1 = test_buffer(dev, (struct tt_buffer_config){
-			.memory = DRM_TT_MEMORY_L1, .size = 16 * SCRATCH_SIZE,
-			.page_size = SCRATCH_SIZE, .tiles = SCRATCH_TILES }),
+		.l1 = scratch_buffer(dev),
 		.info = tt_device_info(dev),
 		.config = { .cbs = cbs, .num_cbs = 2, .num_semaphores = 1 },
 		.tiles = tt_tiles(TILE_X, TILE_Y, 1, 1),
