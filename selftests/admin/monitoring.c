@@ -18,13 +18,11 @@ static char *contents(const char *folder, struct rig *rig, const char *name)
 	return test_run("cat", test_format("%s/%s/%s", folder, address, name)).out;
 }
 
-/* A card that was bound again while its old node was open has a new number. */
 static char *event(struct rig *rig, const char *name)
 {
 	const char *address = tt_device_info(rig->dev)->pci_address;
-	char *node = test_run("ls", test_format("/sys/bus/pci/devices/%s/accel", address)).out;
 
-	return test_format("%s: card=%lu", name, strtoul(node + strlen("accel"), NULL, 10));
+	return test_format("%s: card=%u", name, admin_card_number(address));
 }
 
 TEST_F(monitoring, tracepoints_follow_a_job_from_submit_to_completion)

@@ -14,12 +14,7 @@ FIXTURE(trust) {
 	struct tt_device *root;
 };
 
-FIXTURE_VARIANT(trust) {
-	uint32_t flags;
-};
-
-FIXTURE_VARIANT_ADD(trust, io_uring) { TT_OPEN_IO_URING };
-FIXTURE_VARIANT_ADD(trust, ioctl) { TT_OPEN_IOCTL };
+TT_TRANSPORT_VARIANTS(trust);
 
 FIXTURE_SETUP(trust)
 {

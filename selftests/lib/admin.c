@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <grp.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -26,15 +27,22 @@ void admin_unbind(const char *pci_address)
 	admin_write(ADMIN_DRIVER "/unbind", pci_address);
 }
 
-void admin_await_card(const char *pci_address)
+unsigned int admin_card_number(const char *pci_address)
 {
+	unsigned int number;
 	glob_t found;
 
 	if (glob(test_format(ADMIN_DRIVER "/%s/accel/accel*", pci_address), 0, NULL, &found))
 		errx(1, "the driver has not bound %s", pci_address);
-	if (chmod(test_format("/dev/accel%s", strrchr(found.gl_pathv[0], '/')), 0666))
-		err(1, "the device node of %s", pci_address);
+	number = strtoul(strrchr(found.gl_pathv[0], '/') + strlen("/accel"), NULL, 10);
 	globfree(&found);
+	return number;
+}
+
+void admin_await_card(const char *pci_address)
+{
+	if (chmod(test_format("/dev/accel/accel%u", admin_card_number(pci_address)), 0666))
+		err(1, "the device node of %s", pci_address);
 }
 
 void admin_bind(const char *pci_address)

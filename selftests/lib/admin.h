@@ -13,6 +13,8 @@ void admin_unbind(const char *pci_address);
 /* Returns once anyone can open the card. */
 void admin_bind(const char *pci_address);
 void admin_await_card(const char *pci_address);
+/* A card that was bound again while its old node was open has a new number. */
+unsigned int admin_card_number(const char *pci_address);
 /* Have a virtual card misbehave; "none" ends that. */
 void admin_inject(const char *fault);
 /* Drop to an ordinary user for good. */

@@ -49,11 +49,7 @@ struct rig_step {
 	FIXTURE(name) {									\
 		struct rig *rig;							\
 	};										\
-	FIXTURE_VARIANT(name) {								\
-		uint32_t flags;								\
-	};										\
-	FIXTURE_VARIANT_ADD(name, io_uring) { TT_OPEN_IO_URING };			\
-	FIXTURE_VARIANT_ADD(name, ioctl) { TT_OPEN_IOCTL };				\
+	TT_TRANSPORT_VARIANTS(name);							\
 	FIXTURE_SETUP(name)								\
 	{										\
 		self->rig = rig_open(NULL, variant->flags);				\

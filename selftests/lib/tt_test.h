@@ -47,6 +47,15 @@
 		TH_LOG("byte %zu of %s is %#x, not %#x", at_, #got, got_[at_], expected_[at_]); \
 } while (0)
 
+/* Run each of a fixture's tests over io_uring and over ioctls, by variant->flags. */
+#define TT_TRANSPORT_VARIANTS(name)							\
+	FIXTURE_VARIANT(name) {								\
+		uint32_t flags;								\
+	};										\
+	FIXTURE_VARIANT_ADD(name, io_uring) { TT_OPEN_IO_URING };			\
+	FIXTURE_VARIANT_ADD(name, ioctl) { TT_OPEN_IOCTL };				\
+	struct tt_device
+
 /*
  * A fixture whose tests each run twice, over io_uring and over ioctls, with self->dev,
  * self->queue and self->batch. variant->flags opens another device in the same way. Without a
@@ -58,11 +67,7 @@
 		struct tt_queue *queue;							\
 		struct tt_batch *batch;							\
 	};										\
-	FIXTURE_VARIANT(name) {								\
-		uint32_t flags;								\
-	};										\
-	FIXTURE_VARIANT_ADD(name, io_uring) { TT_OPEN_IO_URING };			\
-	FIXTURE_VARIANT_ADD(name, ioctl) { TT_OPEN_IOCTL };				\
+	TT_TRANSPORT_VARIANTS(name);							\
 	FIXTURE_SETUP(name)								\
 	{										\
 		ASSERT_OK(tt_open(NULL, variant->flags, &self->dev));			\

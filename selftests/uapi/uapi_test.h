@@ -34,12 +34,7 @@ FIXTURE(uapi) {
 	uint32_t program;
 };
 
-FIXTURE_VARIANT(uapi) {
-	uint32_t flags;
-};
-
-FIXTURE_VARIANT_ADD(uapi, io_uring) { TT_OPEN_IO_URING };
-FIXTURE_VARIANT_ADD(uapi, ioctl) { TT_OPEN_IOCTL };
+TT_TRANSPORT_VARIANTS(uapi);
 
 FIXTURE_SETUP(uapi)
 {
