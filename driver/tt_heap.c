@@ -224,6 +224,10 @@ static struct tt_block *tt_block_create(struct tt_device *tdev, struct tt_call *
 	else if (heap == &tdev->sysmem)
 		mode = DRM_MM_INSERT_LOW;
 
+	/* A block placed below one that is being freed would keep circular buffers from both. */
+	if (heap == &tdev->l1 && READ_ONCE(heap->used))
+		tt_reclaim(tdev);
+
 	err = tt_block_insert(block, size, mode);
 	if (err && call) {
 		tt_reclaim(tdev);

@@ -72,6 +72,20 @@ TEST_F(lifetime, destroyed_buffer_lasts_while_a_kernel_needs_it)
 	}
 }
 
+/* Else the room for circular buffers would depend on how soon a buffer followed another. */
+TEST_F(lifetime, freed_l1_leaves_no_gap)
+{
+	struct tt_buffer_config config = config_in(DRM_TT_MEMORY_L1);
+	struct tt_buffer *buffer = test_buffer(self->dev, config);
+	uint64_t first = tt_buffer_info(buffer)->address;
+
+	for (int i = 0; i < 20; i++) {
+		tt_buffer_destroy(buffer);
+		buffer = test_buffer(self->dev, config);
+		ASSERT_EQ(first, tt_buffer_info(buffer)->address);
+	}
+}
+
 TEST_F(lifetime, running_out_says_what_is_free)
 {
 	const struct drm_tt_device *info = tt_device_info(self->dev);

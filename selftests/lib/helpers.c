@@ -102,6 +102,24 @@ size_t test_mismatch(const void *a, const void *b, size_t size)
 	return at;
 }
 
+void test_await_empty_card(void)
+{
+	int64_t deadline = tt_deadline(120000);
+	struct tt_device *dev;
+	int ret;
+
+	if (tt_open(NULL, TT_OPEN_IOCTL, &dev))
+		errx(1, "tt_open: %s", tt_error());
+
+	/* A claim waits out the teardown of other clients, for ten seconds. */
+	do {
+		ret = tt_claim(dev, 0);
+	} while (ret == -EBUSY && tt_deadline(0) < deadline && !usleep(10000));
+	if (ret)
+		errx(1, "the tests need the card to themselves: %s", tt_error());
+	tt_close(dev);
+}
+
 struct tt_buffer *test_buffer(struct tt_device *dev, struct tt_buffer_config config)
 {
 	struct tt_buffer *buffer;

@@ -18,6 +18,8 @@ char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)))
 /* The offset of the first byte that differs, or @size. */
 size_t test_mismatch(const void *a, const void *b, size_t size);
 
+/* Wait until earlier tests have left nothing on the card, so that memory is placed as ever. */
+void test_await_empty_card(void);
 struct tt_buffer *test_buffer(struct tt_device *dev, struct tt_buffer_config config);
 struct tt_program *test_program(struct tt_device *dev, struct tt_program_config config);
 /* A copy of a whole buffer. */

@@ -214,7 +214,6 @@ bool rig_memory_returns(struct rig *rig, const struct drm_tt_status *before)
 	do {
 		struct drm_tt_status now = rig_status(rig);
 
-		/* An earlier test's memory may still have been on its way back in @before. */
 		if (now.dram_free >= before->dram_free && now.l1_free >= before->l1_free)
 			return true;
 		usleep(POLL_US);

@@ -11,6 +11,7 @@
 #include <sys/types.h>
 #include <tt/tt.h>
 
+#include "helpers.h"
 #include "rig_args.h"
 
 #define RIG_ENTRIES	4096
@@ -52,6 +53,7 @@ struct rig_step {
 	TT_TRANSPORT_VARIANTS(name);							\
 	FIXTURE_SETUP(name)								\
 	{										\
+		test_await_empty_card();						\
 		self->rig = rig_open(NULL, variant->flags);				\
 	}										\
 	FIXTURE_TEARDOWN(name)								\

@@ -70,6 +70,7 @@
 	TT_TRANSPORT_VARIANTS(name);							\
 	FIXTURE_SETUP(name)								\
 	{										\
+		test_await_empty_card();						\
 		ASSERT_OK(tt_open(NULL, variant->flags, &self->dev));			\
 		ASSERT_OK(tt_queue_create(self->dev, NULL, &self->queue));		\
 		ASSERT_OK(tt_batch_create(self->dev, &self->batch));			\
