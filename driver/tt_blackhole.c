@@ -24,7 +24,6 @@
 #define BH_PCIE_NODE_ID		0x104044
 
 #define BH_ARC_XY		TT_NOC_XY(8, 0)
-#define BH_PCIE_XY		TT_NOC_XY(19, 24)
 #define BH_COLUMNS		14
 #define BH_ROWS			10
 #define BH_FIRST_ROW		2
@@ -153,7 +152,6 @@ static int bh_read_topology(struct tt_device *tdev)
 	topology->board_id = (u64)tt_arc_telemetry(tdev, TT_TAG_BOARD_ID_HIGH, 0) << 32 |
 			     tt_arc_telemetry(tdev, TT_TAG_BOARD_ID_LOW, 0);
 	topology->board_firmware = tt_arc_telemetry(tdev, TT_TAG_FIRMWARE_BUNDLE, 0);
-	topology->pcie = BH_PCIE_XY;
 	return bh_read_grid(tdev) ?: bh_read_dram(tdev);
 }
 

@@ -82,7 +82,6 @@ struct tt_topology {
 	u32 fused_columns;
 	u32 fused_rows;
 	u32 fused_dram;
-	u16 pcie;
 	u8 grid_width;
 	u8 grid_height;
 	u8 num_service;

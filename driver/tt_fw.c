@@ -171,7 +171,6 @@ static void tt_fw_write_params(struct tt_device *tdev, bool wipe)
 		.control_position = tdev->control_ring.tail,
 		.control_seq = tdev->control_seq,
 		.flags = (wipe ? TT_BOOT_WIPE : 0) | (tt_split_dispatch ? TT_BOOT_SPLIT : 0),
-		.pcie = topology->pcie,
 		.grid_width = topology->grid_width,
 		.grid_height = topology->grid_height,
 		.num_service = topology->num_service,

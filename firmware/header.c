@@ -10,7 +10,7 @@ extern const char loader_size[], file_size[];
 const struct tt_fw_header header __attribute__((__section__(".header"))) = {
 	.magic = TT_FW_MAGIC,
 	.abi_version = TT_FW_ABI_VERSION,
-	.pci_device = CHIP_PCI_DEVICE,
+	.pci_device = TT_CHIP,
 	.file_size = (u32)file_size,
 	.kernel_abi = TT_KERNEL_ABI,
 	.loader_offset = PART_LOADER,

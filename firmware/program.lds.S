@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Every program of the firmware has code and constants in L1, from CODE_START, and zeroed
- * variables in its core's private RAM, from BSS_START.
+ * variables in its core's private RAM, from BSS_START. Those that are __bulky may be in L1.
  */
 #include <hw/tile.h>
 
@@ -17,6 +17,7 @@ SECTIONS
 		*(.text.hot .text.hot.*)
 		*(.text .text.*)
 		*(.rodata .rodata.* .srodata .srodata.*)
+		*(.bulky)
 		. = ALIGN(16);
 	}
 

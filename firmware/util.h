@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include <abi/types.h>
+#include <hw/chip.h>
 
 #define __noreturn		__attribute__((__noreturn__))
 #define __cold			__attribute__((__cold__, __noinline__))
@@ -21,7 +22,7 @@
 #define DIV_ROUND_UP(x, unit)	(((x) + (unit) - 1) / (unit))
 
 #define for_each_bit(bit, mask) \
-	for (u32 _left = (mask), bit; _left && (bit = __builtin_ctz(_left), 1); _left &= _left - 1)
+	for (u32 _left = (mask), bit; _left && (bit = lowest_bit(_left), 1); _left &= _left - 1)
 
 static inline u32 min(u32 a, u32 b)
 {

@@ -56,7 +56,6 @@ struct tt_boot_params {
 	u32 control_position;
 	u64 control_seq;
 	u32 flags;		/* TT_BOOT_* */
-	u16 pcie;
 	u8 grid_width;		/* of workers */
 	u8 grid_height;
 	u8 noc_x[TT_MAX_GRID];	/* by logical column */
@@ -65,7 +64,7 @@ struct tt_boot_params {
 	u16 dram[2][TT_MAX_DRAM_BANKS];	/* the one endpoint that each NoC may use */
 	u8 num_service;
 	u8 num_dram_banks;
-	u8 pad[6];
+	u8 pad[8];
 	u32 records_addr;	/* in each bank: the rings of record.h, dealt out over the banks */
 	u32 records_generation;	/* random; the same at a restart that is to keep the records */
 };

@@ -33,7 +33,8 @@
 
 #define TT_KERNEL_ABI		1
 #define TT_KERNEL_PRIVATE_SIZE	1024
-/* The most of a core's private RAM that the firmware takes, its own stack frames included. */
+/* The most of a core's private RAM that the firmware takes: for variables, and with its frames. */
+#define TT_FIRMWARE_VARIABLES_SIZE 384
 #define TT_FIRMWARE_PRIVATE_SIZE 640
 /* The L1 that a program's image may take. */
 #define TT_KERNEL_CODE_SIZE	(200 * 1024)
@@ -80,14 +81,12 @@ struct tt_kernel_env {
 	u32 heap_base;			/* L1 below this is firmware, arguments and code */
 	u32 sink;			/* TT_SINK_SIZE bytes of L1 */
 	u16 node;
-	u16 pcie_node;
 	u8 core;			/* enum tt_core_id */
 	u8 x;				/* logical */
 	u8 y;
 	u8 num_dram_banks;
 	u8 grid_width;
 	u8 grid_height;
-	u8 pad[2];
 	u8 noc_x[TT_MAX_GRID];		/* by logical column */
 	u8 noc_y[TT_MAX_GRID];
 	u16 dram_node[2][TT_MAX_DRAM_BANKS];	/* the one endpoint that each NoC may use */

@@ -97,7 +97,7 @@ static void clear_nius(void)
 	for (u32 noc = 0; noc < NUM_NOCS; noc++) {
 		for (u32 n = 0; n < NIU_NUM_BUFFERS; n++) {
 			noc_use_id(NIU_BUFFER(noc, n), 0);
-			reg_write(NIU_BUFFER(noc, n) + NIU_MULTICAST_EXCLUDE, 0);
+			niu_clear_extras(NIU_BUFFER(noc, n));
 		}
 		reg_write(NIU_BASE(noc) + NIU_CLEAR_OUTSTANDING, BIT(NIU_NUM_IDS) - 1);
 	}
@@ -119,12 +119,9 @@ void __noreturn serve(void)
 	if (tile == HOST_TILE)
 		start_service_tiles();
 
-	reg_write(TILE_TRISC_RESET_PC(0), FILE_BASE + PART_RELAY);
-	reg_write(TILE_TRISC_RESET_PC(2),
-		  FILE_BASE + (tile == HOST_TILE ? PART_PREFETCH : PART_COPIER));
-	reg_write(TILE_TRISC_PC_ENABLE, BIT(0) | BIT(2));
-	reg_write(TILE_NCRISC_RESET_PC, FILE_BASE + PART_COMPLETE);
-	reg_write(TILE_NCRISC_PC_ENABLE, 1);
+	tile_set_reset_pcs(FILE_BASE + PART_RELAY, 0,
+			   FILE_BASE + (tile == HOST_TILE ? PART_PREFETCH : PART_COPIER),
+			   FILE_BASE + PART_COMPLETE);
 	if (tile == HOST_TILE)
 		cores |= TILE_RESET_TRISC(2) | TILE_RESET_NCRISC;
 	if (tile == COPIER_TILE)

@@ -40,7 +40,8 @@ static void await_sent(void)
 static noinline void send(const volatile void *src, u32 size, u64 bus_addr)
 {
 	l1_publish((const volatile u8 *)src + size - 4);
-	noc_write(BUFFER, NIU_WRITE_POSTED, (u32)src, params->pcie, noc_host_addr(bus_addr), size);
+	noc_write(BUFFER, NIU_WRITE_POSTED, (u32)src, pcie_node(BUFFER), noc_host_addr(bus_addr),
+		  size);
 }
 
 static void send_status(const volatile void *part, u32 size)

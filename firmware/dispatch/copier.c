@@ -103,7 +103,7 @@ static void add_job(u32 id, const struct message *message)
 
 static void hand_out(void)
 {
-	u32 index = __builtin_ctz(all_movers & ~busy_movers), id = first - queues, size;
+	u32 index = lowest_bit(all_movers & ~busy_movers), id = first - queues, size;
 	struct mover *mover = &movers[index];
 	struct queue *queue = first;
 	struct job *job = job_of(id, queue->current);

@@ -45,7 +45,7 @@ static void aim_at_host(struct cursor *cursor, u64 bus_addr, u32 size)
 {
 	u64 addr = noc_host_addr(bus_addr);
 
-	cursor->node = params->pcie;
+	cursor->node = cursor->pcie;
 	cursor->addr = addr;
 	cursor->addr_hi = addr >> 32;
 	cursor->left = size;
@@ -86,6 +86,7 @@ bool cursor_seek(struct cursor *cursor, const struct tt_cmd_copy *cmd,
 	const struct tt_layout *layout = &cursor->layout;
 
 	cursor->layout = side->layout;
+	cursor->pcie = CHIP_PCIE_NODE(noc);
 	cursor->alternates = false;
 	offset += side->offset;
 

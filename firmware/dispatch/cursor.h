@@ -14,6 +14,7 @@ struct cursor {
 
 	struct tt_layout layout;
 	const u16 *dram;	/* the endpoints for its NoC, from the layout's first bank */
+	u32 pcie;		/* the node for its NoC */
 	u32 page;		/* the first after the run */
 	u32 bank;		/* of the run */
 	u32 page_addr;

@@ -3,7 +3,8 @@
 #include "dispatcher.h"
 
 struct link prefetcher, completer, sequencer, copier;
-struct queue queues[TT_MAX_QUEUES];
+struct queue near_queues[NUM_NEAR_QUEUES];
+struct queue far_queues[TT_MAX_QUEUES - NUM_NEAR_QUEUES] __bulky;
 u32 grid_mask;
 
 static struct queue *first_ready, *last_ready;
@@ -22,7 +23,7 @@ void queue_set_wake(struct queue_set *set)
 {
 	for (u32 i = 0; i < sizeof(set->words) / sizeof(set->words[0]); i++) {
 		for_each_bit(bit, set->words[i])
-			queue_wake(&queues[32 * i + bit]);
+			queue_wake(queue_of(32 * i + bit));
 		set->words[i] = 0;
 	}
 }
@@ -30,7 +31,7 @@ void queue_set_wake(struct queue_set *set)
 /* A reset goes on when the last of its queue's work has answered. */
 static void wake_after_answer(struct queue *queue)
 {
-	queue_wake(queue->halted ? &queues[TT_CONTROL_QUEUE] : queue);
+	queue_wake(queue->halted ? queue_of(TT_CONTROL_QUEUE) : queue);
 }
 
 static noinline void hear_prefetcher(void)
@@ -39,10 +40,10 @@ static noinline void hear_prefetcher(void)
 	struct queue *queue;
 
 	link_take(&prefetcher, &message);
-	queue = &queues[MESSAGE_QUEUE(message.head)];
+	queue = queue_of(MESSAGE_QUEUE(message.head));
 	if (unlikely(MESSAGE_TYPE(message.head) == MSG_OBEYED)) {
 		queue->unanswered = false;
-		queue_wake(&queues[TT_CONTROL_QUEUE]);
+		queue_wake(queue_of(TT_CONTROL_QUEUE));
 		return;
 	}
 	queue->streams[message.word[0]].filled = message.word[1];
@@ -57,7 +58,7 @@ static noinline void hear_copier(void)
 	struct queue *queue;
 
 	link_take(&copier, &message);
-	queue = &queues[MESSAGE_QUEUE(message.head)];
+	queue = queue_of(MESSAGE_QUEUE(message.head));
 	queue->copies--;
 	if (message.word[0])
 		queue_fault(queue, TT_FAULT_COMMAND);
@@ -131,7 +132,7 @@ static void __cold start(void)
 	connect(&sequencer, LINK_SEQUENCER, own_node);
 	connect(&copier, LINK_COPIER, params->service[COPIER_TILE]);
 	for (u32 id = 0; id < TT_MAX_QUEUES; id++) {
-		queues[id].id = id;
+		queue_of(id)->id = id;
 		scratch->counters[id] = 0;
 	}
 	memset(scratch->resident_counts, 0, sizeof(scratch->resident_counts));
@@ -139,7 +140,7 @@ static void __cold start(void)
 
 	feed_init();
 	workers_boot();
-	queue_turn_on(&queues[TT_CONTROL_QUEUE], &(struct tt_cmd_queue_reset){
+	queue_turn_on(queue_of(TT_CONTROL_QUEUE), &(struct tt_cmd_queue_reset){
 		.ring_addr = params->control_ring_addr,
 		.ring_size = params->control_ring_size,
 		.position = params->control_position,

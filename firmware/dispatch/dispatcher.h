@@ -131,8 +131,19 @@ _Static_assert(SERVICE_SCRATCH + sizeof(struct l1_scratch) <= L1_SIZE - COMPLETE
 
 /* dispatcher.c */
 extern struct link prefetcher, completer, sequencer, copier;
-extern struct queue queues[TT_MAX_QUEUES];
 extern u32 grid_mask;
+
+/* The driver hands out the lowest ids first, so those get what private RAM there is. */
+#define NUM_NEAR_QUEUES		(PRIVATE_RAM_LARGE >= 8192 ? TT_MAX_QUEUES : 16)
+
+extern struct queue near_queues[], far_queues[];
+
+static inline struct queue *queue_of(u32 id)
+{
+	if (NUM_NEAR_QUEUES == TT_MAX_QUEUES || likely(id < NUM_NEAR_QUEUES))
+		return &near_queues[id];
+	return &far_queues[id - NUM_NEAR_QUEUES];
+}
 
 void queue_wake(struct queue *queue);
 void queue_set_wake(struct queue_set *set);
@@ -237,7 +248,7 @@ static inline bool mask_covers(u32 outer, u32 inner)
 
 static inline u32 mask_tiles(u32 mask)
 {
-	return __builtin_popcount(mask & 0xffff) * __builtin_popcount(mask >> 16);
+	return count_bits(mask & 0xffff) * count_bits(mask >> 16);
 }
 
 static inline u32 rect_mask(struct tt_rect rect)

@@ -114,8 +114,8 @@ static bool send_chunk(void)
 		src = (u32)scratch->bounces[feed_sent % NUM_BOUNCES];
 	}
 
-	first = node_at(__builtin_ctz(mask), __builtin_ctz(mask >> 16));
-	last = node_at(31 - __builtin_clz(mask & 0xffff), 15 - __builtin_clz(mask));
+	first = node_at(lowest_bit(mask), lowest_bit(mask >> 16));
+	last = node_at(highest_bit(mask & 0xffff), highest_bit(mask >> 16));
 	noc_use_id(BRISC_BUFFER(noc), NIU_ID_MULTICAST);
 	noc_write(BRISC_BUFFER(noc), first == last ? NIU_WRITE : NIU_MULTICAST, src,
 		  first == last ? first : noc_rectangle(noc, first, last), chunk->dst, chunk->size);

@@ -50,8 +50,8 @@ static bool may_follow(const struct queue *queue)
 HW_INLINE bool window_is_full(const struct queue *queue)
 {
 	return queue->armed ||
-	       __builtin_popcount(queue->slots) >= WINDOW ||
-	       __builtin_popcount(busy_slots) >= NUM_SLOTS - SPARE_SLOTS;
+	       count_bits(queue->slots) >= WINDOW ||
+	       count_bits(busy_slots) >= NUM_SLOTS - SPARE_SLOTS;
 }
 
 static enum start how_to_start(const struct queue *queue, u32 flags, bool has_table)
@@ -67,7 +67,7 @@ static enum start how_to_start(const struct queue *queue, u32 flags, bool has_ta
 			return START_ARMED;
 	}
 	if (!overlaps || tiles_holders(queue_tiles(queue), queue->slots) ||
-	    (queue->slots && __builtin_popcount(busy_slots) >= NUM_SLOTS - SPARE_SLOTS))
+	    (queue->slots && count_bits(busy_slots) >= NUM_SLOTS - SPARE_SLOTS))
 		return START_LATER;
 	return START_ALONE;
 }
@@ -128,8 +128,8 @@ HW_INLINE u32 peek(const struct queue *queue, u32 offset, u32 size, u32 tiles)
 
 static u32 order_tiles(u32 mask)
 {
-	return ORDER_TILES(__builtin_ctz(mask), 31 - __builtin_clz(mask & 0xffff),
-			   __builtin_ctz(mask >> 16), 15 - __builtin_clz(mask));
+	return ORDER_TILES(lowest_bit(mask), highest_bit(mask & 0xffff),
+			   lowest_bit(mask >> 16), highest_bit(mask >> 16));
 }
 
 HW_INLINE void write_order(u32 index, u32 member, u32 what, u32 where, u32 time)
@@ -145,7 +145,7 @@ HW_INLINE void write_order(u32 index, u32 member, u32 what, u32 where, u32 time)
 
 HW_INLINE u32 take_slot(struct queue *queue, u32 mask, u32 image_start, u32 image_end, u32 time)
 {
-	u32 index = __builtin_ctz(~busy_slots);
+	u32 index = lowest_bit(~busy_slots);
 	struct slot *slot = &slots[index];
 
 	slot->queue = queue;

@@ -33,6 +33,7 @@ struct l1_scratch {
 	u8 shifted[4 * NOC_MAX_PACKET];
 	u32 pattern[(PATTERN_SIZE + NOC_WRITE_ALIGN) / 4];
 	u64 clock;
+	u32 last_store;
 };
 
 #define scratch		((struct l1_scratch *)SERVICE_SCRATCH)
@@ -66,7 +67,8 @@ static noinline u32 shift(u32 addr, u32 size)
 	copy = congruent((u32)scratch->shifted + shifted_used, dst.addr, NOC_WRITE_ALIGN);
 	shifted_used = copy + size - (u32)scratch->shifted;
 	memcpy((void *)copy, (const void *)addr, size);
-	l1_publish((const void *)((copy + size - 1) & -4));
+	scratch->last_store = 0;
+	l1_publish(&scratch->last_store);
 	return copy;
 }
 

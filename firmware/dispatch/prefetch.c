@@ -37,7 +37,7 @@ struct fetch {
 };
 
 static struct link dispatcher;
-static struct queue queues[TT_MAX_QUEUES];
+static struct queue queues[TT_MAX_QUEUES] __bulky;
 static struct fetch fetches[NUM_FETCH_IDS];
 static u32 busy_fetches, num_unanswered;
 static bool terminating;
@@ -48,7 +48,7 @@ static u32 num_active;
 
 static noinline void fetch(u32 id, u32 stream, u32 node, u64 addr, u32 size)
 {
-	u32 index = __builtin_ctz(~busy_fetches);
+	u32 index = lowest_bit(~busy_fetches);
 	struct source *source = &queues[id].sources[stream];
 	u32 dst = stream_address(id, stream, source->position);
 
@@ -85,7 +85,7 @@ static void serve_queue(u32 id)
 		u32 size = BIT(queue->ring_lo % TT_CMD_ALIGN), offset = position & (size - 1);
 		u64 ring = (u64)queue->ring_hi << 32 | (queue->ring_lo & -TT_CMD_ALIGN);
 
-		fetch(id, RING_STREAM, params->pcie, noc_host_addr(ring + offset),
+		fetch(id, RING_STREAM, pcie_node(BUFFER), noc_host_addr(ring + offset),
 		      min(waiting, size - offset));
 	}
 	if (unlikely(queue->replay_left) && may_fetch(queue, REPLAY_STREAM))

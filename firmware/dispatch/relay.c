@@ -31,11 +31,11 @@ struct route {
 	u32 tiles;
 	u32 orders;		/* bytes of them that each tile of the plan has been sent */
 	/* In the order of sending: pairs for NoC 0 and NoC 1, and then perhaps one more. */
-	struct stop *plan[TT_MAX_GRID];
+	struct stop *plan[CHIP_MAX_LINE];
 	struct stop **pairs_end;
 	u32 odd_buffer;		/* for that one, or 0 */
 	/* In the order in which NoC 0 passes them, ended by one without a bit. */
-	struct stop stops[TT_MAX_GRID + 1];
+	struct stop stops[CHIP_MAX_LINE];
 	u32 near;		/* how many of those are nearer by NoC 0 */
 };
 
@@ -43,8 +43,8 @@ struct route {
 struct watch {
 	struct watch *next;
 	u32 reg;
-	u32 stream;
-	u32 tiles;		/* a row's: how many it counts. The sequencer's: 1 while running */
+	u16 stream;
+	u16 tiles;		/* a row's: how many it counts. The sequencer's: 1 while running */
 };
 
 /* A launch, as the sequencer keeps it until its time has come. */
@@ -121,7 +121,7 @@ HW_INLINE void tell_root(u32 buffer, u32 stream, u32 addend)
 static noinline void plan(struct route *route, u32 key, u32 first, u32 last)
 {
 	u32 mask = (2u << last) - BIT(first), count = 0, near = 0;
-	struct stop *found[TT_MAX_GRID];
+	struct stop *found[CHIP_MAX_LINE];
 
 	for (u32 i = 0; route->stops[i].bit; i++) {
 		if (route->stops[i].bit & route->mask)
@@ -464,7 +464,7 @@ static void __cold survey(struct route *route, const u8 *positions, u32 count, u
 
 	for (u32 step = 1; step < size; step++) {
 		for (u32 i = 0; i < count; i++) {
-			if (positions[i] != (own + step) % size)
+			if (positions[i] % size != (own + step) % size)
 				continue;
 			*stop++ = (struct stop){
 				own_node + ((positions[i] - own) << shift), BIT(i),

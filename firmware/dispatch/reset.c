@@ -9,19 +9,21 @@
 #include "dispatcher.h"
 
 /* The feed is drained, so its bounce buffers are free. */
-#define firmware	(scratch->bounces[0])
-#define word_buffer	((volatile u32 *)scratch->bounces[1])
+#define firmware	((u8 *)scratch->bounces)
+#define word_buffer	((volatile u32 *)scratch->bounces[NUM_BOUNCES - 2])
 
 /* The rectangles to reset, which do not overlap. */
-#define rectangles	((u32 *)scratch->bounces[2])
+#define rectangles	((u32 *)scratch->bounces[NUM_BOUNCES - 1])
 static u32 num_rectangles;
 
-_Static_assert(WORKER_CODE_END <= NOC_MAX_PACKET, "the worker firmware is one chunk");
+_Static_assert(WORKER_CODE_END <= (NUM_BOUNCES - 2) * NOC_MAX_PACKET, "");
 
 static void send_to_all(const volatile void *src, u32 dst, u32 size)
 {
 	for (u32 i = 0; i < num_rectangles; i++)
-		feed_add(CHUNK_LOCAL, (u32)src, dst, size, rectangles[i]);
+		for (u32 done = 0; done < size; done += NOC_MAX_PACKET)
+			feed_add(CHUNK_LOCAL, (u32)src + done, dst + done,
+				 min(size - done, NOC_MAX_PACKET), rectangles[i]);
 	feed_drain();
 }
 
@@ -50,11 +52,8 @@ static void fetch_firmware(void)
 {
 	struct worker_config *config = (struct worker_config *)(firmware + WORKER_CONFIG);
 
-	noc_use_id(BRISC_BUFFER(0), ID_BLOCKING);
-	noc_read(BRISC_BUFFER(0), params->pcie, noc_host_addr(params->file_addr + PART_WORKER),
-		 (u32)firmware, firmware_size());
-	noc_await(BRISC_BUFFER(0), ID_BLOCKING);
-	barrier();
+	host_fetch(BRISC_BUFFER(0), params->file_addr + PART_WORKER, (u32)firmware,
+		   firmware_size());
 	config->boot = *params;
 	config->dispatcher = own_node;
 }
@@ -95,7 +94,9 @@ static void add_rectangle(u32 mask)
 	rectangles[num_rectangles++] = mask;
 
 	images_forget(mask);
-	for (struct queue *other = queues; other < queues + TT_MAX_QUEUES; other++) {
+	for (u32 id = 0; id < TT_MAX_QUEUES; id++) {
+		struct queue *other = queue_of(id);
+
 		if (masks_overlap(other->block_mask, mask)) {
 			stage_drop(other);
 			queue_wake(other);
@@ -120,7 +121,7 @@ static void reset_tiles(const struct queue *queue)
 	/* No report is on its way now. Once the relays have answered, no order is either. */
 	for_each_bit(index, queue->slots)
 		link_send_here(&sequencer, MSG_CANCEL, 0, index | 1 << 8, 0, NUM_SLOTS);
-	await_answers(__builtin_popcount(queue->slots) * params->grid_height);
+	await_answers(count_bits(queue->slots) * params->grid_height);
 	run_firmware(false);
 }
 
@@ -160,7 +161,7 @@ void __cold queue_turn_on(struct queue *queue, const struct tt_cmd_queue_reset *
 	queue_find_head(queue);
 	if (queue->on)
 		link_send(&prefetcher, MSG_START, queue->id,
-			  cmd->ring_addr | __builtin_ctz(cmd->ring_size), cmd->ring_addr >> 32,
+			  cmd->ring_addr | lowest_bit(cmd->ring_size), cmd->ring_addr >> 32,
 			  cmd->position);
 	if (cmd->clear_counter)
 		scratch->counters[queue->id] = 0;
@@ -171,7 +172,7 @@ void __cold queue_turn_on(struct queue *queue, const struct tt_cmd_queue_reset *
 bool __cold reset_step(const struct tt_cmd_queue_reset *cmd)
 {
 	static enum { BEGIN, STOPPING, STARTING } phase;
-	struct queue *queue = &queues[cmd->queue];
+	struct queue *queue = queue_of(cmd->queue);
 
 	if (phase == BEGIN) {
 		stop(queue);

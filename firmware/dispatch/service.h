@@ -97,6 +97,12 @@ static inline u32 dispatcher_node(void)
 	return params->service[params->flags & TT_BOOT_SPLIT ? HOST_TILE + 1 : HOST_TILE];
 }
 
+/* The PCIe tile, as the NoC of @buffer names it. */
+HW_INLINE u32 pcie_node(u32 buffer)
+{
+	return CHIP_PCIE_NODE(buffer >= NIU_BASE(1));
+}
+
 /* Each program has one of these. */
 void __noreturn serve(void);
 
@@ -129,6 +135,17 @@ HW_INLINE void noc_await(u32 buffer, u32 id)
 	niu_wait(buffer);
 	while (noc_counter(buffer, NIU_OUTSTANDING(id)))
 		;
+}
+
+/* Read any amount of host memory, and wait for it. */
+HW_INLINE void host_fetch(u32 buffer, u64 bus_addr, u32 dst, u32 size)
+{
+	noc_use_id(buffer, ID_BLOCKING);
+	for (u32 done = 0; done < size; done += NOC_MAX_PACKET)
+		noc_read(buffer, pcie_node(buffer), noc_host_addr(bus_addr + done), dst + done,
+			 min(size - done, NOC_MAX_PACKET));
+	noc_await(buffer, ID_BLOCKING);
+	barrier();
 }
 
 HW_INLINE u32 stream_count(u32 stream)

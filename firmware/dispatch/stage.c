@@ -30,7 +30,7 @@ static u32 find_granules(u32 count, u32 pool)
 
 	for (u32 i = 1; i < count; i++)
 		starts &= free >> i;
-	return starts ? __builtin_ctz(starts) : NUM_GRANULES;
+	return starts ? lowest_bit(starts) : NUM_GRANULES;
 }
 
 /* Returns the block, or NUM_GRANULES. */

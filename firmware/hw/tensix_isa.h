@@ -8,7 +8,8 @@
 
 #include <stdint.h>
 
-#include "blackhole/tensix_fields.h"
+#include "chip.h"
+#include CHIP_TENSIX_FIELDS
 
 #define TENSIX_MOP_CONFIG_BASE		0xffb80000u
 #define TENSIX_PUSH_BASE		0xffe40000u

@@ -3,7 +3,7 @@
 #ifndef TT_HW_TILE_H
 #define TT_HW_TILE_H
 
-#include "blackhole/chip.h"
+#include "chip.h"
 
 #define PRIVATE_RAM_BASE	0xffb00000
 
@@ -42,8 +42,8 @@ HW_INLINE void reg_write(uint32_t addr, uint32_t value)
 }
 
 /*
- * Wait until this core's stores to L1 have arrived, given the word that it stored last. Without
- * this, a store to a register, such as the one that fires a NoC write, can overtake them.
+ * Wait until this core's stores to L1 have arrived, given the whole word that it stored last.
+ * Without this, a store to a register, such as the one that fires a NoC write, can overtake them.
  */
 HW_INLINE void l1_publish(const volatile void *last_word)
 {
@@ -52,6 +52,19 @@ HW_INLINE void l1_publish(const volatile void *last_word)
 	dcache_invalidate();
 	__asm__ volatile("lw %0, 0(%1)\n\tandi %0, %0, 0"
 			 : "=&r"(scratch) : "r"(last_word) : "memory");
+}
+
+/* Choose where the cores other than BRISC begin when they are released. Only BRISC can. */
+static inline void tile_set_reset_pcs(uint32_t trisc0, uint32_t trisc1, uint32_t trisc2,
+				      uint32_t ncrisc)
+{
+	reg_write(TILE_TRISC_RESET_PC(0), trisc0);
+	reg_write(TILE_TRISC_RESET_PC(1), trisc1);
+	reg_write(TILE_TRISC_RESET_PC(2), trisc2);
+	reg_write(TILE_TRISC_PC_ENABLE, 7);
+	reg_write(TILE_NCRISC_RESET_PC, ncrisc);
+	reg_write(TILE_NCRISC_PC_ENABLE, 1);
+	reset_pcs_publish();
 }
 
 static inline void clock_wait(uint32_t cycles)

@@ -6,8 +6,6 @@
 
 #include "note.h"
 
-_Static_assert(CHIP_PCI_DEVICE == TT_CHIP, "the device library does not support this chip");
-
 /* GCC cannot give a section a type, so the name carries it and comments out the rest. */
 #define TT_NOTE_SECTION ".note.tt_accel, \"\", @note #"
 

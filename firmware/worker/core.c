@@ -50,6 +50,16 @@ static u32 running_slot(void)
 	return ORDER_SLOT(tile_mailbox->launches[SIGNAL_LANE(reg_read(SIGNAL_REG))].what);
 }
 
+static u32 first_faulted_core(void)
+{
+	u32 core = 0;
+
+	dcache_invalidate();
+	while (core < env.core && tile_mailbox->watch[core].state != TT_CORE_FAULTED)
+		core++;
+	return core;
+}
+
 static void __noreturn __cold report_fault(u32 kind, u32 pc, const u32 detail[TT_FAULT_DETAILS])
 {
 	volatile struct tt_watch *watch = env.watch;
@@ -62,11 +72,12 @@ static void __noreturn __cold report_fault(u32 kind, u32 pc, const u32 detail[TT
 	l1_publish(&watch->state);
 
 	/*
-	 * The first core to fail stops the others, which frees the NIUs and keeps the evidence as
-	 * it is. Those that fail in the same way get the time to say so.
+	 * One core stops the others, which frees the NIUs and keeps the evidence as it is. Those
+	 * that fail in the same way get the time to say so, and then the first in order does it.
+	 * One that fails too late to be seen is stopped long before its own wait is over.
 	 */
-	if (!l1_test_and_set(&tile_shared->fault_taken)) {
-		clock_wait(FAULT_GRACE_CYCLES);
+	clock_wait(FAULT_GRACE_CYCLES);
+	if (first_faulted_core() == env.core) {
 		cores_hold((BIT(TT_NUM_CORES) - 1) & ~BIT(env.core));
 		niu_close_chain(0);
 		tell_dispatcher(LAUNCH_STREAM(running_slot()), COUNT_FAULT);
@@ -96,7 +107,6 @@ static void describe_tile(u32 core)
 	env.heap_base = WORKER_HEAP_BASE;
 	env.sink = (u32)tile_shared->sink;
 	env.node = niu_own_node();
-	env.pcie_node = boot->pcie;
 	env.core = core;
 	env.x = find(boot->noc_x, NOC_NODE_X(env.node));
 	env.y = find(boot->noc_y, NOC_NODE_Y(env.node));
@@ -200,12 +210,8 @@ void __noreturn __attribute__((__used__)) worker_main(u32 core)
 		follow_as_trisc(core);
 	}
 
-	for (u32 trisc = 0; trisc < NUM_TRISCS; trisc++)
-		reg_write(TILE_TRISC_RESET_PC(trisc), CORE_ENTRY(TT_TRISC0 + trisc));
-	reg_write(TILE_TRISC_PC_ENABLE, BIT(NUM_TRISCS) - 1);
-	reg_write(TILE_NCRISC_RESET_PC, CORE_ENTRY(TT_NCRISC));
-	reg_write(TILE_NCRISC_PC_ENABLE, 1);
-
+	tile_set_reset_pcs(CORE_ENTRY(TT_TRISC0), CORE_ENTRY(TT_TRISC1), CORE_ENTRY(TT_TRISC2),
+			   CORE_ENTRY(TT_NCRISC));
 	if (!tile_config->scrub)
 		lead_tile();
 	scrub_tile();

@@ -51,16 +51,16 @@ static noinline void pull_row(const struct tt_cmd_launch *cmd)
 	u32 noc = index / banks % NUM_NOCS, buffer = NIU_BUFFER(noc, PULL_BUFFER);
 	u32 responses = niu_counter(noc, NIU_READ_RESPONSES);
 
-	if (!size)
-		return;
+	size = min(size, WORKER_ROW_SIZE);
 	niu_wait(buffer);
 	reg_write(buffer + NIU_PACKET_TAG, 0);
-	niu_transfer(buffer, NIU_READ, env.dram_node[noc][index % banks],
-		     cmd->table_addr + index / banks * cmd->table_stride, env.node, WORKER_ROW,
-		     min(size, WORKER_ROW_SIZE));
+	for (u32 done = 0; done < size; done += NOC_MAX_PACKET, responses++)
+		niu_transfer(buffer, NIU_READ, env.dram_node[noc][index % banks],
+			     cmd->table_addr + index / banks * cmd->table_stride + done, env.node,
+			     WORKER_ROW + done, min(size - done, NOC_MAX_PACKET));
 	niu_wait(buffer);
 	reg_write(buffer + NIU_LENGTH, 0);
-	while (niu_counter(noc, NIU_READ_RESPONSES) == responses)
+	while (niu_counter(noc, NIU_READ_RESPONSES) != responses)
 		;
 }
 
@@ -77,7 +77,7 @@ static void __hot prepare(u32 command)
 	next.what = next.program_id == cached_program && cores == repeatable_cores && cores ?
 		    next.foretold : 0;
 	next.image_l1 = cmd->image_l1;
-	next.followers = __builtin_popcount(cores & FOLLOWERS);
+	next.followers = count_bits(cores & FOLLOWERS);
 
 	/* A core stays in reset until a launch first needs it. */
 	if (unlikely(cores & ~started_cores)) {
@@ -151,8 +151,8 @@ static noinline void clear_circular_buffers(u32 cb_mask)
 static void __cold clear_tile(void)
 {
 	memset((void *)tile_mailbox, 0, offsetof(struct tt_mailbox, records));
-	tile_shared->fault_taken = 0;
-	l1_publish(&tile_shared->fault_taken);
+	tile_mailbox->running.queue = 0;
+	l1_publish(&tile_mailbox->running.queue);
 
 	clear_circular_buffers(~0u);
 	reg_write(SIGNAL_REG, 0);

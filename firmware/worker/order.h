@@ -62,7 +62,10 @@ struct worker_config {
 	u32 scrub;		/* only quieten the tile, answer, and wait to be loaded again */
 };
 
-/* The NoC that is the shorter way along a ring of @size routers. */
+/*
+ * The NoC that is the shorter way along a ring of @size routers. Translation may leave out a few
+ * of them and begin above @size, so only differences count, and only roughly.
+ */
 static inline u32 nearer_noc(u32 from, u32 to, u32 size)
 {
 	return (to + size - from) % size > size / 2;

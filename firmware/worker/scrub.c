@@ -61,7 +61,8 @@ void niu_close_chain(u32 noc)
 		if (likely((ctrl & ~NIU_CTRL_RESERVED) != (NIU_MULTICAST_POSTED | NIU_CTRL_LINKED)))
 			continue;
 		/* A power-on value can look like that, but a multicast's addresses are in L1. */
-		if (reg_read(buffer + NIU_TARG_MID) | reg_read(buffer + NIU_RET_MID))
+		if ((reg_read(buffer + NIU_TARG_MID) | reg_read(buffer + NIU_RET_MID)) &
+		    NIU_MID_ADDRESS)
 			continue;
 		reg_write(buffer + NIU_CTRL, NIU_MULTICAST_POSTED);
 		niu_set_targ(buffer, env.node, env.sink);
@@ -232,7 +233,7 @@ static u32 give(u32 triscs, enum job job)
 		if (job >= JOB_FEED && tile_shared->scrub_job[trisc] == job)
 			free = 0;
 	if (free)
-		tile_shared->scrub_job[__builtin_ctz(free)] = job;
+		tile_shared->scrub_job[lowest_bit(free)] = job;
 	while (busy_triscs() && reg_read(TILE_CLOCK_LO) - start < JOB_CYCLES)
 		;
 	return busy_triscs();
@@ -286,7 +287,7 @@ static bool free_threads(void)
 		stuck = give(ALL_TRISCS, JOB_OPEN_SEMAPHORES);
 		/* The matrix unit first: an unpacker that is held up waits for it. */
 		help(stuck & BIT(MATH) && tile_shared->scrub_job[MATH] == JOB_DRAIN ?
-		     MATH : __builtin_ctz(stuck | BIT(PACK)));
+		     MATH : lowest_bit(stuck | BIT(PACK)));
 	}
 	return false;
 }
@@ -306,11 +307,11 @@ void scrub_tile(void)
 		niu_settle(noc);
 		for (u32 n = 0; n < NIU_NUM_BUFFERS; n++) {
 			reg_write(NIU_BUFFER(noc, n) + NIU_CTRL, 0);
-			reg_write(NIU_BUFFER(noc, n) + NIU_MULTICAST_EXCLUDE, 0);
+			niu_clear_extras(NIU_BUFFER(noc, n));
 		}
 	}
 
-	reg_write(TILE_DST_CLOCK_GATING, 0);
+	tile_ungate_dst();
 	restart(ALL_TRISCS);
 	if (!free_threads())
 		halt();

@@ -28,7 +28,6 @@ struct worker_shared {
 	u8 sink[TT_SINK_SIZE];
 	struct tt_noc_counts noc_counts[NUM_NOCS][2];
 	u32 scrub_job[NUM_TRISCS];
-	u32 fault_taken;
 };
 
 #define tile_config	((const struct worker_config *)WORKER_CONFIG)

@@ -7,10 +7,11 @@ FW_TEST_CFLAGS := $(KSELFTEST_CFLAGS) -Ifirmware -Iselftests/card -DBUILD_DIR='"
 
 $(FW_PROBE): selftests/firmware/probe.c selftests/firmware/probe.h $(FW_HEADERS)
 	$(call show,FW)
-	$(Q)$(FW_CROSS)gcc $(FW_CFLAGS) -fno-jump-tables -nostdlib -Wl,-e,entry -o $(@:.bin=.elf) $<
+	$(Q)$(FW_CROSS)gcc $(call fw_cflags,blackhole) -fno-jump-tables -nostdlib -Wl,-e,entry \
+		-o $(@:.bin=.elf) $<
 	$(Q)$(FW_CROSS)objcopy -O binary -j .text $(@:.bin=.elf) $@
 
-$(eval $(call tidy,selftests/firmware/probe.c,$(TIDY_RISCV) $(FW_INCLUDES)))
+$(eval $(call tidy,selftests/firmware/probe.c,$(TIDY_RISCV) $(call fw_includes,blackhole)))
 
 FW_TEST_SOURCES := $(wildcard selftests/firmware/*_test.c)
 FW_TESTS := $(FW_TEST_SOURCES:%.c=$(B)/%)

@@ -153,7 +153,6 @@ static void power_on(void)
 
 static void describe_card(struct tt_boot_params *params)
 {
-	params->pcie = 19 | 24 << 6;
 	params->grid_width = RIG_WIDTH;
 	params->grid_height = RIG_HEIGHT;
 	params->num_service = RIG_HEIGHT;

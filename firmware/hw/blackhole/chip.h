@@ -3,10 +3,11 @@
 #ifndef TT_HW_BLACKHOLE_CHIP_H
 #define TT_HW_BLACKHOLE_CHIP_H
 
-#define CHIP_PCI_DEVICE		0xb140
+#define CHIP_TENSIX_FIELDS	"blackhole/tensix_fields.h"
 
 /* The live PCIe tile, in translated coordinates. */
-#define CHIP_PCIE_NODE		(19 | 24 << 6)
+#define CHIP_PCIE_NODE(noc)	((void)(noc), 19 | 24 << 6)
+#define CHIP_PCIE_LOSES_IDS	0
 
 #define L1_SIZE			0x180000
 /* What may be used of a DRAM bank. */
@@ -18,6 +19,8 @@
 /* Routers in a row and in a column. Each NoC is a one-way ring of them. */
 #define NOC_GRID_WIDTH		17
 #define NOC_GRID_HEIGHT		12
+/* The most Tensix tiles in a row or in a column. */
+#define CHIP_MAX_LINE		14
 
 #define NOC_MAX_PACKET		16384
 /* A read from DRAM or the host lands at the same offset within this many bytes. */
@@ -27,16 +30,17 @@
 #define NIU_BUFFER_STRIDE	0x800
 #define NIU_TARG_LO		0x00
 #define NIU_TARG_MID		0x04
-#define NIU_TARG_HI		0x08
 #define NIU_RET_LO		0x0c
 #define NIU_RET_MID		0x10
-#define NIU_RET_HI		0x14
 #define NIU_PACKET_TAG		0x18
 #define NIU_CTRL		0x1c
 #define NIU_LENGTH		0x20
 #define NIU_DATA		0x28
 #define NIU_MULTICAST_EXCLUDE	0x2c
 #define NIU_CMD_CTRL		0x40
+/* The registers of an address, and the bits of its second that are not the node. */
+#define NIU_ADDRESS_WORDS	3
+#define NIU_MID_ADDRESS		0xffffffff
 
 #define NIU_CLEAR_OUTSTANDING	0x60
 #define NIU_POSITION		0x148	/* this tile's, translated */
@@ -61,27 +65,32 @@
 #ifndef __ASSEMBLER__
 #include <stdint.h>
 
+/* Private RAM has room for every variable of a service tile. */
+#define __bulky
+
 /* Make later loads see what the NoC or another core has written to L1. */
 static inline __attribute__((always_inline)) void dcache_invalidate(void)
 {
 	__asm__ volatile("fence" : : : "memory");
 }
 
-/* Of all the tile's cores that call this on a word of L1 that was 0, one gets 0. */
-static inline uint32_t l1_test_and_set(volatile uint32_t *word)
-{
-	uint32_t old;
-
-	/* amoswap.w, which the assembler takes only with all of the A extension. */
-	__asm__ volatile(".insn r 0x2f, 2, 4, %0, %1, %2"
-			 : "=r"(old) : "r"(word), "r"(1) : "memory");
-	return old;
-}
+/* Keep later loads behind the one that gave @loaded. The fence that must follow does that. */
+#define load_complete(loaded)	((void)(loaded))
 
 /* Set this core's CSR_CONFIG_* bits. */
 static inline void core_configure(uint32_t bits)
 {
 	__asm__ volatile(".insn i 0x73, 1, zero, %0, %1" : : "r"(bits), "i"(CSR_CONFIG) : "memory");
+}
+
+/* The reset PCs are in one region with the soft reset, so stores to them keep their order. */
+static inline void reset_pcs_publish(void)
+{
+}
+
+static inline void tile_ungate_dst(void)
+{
+	*(volatile uint32_t *)TILE_DST_CLOCK_GATING = 0;
 }
 
 /* The NoC address, on the PCIe tile, of a bus address. Window 0 passes it straight through. */
@@ -104,6 +113,17 @@ static inline __attribute__((always_inline)) void niu_move_node(volatile uint32_
 {
 	lo[2] = node;
 }
+
+/* Clear what no request of ours sets, in the command buffer at @buffer. */
+static inline void niu_clear_extras(uint32_t buffer)
+{
+	*(volatile uint32_t *)(buffer + NIU_MULTICAST_EXCLUDE) = 0;
+}
+
+/* The index of the lowest and of the highest set bit of @bits, which is not 0. */
+#define lowest_bit(bits)	((uint32_t)__builtin_ctz(bits))
+#define highest_bit(bits)	(31 - (uint32_t)__builtin_clz(bits))
+#define count_bits(bits)	((uint32_t)__builtin_popcount(bits))
 #endif
 
 #endif

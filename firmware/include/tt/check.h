@@ -72,7 +72,7 @@ struct tt_check_state {
 	struct tt_check_noc noc;	/* on data movement cores only */
 };
 
-#define TT_PRIVATE_CHECKER	(TT_PRIVATE_END + TT_FIRMWARE_PRIVATE_SIZE)
+#define TT_PRIVATE_CHECKER	(TT_PRIVATE_END + TT_FIRMWARE_VARIABLES_SIZE)
 #define tt_checker		((struct tt_check_state *)TT_PRIVATE_CHECKER)
 #define TT_CHECK_STACK_FLOOR						\
 	(TT_PRIVATE_CHECKER + TT_CHECK_STACK_MARGIN +			\

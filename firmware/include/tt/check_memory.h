@@ -38,7 +38,7 @@ TT_OUTLINE __attribute__((noreturn, cold)) void tt_check_refuse(u32 rule, u32 fi
 	if (figure > TT_NOC_MAX_FIGURE)
 		figure = TT_NOC_MAX_FIGURE;
 	TT_CHECK_DETAIL(WHAT) |= TT_NOC_WHAT(rule, 0, 0, figure);
-	if (node == tt_env->pcie_node)
+	if (node == CHIP_PCIE_NODE(noc))
 		TT_CHECK_DETAIL(NODE) = TT_NODE_HOST;
 	for (u32 bank = 0; bank < tt_env->num_dram_banks; bank++)
 		if (node == tt_env->dram_node[noc][bank])
@@ -162,8 +162,9 @@ TT_INLINE bool tt_check_try_chunk(struct tt_check_search *search)
 
 TT_OUTLINE void tt_check_fetch(u64 chunk)
 {
-	tt_noc_send_packets(TT_NOC_INDEX, NIU_READ, noc_host_addr(chunk), tt_env->pcie_node,
-			    (u32)&tt_check_chunk, sizeof(tt_check_chunk), 1);
+	tt_noc_send_packets(TT_NOC_INDEX, NIU_READ, noc_host_addr(chunk),
+			    CHIP_PCIE_NODE(TT_NOC_INDEX), (u32)&tt_check_chunk,
+			    sizeof(tt_check_chunk), 1);
 	tt_noc_checker->fetch = TT_CHECK_FETCHING;
 }
 

@@ -113,7 +113,7 @@ TT_OUTLINE u32 tt_check_look_up(u32 noc, u32 node)
 {
 	u32 where = 0;
 
-	if (node == tt_env->pcie_node)
+	if (node == CHIP_PCIE_NODE(noc))
 		return 0;
 	for (u32 bank = 0; !where && bank < tt_env->num_dram_banks; bank++)
 		if (node == tt_env->dram_node[noc][bank])
@@ -304,7 +304,7 @@ TT_OUTLINE u32 tt_check_rectangle(u32 noc, u32 ctrl, u32 node, u32 receivers)
 	columns = tt_check_span(first_column, last_column, tt_env->grid_width);
 	rows = tt_check_span(first >> 16, last >> 16, tt_env->grid_height);
 	tiles = columns | rows << 16;
-	count = __builtin_popcount(columns) * __builtin_popcount(rows);
+	count = count_bits(columns) * count_bits(rows);
 	if (!(own & ~tiles) && !(ctrl & NIU_CTRL_LOOPBACK)) {
 		count--;
 		/* A sender that is in line with its receivers needs no share of their buffer. */

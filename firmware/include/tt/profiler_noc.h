@@ -28,8 +28,8 @@ HW_INLINE void tt_records_release(void)
 	tt_recorder()->linked = 0;
 }
 
-/* With TT_TRACE_NOC, record the request that @buffer, an NIU_BUFFER(), has just been given. */
-HW_INLINE void tt_profile_noc(u32 buffer)
+/* With TT_TRACE_NOC, record the request that @buffer, an NIU_BUFFER(), has just sent to @node. */
+HW_INLINE void tt_profile_noc(u32 buffer, u32 node)
 {
 #if defined(TT_TRACE_NOC) && !defined(TT_NO_PROFILE)
 	struct tt_recorder *recorder = tt_recorder();
@@ -43,13 +43,14 @@ HW_INLINE void tt_profile_noc(u32 buffer)
 										 NIU_TARG_LO;
 	local = NIU_RET_LO + NIU_TARG_LO - remote;
 	size = ctrl & (NIU_CTRL_ATOMIC | NIU_CTRL_INLINE) ? 4 : reg_read(buffer + NIU_LENGTH);
-	more[0] = reg_read(buffer + remote + NIU_TARG_HI);
+	more[0] = node;
 	more[1] = reg_read(buffer + remote);
 	more[2] = reg_read(buffer + local);
 	recorder->write(TT_HEAD(TT_UNIT_NOC, 1) | (buffer >= NIU_BASE(1)) << 8 | ctrl, time, size,
 			more);
 #else
 	(void)buffer;
+	(void)node;
 #endif
 }
 

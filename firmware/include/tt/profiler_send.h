@@ -16,8 +16,9 @@
 /* Hardware changes the other bits. */
 #define NIU_CTRL_DEFINED	0x3e1ff
 
-/* A write changes the command buffer up to here. */
+/* A write changes the command buffer up to here. Not every chip has all of those registers. */
 #define TT_BORROWED_WORDS	(NIU_LENGTH / 4 + 1)
+#define TT_IS_BORROWED(word)	((word) >= NIU_PACKET_TAG / 4 || (word) % 3 < NIU_ADDRESS_WORDS)
 
 /* What a command buffer held, which may be a kernel's with-state transfer. */
 struct tt_borrowed {
@@ -41,7 +42,8 @@ HW_INLINE void tt_send_begin(struct tt_borrowed *borrowed, uint32_t noc, uint32_
 	borrowed->buffer = buffer;
 #pragma GCC unroll 16
 	for (uint32_t i = 0; i < TT_BORROWED_WORDS; i++)
-		borrowed->words[i] = reg_read(buffer + 4 * i);
+		if (TT_IS_BORROWED(i))
+			borrowed->words[i] = reg_read(buffer + 4 * i);
 	reg_write(buffer + NIU_PACKET_TAG, NIU_TAG(NIU_ID_RECORDS));
 }
 
@@ -52,7 +54,8 @@ HW_INLINE void tt_send_end(struct tt_borrowed *borrowed, uint32_t noc)
 	niu_wait(borrowed->buffer);
 #pragma GCC unroll 16
 	for (uint32_t i = 0; i < TT_BORROWED_WORDS; i++)
-		reg_write(borrowed->buffer + 4 * i, borrowed->words[i]);
+		if (TT_IS_BORROWED(i))
+			reg_write(borrowed->buffer + 4 * i, borrowed->words[i]);
 	while (niu_counter(noc, NIU_OUTGOING(NIU_ID_RECORDS)))
 		;
 }

@@ -65,7 +65,7 @@ TT_INLINE struct tt_noc_place tt_noc_place(u32 noc, u64 noc_addr)
 		return (struct tt_noc_place){ high >> TT_ADDR_NODE_SHIFT, (u32)noc_addr };
 	if (high < TT_ADDR_HOST)
 		return tt_noc_dram_place(noc, (u8)(high >> TT_ADDR_NODE_SHIFT), noc_addr);
-	return (struct tt_noc_place){ tt_env->pcie_node, noc_host_addr(noc_addr << 1 >> 1) };
+	return (struct tt_noc_place){ CHIP_PCIE_NODE(noc), noc_host_addr(noc_addr << 1 >> 1) };
 }
 
 TT_INLINE u64 tt_host_noc_addr(u64 bus_addr)

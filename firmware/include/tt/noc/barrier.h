@@ -9,6 +9,9 @@ TT_INLINE bool tt_noc_answered(u32 noc, u32 counter)
 {
 	u32 answers = niu_counter(noc, counter);
 
+	/* The other core may issue more, so the counter must not be the newer of the two. */
+	if (TT_DYNAMIC_NOC)
+		load_complete(answers);
 	return answers == tt_noc_due(noc, counter);
 }
 
@@ -23,15 +26,22 @@ TT_OUTLINE void tt_noc_wait_for_zero(u32 counter_addr, u32 pc)
 	TT_SPIN_UNTIL(!reg_read(counter_addr), pc, TT_WAIT_NOC, counter_addr, 0);
 }
 
-/* Every barrier ends up here or in tt_noc_drain(). */
-TT_INLINE void tt_noc_barrier(u32 noc, u32 counter, u32 pc)
+TT_INLINE void tt_noc_await_answers(u32 noc, u32 counter, u32 pc)
 {
 	if (!tt_noc_answered(noc, counter))
 		tt_noc_wait_for_answers(noc, counter, pc);
+}
+
+/* Every barrier ends up here or in tt_noc_drain(). */
+TT_INLINE void tt_noc_barrier(u32 noc, u32 counter, u32 pc)
+{
+	tt_noc_await_answers(noc, counter, pc);
 	tt_check_barrier(noc, counter, ~0U);
 	if (counter == NIU_WRITE_ACKS) {
 		tt_noc_states[noc].wrote_data = false;
 		tt_noc_states[noc].wrote_words = false;
+		if (CHIP_PCIE_LOSES_IDS)
+			tt_noc_states[noc].untagged = false;
 	}
 	/* Reads have changed L1, and so may writes and atomics that were aimed at this tile. */
 	dcache_invalidate();
@@ -156,6 +166,10 @@ TT_INLINE void tt_noc_id_barrier(u32 noc, enum tt_noc_use use, u32 counter, u32 
 	if (!id) {
 		tt_noc_barrier(noc, counter, tt_here());
 		return;
+	}
+	if (CHIP_PCIE_LOSES_IDS && use == TT_NOC_WRITES && tt_noc_states[noc].untagged) {
+		tt_noc_await_answers(noc, counter, tt_here());
+		tt_noc_states[noc].untagged = false;
 	}
 	tt_noc_drain(noc, use, NIU_OUTSTANDING(id), tt_here());
 	tt_check_barrier(noc, counter, 1 << id);

@@ -50,6 +50,7 @@ struct tt_noc_state {
 	bool wrote_data;	/* acknowledged writes, since the last barrier */
 	bool wrote_words;	/* noc_inline_dw_write(), likewise */
 	bool posted;		/* posted writes, ever */
+	bool untagged;		/* writes that had to lose their id, since the last barrier */
 	struct tt_noc_saved saved[2];
 };
 
@@ -122,7 +123,6 @@ TT_INLINE u32 tt_noc_due(u32 noc, u32 counter)
 {
 	if (!TT_DYNAMIC_NOC)
 		return tt_noc_states[noc].due[TT_NOC_DUE(counter)];
-	/* This also completes an earlier load of the counter, which must not be the newer. */
 	dcache_invalidate();
 	return *tt_noc_shared_count(noc, TT_BRISC, counter) +
 	       *tt_noc_shared_count(noc, TT_NCRISC, counter);
@@ -174,7 +174,7 @@ TT_INLINE void tt_noc_fire(const struct tt_noc_request *req, u32 settling)
 	if (tt_noc_follows_stores(req))
 		tt_l1_settle_end(settling);
 	niu_fire(buffer);
-	tt_profile_noc(buffer);
+	tt_profile_noc(buffer, req->remote.node);
 }
 
 /* Send @req, filling all of its command buffer. */
@@ -216,6 +216,12 @@ TT_INLINE void tt_noc_throttle(u32 noc, u32 id)
 		;
 }
 
+/* Whether the answers to a transfer would be counted for id 0, whatever its own. */
+TT_INLINE bool tt_noc_loses_id(u32 noc, enum tt_noc_use use, u32 node)
+{
+	return CHIP_PCIE_LOSES_IDS && use == TT_NOC_WRITES && node == CHIP_PCIE_NODE(noc);
+}
+
 static void tt_noc_close_chain(u32 noc);
 
 /* Send one packet of any kind. */
@@ -227,6 +233,10 @@ TT_OUTLINE void tt_noc_send(const struct tt_noc_request *req)
 
 	if (state->chain && !(multicast && req->remote.node == state->chain))
 		tt_noc_close_chain(req->noc);
+	if (id && tt_noc_loses_id(req->noc, req->use, req->remote.node)) {
+		state->untagged = true;
+		id = 0;
+	}
 	if (multicast)
 		id = NIU_ID_MULTICAST;
 	else

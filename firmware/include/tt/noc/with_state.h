@@ -40,7 +40,8 @@ TT_OUTLINE void tt_noc_with_lost_state(u32 noc, enum tt_noc_use use, u32 remote,
 	TT_REQUIRE(saved->ctrl, "a set_state call comes before a with_state call");
 	tt_noc_send_packets(noc, saved->ctrl, (u64)saved->addr_hi << 32 | remote, saved->node,
 			    local, size, 1);
-	state->loaded[use] = size && size <= NOC_MAX_PACKET;
+	state->loaded[use] = size && size <= NOC_MAX_PACKET &&
+			     !tt_noc_loses_id(noc, use, saved->node);
 }
 
 TT_INLINE void tt_noc_with_state(u32 noc, enum tt_noc_use use, u32 remote, u32 local, u32 size)
