@@ -10,6 +10,7 @@
 
 #include "tt_call.h"
 #include "tt_client.h"
+#include "tt_compat.h"
 #include "tt_control.h"
 #include "tt_debugfs.h"
 #include "tt_fw.h"
@@ -275,4 +276,4 @@ module_exit(tt_exit);
 
 MODULE_DESCRIPTION("Driver for Tenstorrent Tensix accelerators");
 MODULE_LICENSE("GPL");
-MODULE_IMPORT_NS(DMA_BUF);
+MODULE_IMPORT_NS("DMA_BUF");

@@ -10,6 +10,7 @@
 
 #include <drm/drm_print.h>
 
+#include "tt_compat.h"
 #include "tt_fw.h"
 #include "tt_irq.h"
 #include "tt_queue.h"
@@ -119,7 +120,6 @@ int tt_irq_init(struct tt_device *tdev)
 	}
 
 	drm_info(&tdev->drm, "no MSI: polling for completions\n");
-	hrtimer_init(&tdev->irq.poll, CLOCK_MONOTONIC, HRTIMER_MODE_REL);
-	tdev->irq.poll.function = tt_irq_poll;
+	hrtimer_setup(&tdev->irq.poll, tt_irq_poll, CLOCK_MONOTONIC, HRTIMER_MODE_REL);
 	return devm_add_action_or_reset(&pdev->dev, tt_irq_stop_polling, tdev);
 }

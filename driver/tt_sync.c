@@ -9,6 +9,7 @@
 
 #include "tt_call.h"
 #include "tt_client.h"
+#include "tt_compat.h"
 #include "tt_job.h"
 #include "tt_limits.h"
 #include "tt_queue.h"
@@ -53,7 +54,7 @@ static void tt_fence_release(struct dma_fence *fence)
 }
 
 static const struct dma_fence_ops tt_fence_ops = {
-	.use_64bit_seqno = true,
+	TT_FENCE_OPS_64BIT
 	.get_driver_name = tt_fence_name,
 	.get_timeline_name = tt_fence_name,
 	.release = tt_fence_release,
@@ -140,7 +141,8 @@ void tt_sync_arm(struct tt_job_sync *sync, u64 seq)
 
 	__module_get(THIS_MODULE);
 	spin_lock_init(&fence->lock);
-	dma_fence_init(&fence->base, &tt_fence_ops, &fence->lock, sync->queue->fence_context, seq);
+	dma_fence_init64(&fence->base, &tt_fence_ops, &fence->lock, sync->queue->fence_context,
+			 seq);
 	dma_fence_get(&fence->base);
 	sync->armed = true;
 	sync->deadline = jiffies + msecs_to_jiffies(TT_FENCE_TIMEOUT_MS);

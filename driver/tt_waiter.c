@@ -4,6 +4,7 @@
 #include <linux/io_uring/cmd.h>
 #include <linux/sched/signal.h>
 
+#include "tt_compat.h"
 #include "tt_waiter.h"
 
 static struct tt_waiter **tt_waiter_of(struct io_uring_cmd *cmd)
@@ -28,21 +29,23 @@ static void tt_waiter_complete(struct io_uring_cmd *cmd, int result, unsigned in
 
 	hrtimer_cancel(&waiter->deadline);
 	/* This stops cancellation from finding the waiter, so it comes first. */
-	io_uring_cmd_done(cmd, result, 0, issue_flags);
+	io_uring_cmd_done(cmd, result, issue_flags);
 	waiter->ops->free(waiter);
 }
 
-static void tt_waiter_task_work(struct io_uring_cmd *cmd, unsigned int issue_flags)
+static void tt_waiter_finish(struct io_uring_cmd *cmd, unsigned int issue_flags, bool dead)
 {
 	struct tt_waiter *waiter = *tt_waiter_of(cmd);
 	int result = -ECANCELED;
 
-	if (!(issue_flags & IO_URING_F_TASK_DEAD)) {
+	if (!dead) {
 		result = waiter->ops->finish(waiter, &waiter->call, &waiter->args);
 		result = tt_uring_return(&waiter->call, &waiter->args, result);
 	}
 	tt_waiter_complete(cmd, result, issue_flags);
 }
+
+TT_DEFINE_TASK_WORK(tt_waiter_task_work, tt_waiter_finish)
 
 /* The waiter must be on its list. Safe in interrupts. */
 void tt_waiter_wake(struct tt_waiter *waiter)
@@ -79,8 +82,7 @@ static void tt_waiter_pend(struct tt_waiter *waiter, struct tt_call *call,
 	waiter->task = NULL;
 	waiter->call = *call;
 	waiter->args = *args;
-	hrtimer_init(&waiter->deadline, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
-	waiter->deadline.function = tt_waiter_expired;
+	hrtimer_setup(&waiter->deadline, tt_waiter_expired, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
 	*tt_waiter_of(call->uring) = waiter;
 	io_uring_cmd_mark_cancelable(call->uring, call->issue_flags);
 
