@@ -18,8 +18,8 @@
 #   objects,SOURCES,CFLAGS			only compile; $(call obj,SOURCES) names the results
 #   tidy,SOURCES,FLAGS				have clang-tidy read sources that the macros above do
 #						not build; for a tile's, start with $(TIDY_RISCV)
-#   install,FOLDER,FILES			copy files or folders to $(PREFIX)/FOLDER; links among
-#						FILES stay links, and those in a folder are followed
+#   install,FOLDER,FILES			copy files or folders to $(PREFIX)/FOLDER
+#   install_link,PATH,TARGET			make $(PREFIX)/PATH a symbolic link
 #
 # A source is compiled once, as PIC, and may go into several outputs. Words of LIBS that are under
 # $(B) are prerequisites too, and programs find shared libraries in lib/ relative to themselves.
@@ -50,7 +50,8 @@ PREFIX ?= /usr/local
 override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 # A build keeps to the cache that it began with, so that sudo or a guest fetches nothing again.
 CACHE ?= $(or $(realpath $(B)/cache),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tt_accel)
-KDIR ?= $(CACHE)/headers/build
+GUEST_KDIR := $(CACHE)/headers/build
+KDIR ?= $(GUEST_KDIR)
 LINUX_SOURCE := $(CACHE)/source
 
 CFLAGS ?= -O2 -g
@@ -65,6 +66,7 @@ TESTS_HOST :=
 TEST_NEEDS :=
 TIDY_SOURCES :=
 INSTALLS :=
+INSTALL_LINKS :=
 
 comma := ,
 Q := $(if $(V),,@)
@@ -111,6 +113,7 @@ $1: $(call obj,$2)
 endef
 
 install = INSTALLS += $(addprefix $1:,$2)
+install_link = INSTALL_LINKS += $1:$2
 
 $(B)/obj/%.o: %.c
 	$(call show,CC)
@@ -121,7 +124,8 @@ $(addprefix $(CACHE)/,headers/done stock/done source/done debug/done):
 	$(Q)selftests/vm/fetch-linux.sh $(@D)
 
 # Kbuild writes beside its sources, so it gets a tree of links to them.
-DRIVER_SOURCES := Kbuild $(wildcard driver/Kbuild driver/*.[ch] driver/*.sh uapi/*.h firmware/abi/*.h)
+DRIVER_SOURCES := Kbuild driver/Kbuild \
+	$(filter-out %.mod.c,$(wildcard driver/*.[ch] uapi/*.h firmware/abi/*.h))
 
 # $(call kbuild,TREE,KDIR,ARGUMENTS)
 define kbuild
@@ -131,12 +135,24 @@ define kbuild
 	+$(Q)$(MAKE) $(if $(V),,-s) -C $2 M=$(abspath $1) CONFIG_DEBUG_INFO_BTF_MODULES= $3 modules
 endef
 
-$(B)/driver/tt_accel.ko: $(DRIVER_SOURCES) $(if $(filter $(CACHE)/%,$(KDIR)),$(CACHE)/headers/done)
+$(B)/obj/stock/tt_accel.ko: $(DRIVER_SOURCES) $(CACHE)/headers/done
 	$(call show,KBUILD)
-	$(call kbuild,$(B)/obj/kbuild,$(KDIR))
+	$(call kbuild,$(B)/obj/kbuild,$(GUEST_KDIR))
 	$(Q)objcopy --strip-debug $(B)/obj/kbuild/driver/tt_accel.ko $@
 
-ALL += $(if $(wildcard driver/Kbuild),$(B)/driver/tt_accel.ko)
+# This one is for whichever Linux KDIR names now, while the guest keeps its own.
+.PHONY: $(B)/driver/tt_accel.ko
+ifeq ($(KDIR),$(GUEST_KDIR))
+$(B)/driver/tt_accel.ko: $(B)/obj/stock/tt_accel.ko
+	$(Q)install -C -D -m 644 $< $@
+else
+$(B)/driver/tt_accel.ko:
+	$(call show,KBUILD)
+	$(call kbuild,$(B)/obj/kbuild-kdir,$(KDIR))
+	$(Q)objcopy --strip-debug $(B)/obj/kbuild-kdir/driver/tt_accel.ko $@
+endif
+
+ALL += $(B)/driver/tt_accel.ko
 
 # These install packages first, so only their second make, of run-GOAL, can read the fragments.
 SETUP_GOALS := bench check check-debug check-sanitize debug-kernel demo lint
@@ -147,7 +163,7 @@ include selftests/run.mk .ci/lint.mk
 -include $(sort $(DEPS))
 endif
 
-.PHONY: all clean install $(SETUP_GOALS)
+.PHONY: all clean install shipped $(SETUP_GOALS)
 
 $(B)/cache:
 	$(Q)mkdir -p $(@D) $(CACHE) && ln -sfn $(CACHE) $@
@@ -161,13 +177,16 @@ $(SETUP_GOALS):
 
 all: $(ALL) | $(B)/cache
 
-install: all
-	$(Q)set -e; umask 022; for entry in $(INSTALLS); do \
-		folder="$(DESTDIR)$(PREFIX)/$${entry%%:*}"; \
-		mkdir -p "$$folder"; \
-		if [ -d "$${entry#*:}" ]; then links=-L; else links=-P; fi; \
-		cp -R $$links --remove-destination "$${entry#*:}" "$$folder"; \
-	done
+shipped: $(filter $(B)/%,$(subst :, ,$(INSTALLS))) | $(B)/cache
+
+install: shipped
+	$(Q)set -e; umask 022; top="$(DESTDIR)$(PREFIX)"; \
+	for entry in $(INSTALLS); do \
+		mkdir -p "$$top/$${entry%%:*}"; \
+		cp -RL --remove-destination "$${entry#*:}" "$$top/$${entry%%:*}"; \
+		chmod -R a+rX "$$top/$${entry%%:*}/$${entry##*/}"; \
+	done; \
+	for entry in $(INSTALL_LINKS); do ln -sfT "$${entry#*:}" "$$top/$${entry%%:*}"; done
 
 clean:
 	rm -rf $(B)

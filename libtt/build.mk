@@ -52,7 +52,8 @@ $(B)/lib/pkgconfig/libtt.pc: libtt/libtt.pc $(LIBTT_HEADERS)
 
 ALL += $(B)/lib/libtt.so $(B)/lib/pkgconfig/libtt.pc
 
-$(eval $(call install,lib,$(LIBTT) $(B)/lib/libtt.so $(B)/lib/libtt.a))
+$(eval $(call install,lib,$(LIBTT) $(B)/lib/libtt.a))
+$(eval $(call install_link,lib/libtt.so,$(notdir $(LIBTT))))
 $(eval $(call install,lib/pkgconfig,libtt/libtt.pc))
 $(eval $(call install,include/tt,$(LIBTT_HEADERS)))
 

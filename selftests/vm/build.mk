@@ -42,7 +42,7 @@ $(VM_LIB)/%/initramfs: $(CACHE)/%/done $(VM_INIT) $(B)/obj/%/stay_awake.ko
 	$(Q)cp $(filter %.ko,$^) $@.tree/modules
 	$(Q)(cd $@.tree && find . | cpio --quiet -o -H newc -R 0:0) >$@ && rm -r $@.tree
 
-$(VM_LIB)/stock/tt_accel.ko: $(B)/driver/tt_accel.ko
+$(VM_LIB)/stock/tt_accel.ko: $(B)/obj/stock/tt_accel.ko
 	$(call show,LN)
 	$(Q)ln -sfr $< $@
 
@@ -61,11 +61,12 @@ $(VM_LIB)/firmware:
 	$(call show,LN)
 	$(Q)mkdir -p $(B)/firmware && ln -sfnr $(B)/firmware $@
 
-ALL += $(addprefix $(VM_LIB)/,stock/linux stock/initramfs card-option firmware preload.so)
-ALL += $(if $(wildcard driver/Kbuild),$(VM_LIB)/stock/tt_accel.ko)
+VM_STOCK := $(addprefix $(VM_LIB)/stock/,linux initramfs tt_accel.ko)
+ALL += $(VM_STOCK) $(addprefix $(VM_LIB)/,card-option firmware preload.so)
 
 $(eval $(call install,bin,$(B)/bin/tt-vm))
 $(eval $(call install,lib,$(B)/lib/libttcard.so))
-$(eval $(call install,lib/tt-vm,$(addprefix $(VM_LIB)/,card-option preload.so stock)))
-$(eval $(call install,lib/tt-vm/firmware,$(B)/firmware/tt_accel))
+$(eval $(call install,lib/tt-vm,$(addprefix $(VM_LIB)/,card-option preload.so)))
+$(eval $(call install,lib/tt-vm/stock,$(VM_STOCK)))
+$(eval $(call install_link,lib/tt-vm/firmware,../firmware))
 $(eval $(call install,share/man/man1,Documentation/man/tt-vm.1))
