@@ -11,14 +11,16 @@
 #define BOARD_P150A	0x40
 #define BOARD_N150	0x18
 
-/* QEMU's proxy has 32-bit BARs only, which leaves no room for BAR4. */
+/* QEMU's proxy has 32-bit BARs only, which leaves no room for Blackhole's BAR4. */
 static const struct {
 	uint32_t offset;
 	uint32_t size;
 	uint64_t card_base;
+	bool wormhole_only;
 } bars[] = {
-	{ PCI_BASE_ADDRESS_0, 512 << 20, CARD_BAR0_BASE },
-	{ PCI_BASE_ADDRESS_2, 1 << 20, CARD_BAR2_BASE },
+	{ PCI_BASE_ADDRESS_0, 512 << 20, CARD_BAR0_BASE, false },
+	{ PCI_BASE_ADDRESS_2, 1 << 20, CARD_BAR2_BASE, false },
+	{ PCI_BASE_ADDRESS_4, 32 << 20, CARD_BAR4_BASE, true },
 };
 
 static void define(struct config_space *config, uint32_t offset, uint32_t size, uint32_t value,
@@ -30,7 +32,8 @@ static void define(struct config_space *config, uint32_t offset, uint32_t size, 
 
 void config_init(struct config_space *config, uint32_t ids, uint32_t class, uint32_t subsystem)
 {
-	uint32_t board = ids >> 16 == BLACKHOLE_DEVICE_ID ? BOARD_P150A : BOARD_N150;
+	bool wormhole = ids >> 16 != BLACKHOLE_DEVICE_ID;
+	uint32_t board = wormhole ? BOARD_N150 : BOARD_P150A;
 
 	if (!subsystem)
 		subsystem = board << 16 | (ids & 0xffff);
@@ -42,7 +45,8 @@ void config_init(struct config_space *config, uint32_t ids, uint32_t class, uint
 	define(config, PCI_CLASS_REVISION, 4, class, 0);
 	define(config, PCI_CACHE_LINE_SIZE, 1, 0, 0xff);
 	for (size_t i = 0; i < ARRAY_SIZE(bars); i++)
-		define(config, bars[i].offset, 4, 0, ~(bars[i].size - 1));
+		if (wormhole || !bars[i].wormhole_only)
+			define(config, bars[i].offset, 4, 0, ~(bars[i].size - 1));
 	define(config, PCI_SUBSYSTEM_VENDOR_ID, 4, subsystem, 0);
 	define(config, PCI_CAPABILITY_LIST, 1, MSI_CAP, 0);
 	define(config, PCI_INTERRUPT_LINE, 1, 0, 0xff);
