@@ -310,7 +310,7 @@ static int walk_capture(const struct capture *capture,
 			err = visit(&walk.record, data);
 		}
 	}
-	free(walk.names.names);
+	tt_names_free(&walk.names, false);
 	return err;
 }
 

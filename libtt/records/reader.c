@@ -327,11 +327,9 @@ void tt_records_close(struct tt_device *dev)
 	}
 
 	tt_printer_fini(&reader->printer);
-	for (uint32_t i = 0; i < reader->names.count; i++)
-		free((void *)reader->names.names[i].record);
+	tt_names_free(&reader->names, true);
 	if (reader->fd >= 0)
 		close(reader->fd);
-	free(reader->names.names);
 	free(reader->capture.data);
 	free(reader->path);
 	free(reader);

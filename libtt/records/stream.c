@@ -60,26 +60,40 @@ int tt_record_check(const struct drm_tt_record *record, size_t available)
 
 /* The driver hands out the lowest free number, so this is far above any real one. */
 #define MAX_NAMES	(1 << 22)
+#define PAGE_NAMES	256
+
+static struct tt_name *make_room(struct tt_names *names, uint32_t id)
+{
+	uint32_t page = id / PAGE_NAMES;
+
+	if (page >= names->num_pages) {
+		uint32_t count = 2 * page + 1;
+		struct tt_name **grown = reallocarray(names->pages, count, sizeof(void *));
+
+		if (!grown)
+			return NULL;
+		memset(grown + names->num_pages, 0, (count - names->num_pages) * sizeof(void *));
+		names->pages = grown;
+		names->num_pages = count;
+	}
+	if (!names->pages[page])
+		names->pages[page] = calloc(PAGE_NAMES, sizeof(struct tt_name));
+	return names->pages[page] ? &names->pages[page][id % PAGE_NAMES] : NULL;
+}
 
 /* @record, a checked NAME, must last until it is replaced. */
 int tt_names_define(struct tt_names *names, const struct drm_tt_record *record)
 {
 	const struct drm_tt_record_name *detail = tt_record_detail(record);
 	const char *text = detail->text + strlen(detail->text) + 1;
+	struct tt_name *name;
 
 	if (record->name >= MAX_NAMES)
 		return -EBADMSG;
-	if (record->name >= names->count) {
-		uint32_t count = 2 * record->name + 16;
-		struct tt_name *grown = reallocarray(names->names, count, sizeof(*grown));
-
-		if (!grown)
-			return -ENOMEM;
-		memset(grown + names->count, 0, (count - names->count) * sizeof(*grown));
-		names->names = grown;
-		names->count = count;
-	}
-	names->names[record->name] = (struct tt_name){
+	name = make_room(names, record->name);
+	if (!name)
+		return -ENOMEM;
+	*name = (struct tt_name){
 		.name = {
 			.program = detail->text,
 			.text = text,
@@ -95,7 +109,20 @@ int tt_names_define(struct tt_names *names, const struct drm_tt_record *record)
 
 struct tt_name *tt_names_find(const struct tt_names *names, uint32_t id)
 {
-	return id < names->count && names->names[id].record ? &names->names[id] : NULL;
+	struct tt_name *page = id / PAGE_NAMES < names->num_pages ? names->pages[id / PAGE_NAMES] :
+								    NULL;
+
+	return page && page[id % PAGE_NAMES].record ? &page[id % PAGE_NAMES] : NULL;
+}
+
+void tt_names_free(struct tt_names *names, bool with_records)
+{
+	for (uint32_t page = 0; page < names->num_pages; page++) {
+		for (uint32_t i = 0; with_records && names->pages[page] && i < PAGE_NAMES; i++)
+			free((void *)names->pages[page][i].record);
+		free(names->pages[page]);
+	}
+	free(names->pages);
 }
 
 const char *tt_record_core_name(uint32_t core)

@@ -23,9 +23,10 @@ struct tt_name {
 	void *cache;				/* for whoever reads the stream */
 };
 
+/* In pages, so that one high number in a file costs little memory. */
 struct tt_names {
-	struct tt_name *names;
-	uint32_t count;
+	struct tt_name **pages;
+	uint32_t num_pages;
 };
 
 static inline const void *tt_record_detail(const struct drm_tt_record *record)
@@ -63,6 +64,7 @@ static inline bool tt_record_is_profile(const struct drm_tt_record *record)
 int tt_record_check(const struct drm_tt_record *record, size_t available);
 int tt_names_define(struct tt_names *names, const struct drm_tt_record *record);
 struct tt_name *tt_names_find(const struct tt_names *names, uint32_t id);
+void tt_names_free(struct tt_names *names, bool with_records);
 const char *tt_record_core_name(uint32_t core);
 char *tt_escape_text(const char *text, bool controls);
 

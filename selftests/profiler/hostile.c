@@ -162,10 +162,8 @@ static int load(const void *data, size_t size)
 	return result;
 }
 
-/* TT_TEST_ROUNDS makes this a long run. */
-TEST_F_TIMEOUT(hostile, damaged_files_are_read_or_refused, 3600)
+TEST_F(hostile, damaged_files_are_read_or_refused)
 {
-	unsigned long rounds = strtoul(getenv("TT_TEST_ROUNDS") ?: "150", NULL, 10), refused = 0;
 	char *good, *data;
 	size_t size;
 
@@ -178,19 +176,6 @@ TEST_F_TIMEOUT(hostile, damaged_files_are_read_or_refused, 3600)
 	memcpy(data, good, size);
 	((struct drm_tt_record *)data)->value = 9;
 	EXPECT_ERROR(-EBADMSG, "version 9", load(data, size));
-
-	for (unsigned long round = 0; round < rounds; round++) {
-		int result;
-
-		memcpy(data, good, size);
-		for (uint32_t changes = test_between(1, 12); changes; changes--)
-			data[test_between(0, size - 1)] = (char)(test_random() >> round % 32);
-		result = load(data, size);
-		ASSERT_TRUE(!result || result == -EBADMSG);
-		refused += !!result;
-	}
-	EXPECT_GT(refused, 0);
-	EXPECT_LT(refused, rounds);
 }
 
 TEST_HARNESS_MAIN

@@ -4,6 +4,7 @@
  * calls get deep. Every program only returns, so no job may ever hang or fault.
  * TT_FUZZ_SECONDS lengthens the run, and TT_TEST_SEED varies it.
  */
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/ioctl.h>
 #include <xf86drm.h>
@@ -24,6 +25,8 @@ struct fuzzer {
 	unsigned short state[3];
 	int64_t until;
 	uint8_t *arena;
+	uint32_t arch;
+	unsigned long calls;
 	unsigned int accepted[DRM_TT_WATCH + 1];
 	char complaint[2 * DRM_TT_ERROR_SIZE];
 };
@@ -64,12 +67,12 @@ static int call(struct fuzzer *f, unsigned int request, void *args)
 {
 	int result = raw_call(&f->raw, request, args);
 
+	f->calls++;
 	f->accepted[_IOC_NR(request) - DRM_COMMAND_BASE] += !result;
 	if (result == -EIO || result == -EREMOTEIO || result == -ETIMEDOUT || result == -ESTALE ||
 	    (result && !f->raw.message[0]))
 		snprintf(f->complaint, sizeof(f->complaint), "request %#x gave %d: %s", request,
-			 result,
-			 f->raw.message);
+			 result, f->raw.message);
 	return result;
 }
 
@@ -118,7 +121,7 @@ static void create_program(struct fuzzer *f)
 		.semaphores = pointer(f),
 		.num_semaphores = mostly(f, below(f, 17)),
 		.kernel_abi = mostly(f, 1),
-		.arch = mostly(f, DRM_TT_ARCH_BLACKHOLE),
+		.arch = mostly(f, f->arch),
 		.flags = mostly(f, 0),
 		.names = pointer(f),
 		.names_size = below(f, 8) ? 0 : mostly(f, below(f, 500)),
@@ -254,6 +257,43 @@ static void fetch_dump(struct fuzzer *f)
 		});
 }
 
+static void query(struct fuzzer *f)
+{
+	if (below(f, 4))
+		call(f, DRM_IOCTL_TT_QUERY, &(struct drm_tt_query){
+			.type = mostly(f, below(f, 4)), .size = mostly(f, below(f, 300)),
+			.data = pointer(f),
+		});
+	else
+		call(f, DRM_IOCTL_TT_CLAIM, &(struct drm_tt_claim){
+			.flags = mostly(f, below(f, 2)), .pad = mostly(f, 0),
+		});
+}
+
+/* Another thread may close the handle at any point of this. */
+static void share_buffer(struct fuzzer *f)
+{
+	struct drm_tt_bo_info info = { .handle = handle(f) };
+	uint32_t imported;
+	void *map;
+	int fd;
+
+	if (call(f, DRM_IOCTL_TT_BO_INFO, &info))
+		return;
+	map = mmap(NULL, info.size, PROT_READ, MAP_SHARED, f->raw.fd, info.mmap_offset);
+	if (!drmPrimeHandleToFD(f->raw.fd, info.handle, DRM_RDWR, &fd)) {
+		if (below(f, 2))
+			drmCloseBufferHandle(f->raw.fd, info.handle);
+		if (!drmPrimeFDToHandle(f->raw.fd, fd, &imported) && imported > HANDLES)
+			drmCloseBufferHandle(f->raw.fd, imported);
+		close(fd);
+	}
+	if (map != MAP_FAILED) {
+		(void)*(volatile char *)map;
+		munmap(map, info.size);
+	}
+}
+
 static void destroy_something(struct fuzzer *f)
 {
 	static const unsigned int requests[] = {
@@ -271,8 +311,8 @@ static void *fuzz(void *data)
 {
 	static void (*const moves[])(struct fuzzer *) = {
 		create_buffer, create_program, create_recording, create_queue, destroy_something,
-		wait_briefly, read_records, fetch_dump, submit, submit, submit, submit, submit,
-		submit, submit,
+		wait_briefly, read_records, fetch_dump, query, share_buffer, submit, submit, submit,
+		submit, submit, submit, submit, submit,
 	};
 	struct fuzzer *f = data;
 
@@ -314,11 +354,13 @@ TEST_F_TIMEOUT(fuzzing, random_calls_harm_nothing, 7200)
 		test_randomize(f->state, sizeof(f->state));
 		f->until = tt_deadline(1000 * seconds);
 		f->arena = arena;
+		f->arch = tt_device_info(dev)->arch;
 		ASSERT_EQ(0, pthread_create(&f->thread, NULL, fuzz, f));
 	}
 	for (struct fuzzer *f = fuzzers; f < fuzzers + THREADS; f++) {
 		pthread_join(f->thread, NULL);
 		io_uring_queue_exit(&f->raw.ring);
+		TH_LOG("%lu calls, and %u jobs accepted", f->calls, f->accepted[DRM_TT_SUBMIT]);
 		EXPECT_STREQ("", f->complaint);
 		EXPECT_GT(f->accepted[DRM_TT_SUBMIT], CALLS / 50);
 		EXPECT_GT(f->accepted[DRM_TT_RECORDING_CREATE], 0);
