@@ -41,8 +41,12 @@ struct fuzzer {
 	bool leaks;		/* in a library that is not ours */
 };
 
-/* Only AddressSanitizer's runtime has this. */
-__attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
+#ifdef __SANITIZE_ADDRESS__
+size_t __sanitizer_get_current_allocated_bytes(void);
+#define fuzz_allocated() __sanitizer_get_current_allocated_bytes()
+#else
+#define fuzz_allocated() 0UL
+#endif
 
 static inline uint32_t fuzz_below(uint64_t limit)
 {
@@ -123,14 +127,12 @@ static inline void fuzz_mutate(struct fuzz_input *input)
 /* What libraries allocate on first use is no leak, so only a second loss counts. */
 static inline bool fuzz_consume(const struct fuzzer *fuzzer, const void *data, size_t size)
 {
-	if (!__sanitizer_get_current_allocated_bytes || fuzzer->leaks)
-		return fuzzer->consume(data, size);
-
 	for (int attempt = 0; attempt < 2; attempt++) {
-		size_t before = __sanitizer_get_current_allocated_bytes();
+		size_t before = fuzz_allocated();
 		bool accepted = fuzzer->consume(data, size);
+		size_t after = fuzz_allocated();
 
-		if (__sanitizer_get_current_allocated_bytes() <= before)
+		if (after <= before || fuzzer->leaks)
 			return accepted;
 	}
 	errx(1, "an input of %zu bytes leaks memory", size);
