@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What differs between chips: where the coprocessor finds each configuration field. */
+/* What differs between chips: where each configuration field lies, and what each unit can do. */
 #ifndef CARD_TENSIX_CHIP_H
 #define CARD_TENSIX_CHIP_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "tensix.h"
+
+#define TX_PACKERS 4
 #define TX_CONFIG_WORDS 224
 #define TX_THREAD_WORDS 68
 
@@ -142,6 +145,8 @@ enum tx_thread_field {
 	THR_SRCA_ROW_FROM_ADDRESS,
 	THR_CONTEXT0,
 	THR_CONTEXT1,
+	THR_UPPER_MODIFIERS,
+	THR_PHASE_BASE,
 	THR_FIELDS
 };
 
@@ -170,54 +175,100 @@ struct tx_feature {
 };
 
 /**
+ * struct tx_variant - how an instruction departs from the common table; a list ends with opcode 0
+ * @opcode: the instruction
+ * @operands: the bits that may be set, if not 0
+ * @modes: the vector unit's modes, if not 0
+ * @refused: the chip, or the vendor's simulator for it, lacks the instruction
+ */
+struct tx_variant {
+	uint8_t opcode;
+	uint32_t operands;
+	uint16_t modes;
+	bool refused;
+};
+
+/**
  * struct tx_chip - a chip's coprocessor
  * @words: the configuration words
  * @refused_writes: bits that may never be set
  * @refused_packing: bits that may not be set when the packer runs
+ * @variants: its own forms of instructions
  * @unpack: fields of each unpacker
- * @pack: fields of the packer
+ * @packers: how many there are. A lone one has four interfaces, which read a row each.
+ * @pack: fields of each packer
  * @fpu: fields of the matrix unit
  * @sfpu: fields of the vector unit
  * @thread: fields of a thread
  * @thread_words: bit n says that SETC16 may write word n
  * @src_modifiers: first thread word of the address modifiers for SrcA and SrcB
- * @dst_modifiers: the same for Dst and the fidelity phase
+ * @src_modifier_stride: the words from one of those to the next
+ * @dst_modifiers: first thread word of the modifiers for Dst and the fidelity phase
  * @bias_modifiers: the same for the modifier bias
  * @pack_modifiers: the same for the packer
  * @icache_word: configuration word that invalidates instruction caches
  * @seed_word: configuration word that seeds the vector unit's random numbers
  * @scratch_word: first of the three operands of CFGSHIFTMASK
+ * @reset_pc: where a core starts, and whether that counts
  * @fpu_modifier: the address modifier's number in a matrix instruction
  * @sfpu_modifier: the same in SFPLOAD and SFPSTORE
- * @wait_unit: for each unit, the STALLWAIT conditions that wait for it
+ * @movb2d_mode: the rows and broadcasts in MOVB2D
+ * @zeroacc_wide: the flag for 32-bit rows in ZEROACC
+ * @wait_unit: for each unit, the STALLWAIT conditions that wait for it; one for each packer
+ * @wait_free: the conditions that wait for the unpacker's bank of SrcA and of SrcB
  * @wait_valid: the conditions that wait for SrcA and for SrcB to be valid
  * @wait_stores: the condition that waits for the core's configuration stores
+ * @pack_bytes: what each packer writes in a cycle
+ * @accumulate_cycles: how many times longer it takes to add them to L1
+ * @misnormalises: erratum: the matrix unit makes a large number of a sum of minus one last place
+ * @wide_unpackers: the unpackers choose their own speed, tilize 32 values at a time, wrap round
+ *	SrcA, widen the greatest fp8, and can clear and hand over a bank in one instruction
+ * @sfpu_interlock: the vector unit waits by itself for most two-cycle results
+ * @sfpu_ieee: its multiplier keeps the sign of a zero, and gives only one NaN
+ * @sfpu_raw_integers: it loads and stores sign and magnitude without conversion
  */
 struct tx_chip {
 	struct tx_word words[TX_CONFIG_WORDS];
 	const struct tx_feature *refused_writes;
 	const struct tx_feature *refused_packing;
+	const struct tx_variant *variants;
 	struct tx_field unpack[2][UNP_FIELDS];
-	struct tx_field pack[PCK_FIELDS];
+	uint8_t packers;
+	struct tx_field pack[TX_PACKERS][PCK_FIELDS];
 	struct tx_field fpu[FPU_FIELDS];
 	struct tx_field sfpu[SFPU_FIELDS];
 	struct tx_field thread[THR_FIELDS];
 	uint64_t thread_words;
 	uint8_t src_modifiers;
+	uint8_t src_modifier_stride;
 	uint8_t dst_modifiers;
 	uint8_t bias_modifiers;
 	uint8_t pack_modifiers;
 	uint8_t icache_word;
 	uint8_t seed_word;
 	uint8_t scratch_word;
+	struct {
+		struct tx_field address;
+		struct tx_field enabled;
+	} reset_pc[TENSIX_CORES];
 	struct tx_field fpu_modifier;
 	struct tx_field sfpu_modifier;
+	struct tx_field movb2d_mode;
+	struct tx_field zeroacc_wide;
 	uint16_t wait_unit[TX_UNITS];
+	uint16_t wait_free[2];
 	uint16_t wait_valid[2];
 	uint16_t wait_stores;
+	uint8_t pack_bytes;
+	uint8_t accumulate_cycles;
+	bool misnormalises;
+	bool wide_unpackers;
+	bool sfpu_interlock;
+	bool sfpu_ieee;
+	bool sfpu_raw_integers;
 };
 
-extern const struct tx_chip tx_blackhole;
+extern const struct tx_chip tx_blackhole, tx_wormhole;
 
 static inline uint32_t tx_field_mask(struct tx_field field)
 {

@@ -25,7 +25,8 @@ void tx_config_init(struct tensix *tx)
 
 	note_use(tx, TX_UNPACK0, chip->unpack[0], UNP_FIELDS, UNP_FIRST_LIVE);
 	note_use(tx, TX_UNPACK1, chip->unpack[1], UNP_FIELDS, UNP_FIRST_LIVE);
-	note_use(tx, TX_PACK, chip->pack, PCK_FIELDS, PCK_FIRST_LIVE);
+	for (int i = 0; i < chip->packers; i++)
+		note_use(tx, TX_PACK, chip->pack[i], PCK_FIELDS, PCK_FIRST_LIVE);
 	note_use(tx, TX_FPU, chip->fpu, FPU_FIELDS, FPU_FIELDS);
 	note_use(tx, TX_SFPU, chip->sfpu, SFPU_FIELDS, SFPU_FIELDS);
 	for (const struct tx_feature *feature = chip->refused_packing; feature->name; feature++)
@@ -94,7 +95,7 @@ static uint32_t write_word(struct tensix *tx, unsigned int bank, unsigned int wo
 	changed = tx->config[bank][word] ^ value;
 	check_not_in_use(tx, bank, word, changed);
 	if (changed & tx->config_use[word].read[TX_PACK])
-		tx->packer.decoded_from = NULL;
+		tx->packers_decoded_from = NULL;
 	tx->config[bank][word] = value;
 	if (chip->words[word].shared)
 		tx->config[!bank][word] = value;
@@ -155,6 +156,18 @@ static uint64_t wrcfg(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	return 0;
 }
 
+/* The scalar unit's way to the unpackers' and packers' own words. */
+static uint64_t reg2flop(struct tensix *tx, struct tx_thread *th, uint32_t insn)
+{
+	unsigned int first = tx->chip->unpack[0][UNP_IN_FORMAT].word, size = tx_bits(insn, 23, 22);
+	unsigned int word = first + tx_bits(insn, 12, 6);
+
+	tx_require(tx, size == 1 || size == 2, "only 32-bit writes are supported");
+	tx_require(tx, !tx->chip->words[word].shared, "word %u is out of its reach", word);
+	write_word(tx, bank_of(tx, th), word, th->gpr[tx_bits(insn, 5, 0)]);
+	return 0;
+}
+
 static uint64_t rdcfg(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
 	th->gpr[tx_bits(insn, 21, 16)] = read_word(tx, bank_of(tx, th), tx_bits(insn, 10, 0));
@@ -198,6 +211,7 @@ static uint64_t cfgshiftmask(struct tensix *tx, struct tx_thread *th, uint32_t i
 }
 
 const struct tx_insn tx_config_insns[] = {
+	{ 0x48, "REG2FLOP", reg2flop, 0xc01fff, TX_SCALAR, 2, TX_POLLED },
 	{ 0xb0, "WRCFG", wrcfg, 0x3f87ff, TX_CONFIG, WRCFG_CYCLES, TX_POLLED },
 	{ 0xb1, "RDCFG", rdcfg, 0x3f07ff, TX_CONFIG, 2, TX_POLLED },
 	{ OP_SETC16, "SETC16", setc16, 0xffffff, TX_CONFIG, 1 },

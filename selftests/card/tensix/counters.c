@@ -30,11 +30,19 @@ void tx_step_adc(struct tx_counter *channel, enum tx_axis axis, uint32_t by, boo
 /* Applies an address modifier; the vector unit leaves the fidelity phase alone. */
 void tx_step_rows(struct tensix *tx, struct tx_thread *th, unsigned int modifier, bool phase)
 {
-	uint32_t src = th->words[tx->chip->src_modifiers + modifier];
-	uint32_t dst = th->words[tx->chip->dst_modifiers + modifier];
+	const struct tx_chip *chip = tx->chip;
+	uint32_t src, dst, bias;
 
-	tx_require(tx, !tx_bits(th->words[tx->chip->bias_modifiers + modifier], 4, 0),
+	if (th->upper_modifiers || tx_thread_get(tx, th, THR_UPPER_MODIFIERS))
+		modifier += 4;
+	src = th->words[chip->src_modifiers + modifier * chip->src_modifier_stride];
+	dst = th->words[chip->dst_modifiers + modifier];
+	bias = tx_bits(th->words[chip->bias_modifiers + modifier], 4, 0);
+
+	/* Only a chip with two sets of modifiers has a use for the bias. */
+	tx_require(tx, bias <= chip->thread[THR_UPPER_MODIFIERS].width,
 		   "the bias of address modifier %u is not supported", modifier);
+	th->upper_modifiers ^= bias;
 	for (int source = TX_A; source <= TX_B; source++, src >>= 8)
 		step(&th->src_row[source], tx_bits(src, 5, 0), tx_bit(src, 6), tx_bit(src, 7),
 		     TX_SRC_ROWS);

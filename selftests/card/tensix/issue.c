@@ -25,13 +25,13 @@ static const struct tx_insn refused_insns[] = {
 	{ 0x23, "CONV3S2" },	{ 0x24, "MPOOL3S1" },	       { 0x25, "APOOL3S1" },
 	{ 0x29, "DOTPV" },	{ 0x31, "MPOOL3S2" },	       { 0x32, "APOOL3S2" },
 	{ 0x39, "SETIBRWC" },	{ 0x3a, "MFCONV3S1" },	       { 0x40, "XMOV" },
-	{ 0x44, "RSTDMA" },	{ 0x46, "FLUSHDMA" },	       { 0x48, "REG2FLOP" },
-	{ 0x49, "LOADIND" },	{ 0x4a, "PACR_SETREG" },       { 0x4b, "TBUFCMD" },
-	{ 0x57, "SETDVALID" },	{ 0x59, "SUBDMAREG" },	       { 0x5b, "BITWOPDMAREG" },
-	{ 0x5c, "SHIFTDMAREG" }, { 0x5d, "CMPDMAREG" },	       { 0x61, "ATINCGET" },
-	{ 0x62, "ATINCGETPTR" }, { 0x63, "ATSWAP" },	       { 0x64, "ATCAS" },
-	{ 0x66, "STOREIND" },	{ 0x68, "LOADREG" },	       { 0x93, "SFPLOADMACRO" },
-	{ 0xa7, "STREAMWAIT" }, { 0xb7, "STREAMWRCFG" },       {}
+	{ 0x44, "RSTDMA" },	{ 0x46, "FLUSHDMA" },	       { 0x49, "LOADIND" },
+	{ 0x4a, "PACR_SETREG" }, { 0x4b, "TBUFCMD" },	       { 0x59, "SUBDMAREG" },
+	{ 0x5b, "BITWOPDMAREG" }, { 0x5c, "SHIFTDMAREG" },     { 0x5d, "CMPDMAREG" },
+	{ 0x61, "ATINCGET" },	{ 0x62, "ATINCGETPTR" },       { 0x63, "ATSWAP" },
+	{ 0x64, "ATCAS" },	{ 0x66, "STOREIND" },	       { 0x68, "LOADREG" },
+	{ 0x93, "SFPLOADMACRO" }, { 0xa7, "STREAMWAIT" },      { 0xb7, "STREAMWRCFG" },
+	{}
 };
 
 /* The bits of a wait's block mask that hold back each unit's instructions. */
@@ -47,9 +47,9 @@ static const uint16_t blocked_by[TX_UNITS] = {
 	[TX_SFPU] = BIT(8),
 };
 
-static struct tx_insn by_opcode[256];
+static struct tx_insn instruction_sets[TENSIX_CHIPS][256];
 
-static void __attribute__((constructor)) index_instructions(void)
+static void index_instructions(struct tx_insn *by_opcode, const struct tx_variant *variant)
 {
 	static const struct tx_insn *const lists[] = {
 		refused_insns,	  tx_sync_insns,   tx_config_insns,	tx_scalar_insns,
@@ -60,11 +60,32 @@ static void __attribute__((constructor)) index_instructions(void)
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		for (const struct tx_insn *kind = lists[i]; kind->name; kind++)
 			by_opcode[kind->opcode] = *kind;
+	for (; variant->opcode; variant++) {
+		struct tx_insn *kind = &by_opcode[variant->opcode];
+
+		if (variant->operands)
+			kind->operands = variant->operands;
+		if (variant->modes)
+			kind->modes = variant->modes;
+		if (variant->refused)
+			*kind = (struct tx_insn){ kind->opcode, kind->name };
+	}
 }
 
-static const char *insn_name(uint32_t insn)
+static void __attribute__((constructor)) index_instruction_sets(void)
 {
-	const char *name = by_opcode[insn >> 24].name;
+	for (int chip = 0; chip < TENSIX_CHIPS; chip++)
+		index_instructions(instruction_sets[chip], tx_chips[chip]->variants);
+}
+
+const struct tx_insn *tx_instruction_set(enum tensix_chip chip)
+{
+	return instruction_sets[chip];
+}
+
+static const char *insn_name(const struct tensix *tx, uint32_t insn)
+{
+	const char *name = tx->insns[insn >> 24].name;
 
 	return name ? name : "undefined opcode";
 }
@@ -163,7 +184,7 @@ static uint64_t passes_at(struct tensix *tx, struct tx_thread *th, const struct 
 static void issue(struct tensix *tx, struct tx_thread *th)
 {
 	uint32_t insn = tx_op_at(th, th->head)->insn;
-	const struct tx_insn *kind = &by_opcode[insn >> 24];
+	const struct tx_insn *kind = &tx->insns[insn >> 24];
 	enum tx_unit unit = kind->unit == TX_UNPACK0 ? tx_bit(insn, 23) : kind->unit;
 	uint32_t reserved = tx_bits(insn, 23, 0) & ~kind->operands;
 	uint64_t now = tx->now, retry;
@@ -208,7 +229,7 @@ static void report_refusal(struct tensix *tx)
 	struct tx_op op = *tx_op_at(th, th->head);
 	char message[sizeof(tx->why) + 48];
 
-	snprintf(message, sizeof(message), "%s (0x%08x): %s", insn_name(op.insn), op.insn,
+	snprintf(message, sizeof(message), "%s (0x%08x): %s", insn_name(tx, op.insn), op.insn,
 		 tx->why);
 	tx->waiting &= ~BIT(op.core);
 	tx_drop_queue(tx, th);
@@ -253,7 +274,7 @@ void tx_advance(struct tensix *tx, uint64_t cycle)
 
 bool tx_is_visible(const struct tensix *tx, uint32_t insn)
 {
-	return by_opcode[insn >> 24].flags & (TX_SIGNALS | (tx->watched ? TX_POLLED : 0));
+	return tx->insns[insn >> 24].flags & (TX_SIGNALS | (tx->watched ? TX_POLLED : 0));
 }
 
 /* The earliest that the tile can notice a thread which goes on at @start, or a batch from then. */

@@ -89,7 +89,7 @@ static uint64_t begin(struct tensix *tx, struct tx_thread *th, uint32_t insn, bo
 	job->narrow = tx_bit(TX_NARROW_FLOATS, job->format[TX_A]);
 	job->view.exponent_bits = job->narrow && !job->view.wide ? 5 : 8;
 	job->keep_denormals = tx_get(config, fields[FPU_KEEP_DENORMALS]);
-	job->phase = th->phase;
+	job->phase = (th->phase + tx_thread_get(tx, th, THR_PHASE_BASE)) % 4;
 	tx_require(tx, !tx_get(config, fields[FPU_OVERRIDE_A]),
 		   "overriding the SrcA format is not supported here");
 	tx_require(tx, !product || !job->keep_denormals, "keeping denormals is not supported here");
@@ -171,7 +171,8 @@ static __always_inline int32_t align(int32_t value, int32_t places)
 
 /* Adds the terms to @data, which is fp32 or fp16 as Src holds it, rounding to @digits bits. */
 static __always_inline void sum_terms(const struct terms *first, const struct terms *second,
-				      int count, unsigned int digits, uint32_t *restrict data)
+				      int count, unsigned int digits, bool misnormalises,
+				      uint32_t *restrict data)
 {
 	/* For a 16-bit Dst the adder is narrower too. */
 	int32_t half = digits == 24 ? 0 : 1 << (TERM_SHIFT - 1), kept = half ? -2 * half : -1;
@@ -186,7 +187,8 @@ static __always_inline void sum_terms(const struct terms *first, const struct te
 		int32_t b = align(second->value[i], common - second->exponent[i]);
 		int32_t sum = tx_signed(data[i], (old + half) & kept) + ((a + half) & kept) +
 			      ((b + half) & kept);
-		uint32_t size = tx_signed(sum, sum);
+		/* With all of its bits set, such a sum is taken for one that has carried out. */
+		uint32_t size = tx_pick(misnormalises & (sum == -1), BIT(27), tx_signed(sum, sum));
 		int32_t top = tx_top_bit(size | 1);
 		uint32_t rounded = ((size << (30 - top) >> (30 - digits)) + 1) >> 1;
 		int32_t exponent = common + top - 23 + (int32_t)(rounded >> digits);
@@ -212,7 +214,8 @@ static __always_inline void accumulate(struct tensix *tx, const struct job *job,
 		memset(data, 0, sizeof(data));
 	for (int i = 0; i < count && fp16; i++)
 		data[i] = tx_fp16_to_src(data[i]);
-	sum_terms(first, second, count, job->view.wide ? 24 : fp16 ? 11 : 8, data);
+	sum_terms(first, second, count, job->view.wide ? 24 : fp16 ? 11 : 8,
+		  tx->chip->misnormalises, data);
 	for (int i = 0; i < count && fp16; i++)
 		data[i] = tx_src_to_fp16(data[i]);
 	tx_dst_write(tx, job->view, job->dst_row, rows, data);

@@ -148,12 +148,12 @@ TX_VECTORISED static uint64_t movb2d(struct tensix *tx, struct tx_thread *th, ui
 	unsigned int format = tx_src_format(tx, th, config, TX_A, TX_B);
 	unsigned int own_format = tx_src_format(tx, th, config, TX_B, TX_B);
 	uint32_t kept = own_format == TX_TF32 ? TX_TF32_BITS : TX_BF16_BITS;
-	bool one_column = tx_bit(insn, 11), one_row = tx_bit(insn, 12);
+	unsigned int mode = tx_get(&insn, tx->chip->movb2d_mode);
+	bool one_column = tx_bit(mode, 0), one_row = tx_bit(mode, 1);
 	unsigned int rows = one_row ? 8 : 4;
 	uint32_t in[4 * TX_COLUMNS], data[BLOCK];
 
-	tx_require(tx, one_row != tx_bit(insn, 13), "mode %u is not supported",
-		   tx_bits(insn, 13, 11));
+	tx_require(tx, one_row != tx_bit(mode, 2), "mode %u is not supported", mode);
 	tx_require_format(tx, "SrcB", format,
 			  TX_WIDE_FLOATS | TX_FORMAT(FP16) | TX_FORMAT(INT32) | TX_FORMAT(INT16));
 	if (own_format == TX_FP16)
@@ -203,11 +203,13 @@ static void mark_rows(struct tensix *tx, unsigned int first, unsigned int count,
 static void zero_face(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
 	bool absolute = fpu_get(tx, tx_config_for(tx, th, TX_FPU), FPU_ZEROACC_ABSOLUTE);
-	bool wide = tx_bit(insn, 18);
+	bool has_halves = tx->chip->fpu[FPU_ZEROACC_ABSOLUTE].width;
+	bool wide = tx_get(&insn, tx->chip->zeroacc_wide);
 	unsigned int rows = wide ? TX_DST_ROWS / 2 : TX_DST_ROWS, row = 16 * tx_bits(insn, 9, 0);
 
-	/* Faces count from the half of Dst that the thread is working in. */
-	if (!absolute && tx_dst_row(tx, th, 0) % TX_DST_ROWS >= rows / 2)
+	tx_require(tx, has_halves || !wide, "clearing a 32-bit face is not supported");
+	/* Faces can count from the half of Dst that the thread is working in. */
+	if (has_halves && !absolute && tx_dst_row(tx, th, 0) % TX_DST_ROWS >= rows / 2)
 		row += rows / 2;
 	tx_require_rows(tx, "Dst", row, 16, rows);
 	for (unsigned int at = row; at < row + 16; at += TX_BLOCK_ROWS)
@@ -219,7 +221,7 @@ static void zero_row(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	const uint32_t *config = tx_config_for(tx, th, TX_FPU);
 	unsigned int row = tx_dst_row(tx, th, tx_bits(insn, 9, 0));
 
-	tx_require(tx, !tx_bit(insn, 18) && !fpu_get(tx, config, FPU_INTEGER),
+	tx_require(tx, !tx_get(&insn, tx->chip->zeroacc_wide) && !fpu_get(tx, config, FPU_INTEGER),
 		   "clearing one row in this mode is not supported");
 	tx_require_rows(tx, "Dst", row, 1, TX_DST_ROWS);
 	mark_rows(tx, tx_dst_storage_row(fpu_get(tx, config, FPU_DST_32), row), 1, true);

@@ -29,18 +29,18 @@ static const uint16_t outputs[2][16] = {
 	},
 };
 
-void tx_pack_check_formats(struct tensix *tx)
+void tx_pack_check_formats(struct tensix *tx, const uint32_t *field)
 {
-	const uint32_t *field = tx->packer.field;
 	unsigned int middle = field[PCK_IN_FORMAT], out = field[PCK_OUT_FORMAT];
 	bool wide = field[PCK_READ_32], to_tf32 = wide && middle == TX_FP16;
 	uint32_t unrounded = TX_FORMAT(FP32) | TX_FORMAT(INT32) | TX_FORMAT(INT16);
+	bool has_fp8 = tx->chip->pack[0][PCK_FP8_E4M3].width;
 	unsigned int relu = field[PCK_RELU];
 
 	tx_require(tx, field[PCK_EARLY_FORMAT] == middle,
 		   "the early conversion gives %s but the late one takes %s",
 		   tx_format_name(field[PCK_EARLY_FORMAT]), tx_format_name(middle));
-	tx_require(tx, tx_bit(outputs[wide][middle], out),
+	tx_require(tx, tx_bit(outputs[wide][middle], out) && (has_fp8 || !to_tf32),
 		   "packing %d-bit Dst through %s to %s is not supported", wide ? 32 : 16,
 		   tx_format_name(middle), tx_format_name(out));
 	tx_require(tx, field[PCK_ROUND_10] == to_tf32 || (!wide && out == TX_FP8),
@@ -248,19 +248,20 @@ static __always_inline void write_bytes(uint8_t *restrict out, const uint32_t *d
 		out[i * bits / 8] |= data[i] >> (32 - bits) << i * bits % 8;
 }
 
-TX_VECTORISED static void pack_data(struct tensix *tx, const struct tx_pack_rows *in)
+TX_VECTORISED static void pack_data(struct tensix *tx, const struct tx_packer *packer,
+				    const struct tx_pack_rows *in)
 {
-	const struct tx_packer *packer = &tx->packer;
 	const uint32_t *field = packer->field;
 	unsigned int middle = field[PCK_IN_FORMAT], format = field[PCK_OUT_FORMAT];
 	struct tx_view view = { field[PCK_READ_32], middle == TX_INT16 ? 0 : 8 };
-	uint8_t *out = tx->params.l1 + packer->data_addr;
 	unsigned int bits = tx_format_bits(format);
+	uint8_t *out = tx->params.l1 + packer->data_addr + in->skip * TX_COLUMNS * bits / 8;
+	uint32_t exponents = packer->exponent_addr + in->skip;
 	uint32_t data[COUNT] __attribute__((aligned(64)));
 
 	if ((middle == TX_FP16 || middle == TX_BFP8A) && !field[PCK_ROUND_10])
 		view.exponent_bits = 5;
-	if (in->rows == TX_PACK_ROWS && in->row[1] == in->row[0] + 1)
+	if (in->rows == TX_PACK_ROWS && in->row[1] == in->row[0] + 1 && in->row[0] % 4 == 0)
 		tx_dst_read(tx, view, in->row[0], TX_PACK_ROWS, data);
 	else
 		for (size_t i = 0; i < TX_PACK_ROWS; i++)
@@ -277,7 +278,7 @@ TX_VECTORISED static void pack_data(struct tensix *tx, const struct tx_pack_rows
 		for (unsigned int i = 0; i < TX_COLUMNS && columns != 0xffff; i++)
 			datum[i] &= tx_mask_if(tx_bit(columns, i));
 		if (tx_bit(TX_BLOCK_FLOATS, format))
-			tx->params.l1[packer->exponent_addr + row] = share_exponent(datum, bits);
+			tx->params.l1[exponents + row] = share_exponent(datum, bits);
 	}
 
 	if (bits == 32)
@@ -288,7 +289,7 @@ TX_VECTORISED static void pack_data(struct tensix *tx, const struct tx_pack_rows
 		write_bytes(out, data, in->count, bits);
 }
 
-void tx_pack_data(struct tensix *tx, const struct tx_pack_rows *in)
+void tx_pack_data(struct tensix *tx, const struct tx_packer *packer, const struct tx_pack_rows *in)
 {
-	pack_data(tx, in);
+	pack_data(tx, packer, in);
 }

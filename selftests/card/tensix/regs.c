@@ -54,13 +54,14 @@ void tx_src_finish(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	}
 }
 
-/* The format of @source: the configured one, or what was last unpacked into @implied_by. */
+/* The format of @source: as configured or, on some chips, as last unpacked into @implied_by. */
 unsigned int tx_src_format(struct tensix *tx, const struct tx_thread *th, const uint32_t *config,
 			   enum tx_source source, enum tx_source implied_by)
 {
 	const struct tx_field *fields = tx->chip->fpu;
 
-	if (!tx_thread_get(tx, th, THR_EXPLICIT_FORMAT_A + source))
+	if (tx->chip->thread[THR_EXPLICIT_FORMAT_A].width &&
+	    !tx_thread_get(tx, th, THR_EXPLICIT_FORMAT_A + source))
 		return tx_fpu_bank(tx, implied_by)->format;
 	if (source == TX_A && tx_get(config, fields[FPU_OVERRIDE_A]))
 		return tx_get(config, fields[FPU_OVERRIDE_A_FORMAT]);

@@ -86,6 +86,11 @@ static __always_inline struct tx_bank *tx_fpu_bank(struct tensix *tx, enum tx_so
 	return &tx->src[source].banks[tx->src[source].fpu_bank];
 }
 
+static __always_inline struct tx_bank *tx_unpacker_bank(struct tensix *tx, enum tx_source source)
+{
+	return &tx->src[source].banks[tx->src[source].unpacker_bank];
+}
+
 static __always_inline uint64_t tx_src_valid_at(struct tensix *tx, enum tx_source source)
 {
 	const struct tx_bank *bank = tx_fpu_bank(tx, source);

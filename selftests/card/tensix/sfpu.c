@@ -111,6 +111,46 @@ static uint32_t unseen_reads(uint32_t insn)
 	}
 }
 
+/* The registers that it does read. */
+static uint32_t all_reads(const struct tx_insn *kind, uint32_t insn)
+{
+	uint32_t regs = seen_reads(kind, insn) | unseen_reads(insn);
+	uint32_t c = BIT(sfpu_vc(insn)), d = BIT(sfpu_vd(insn));
+	unsigned int mode = sfpu_mode(insn);
+
+	switch (kind->opcode) {
+	case OP_SFPLOAD:
+		return mode >= AS_LOW_HALF ? d : 0;
+	case OP_SFPLOADI:
+		return tx_bit(mode, 3) ? d : 0;
+	case OP_SFPSHFT:
+		return mode ? d : regs;
+	case OP_SFPSETEXP:
+	case OP_SFPSETMAN:
+	case OP_SFPSETSGN:
+		return mode == 1 ? c : regs;
+	case OP_SFPSHFT2:
+		return c | unseen_reads(insn);
+	default:
+		return regs;
+	}
+}
+
+/* Whether it needs the part of the unit that a rotation of lanes holds for a second cycle. */
+static bool collides_with_rotation(uint32_t insn)
+{
+	switch (insn >> 24) {
+	case OP_SFPDIVP2 ... OP_SFPSHFT:
+	case OP_SFPMOV ... OP_SFPSETMAN:
+	case OP_SFPSETSGN:
+	case OP_SFPXOR ... OP_SFPSTOCHRND:
+	case OP_SFPCAST:
+		return true;
+	default:
+		return insn >> 24 == OP_SFPSHFT2 && sfpu_mode(insn) == 5;
+	}
+}
+
 static void require_all_lanes(struct tensix *tx)
 {
 	uint32_t all = ~0U;
@@ -136,12 +176,16 @@ uint64_t tx_sfpu_issue(struct tensix *tx, struct tx_thread *th, const struct tx_
 		   sfpu_mode(insn));
 
 	if (sfpu->late_until > tx->now) {
-		if (tx_bit(seen_reads(kind, insn), sfpu->late_reg))
+		bool interlock = tx->chip->sfpu_interlock;
+		uint32_t unguarded = interlock ? unseen_reads(insn) : all_reads(kind, insn);
+
+		if (interlock && tx_bit(seen_reads(kind, insn), sfpu->late_reg))
 			return sfpu->late_until;
-		tx_require(tx, !tx_bit(unseen_reads(insn), sfpu->late_reg),
-			   "it reads L%u before its product is ready: an SFPNOP is missing",
-			   sfpu->late_reg);
+		tx_require(tx, !tx_bit(unguarded, sfpu->late_reg),
+			   "it reads L%u before it is ready: an SFPNOP is missing", sfpu->late_reg);
 	}
+	tx_require(tx, sfpu->rotating_until <= tx->now || !collides_with_rotation(insn),
+		   "it follows a rotation of lanes: an SFPNOP is missing");
 	if (sfpu->lane_config & SFPU_SWAP_INDICES)
 		tx_require(tx,
 			   vd / 4 != 1 || kind->opcode < OP_SFPLUT || kind->opcode == OP_SFPCONFIG,
@@ -196,6 +240,9 @@ TX_VECTORISED static uint64_t sfpload(struct tensix *tx, struct tx_thread *th, u
 	if (mode == AS_FP16)
 		for (int i = 0; i < TX_LANES; i++)
 			out[i] = tx_fp16_to_fp32(out[i]);
+	if (mode == AS_SIGN_MAGNITUDE && !tx->chip->sfpu_raw_integers)
+		for (int i = 0; i < TX_LANES; i++)
+			out[i] = tx_signed(out[i], tx_magnitude(out[i]));
 	if (vd < SFPU_WRITABLE_REGS)
 		sfpu_merge(&tx->sfpu, vd, out);
 	tx_step_rows(tx, th, tx_get(&insn, tx->chip->sfpu_modifier), false);
@@ -233,6 +280,9 @@ TX_VECTORISED static uint64_t sfpstore(struct tensix *tx, struct tx_thread *th, 
 
 	tx_dst_claim(tx, th, tx_dst_block(tx, view.wide, row), TX_SFPU, tx->now + 1);
 	convert_for_store(mode, tx->sfpu.lreg[sfpu_vd(insn)], value);
+	if (mode == AS_SIGN_MAGNITUDE && !tx->chip->sfpu_raw_integers)
+		for (int i = 0; i < TX_LANES; i++)
+			value[i] = (value[i] & TX_SIGN) | tx_signed(value[i], value[i]);
 	tx_dst_peek(tx, view, row, ACCESS_ROWS, rows);
 	for (int i = 0; i < TX_LANES; i++) {
 		rows[2 * i] ^= (rows[2 * i] ^ value[i]) & enabled[i] & ~odd;
@@ -436,7 +486,7 @@ const struct tx_insn tx_sfpu_insns[] = {
 	{ OP_SFPLOADI, "SFPLOADI", sfploadi, 0xffffff, TX_SFPU, 1, 0, 0x0517 },
 	{ OP_SFPSTORE, "SFPSTORE", sfpstore, 0xffe3fe, TX_SFPU, 1, TX_READS_VD, 0xd2dd },
 	{ 0x7b, "SFPSETCC", sfpsetcc, 0x000fff, TX_SFPU, 1, TX_READS_VC, 0x0055 },
-	{ 0x7c, "SFPMOV", sfpmov, 0x000fff, TX_SFPU, 1, TX_READS_VC, 0x0107 },
+	{ OP_SFPMOV, "SFPMOV", sfpmov, 0x000fff, TX_SFPU, 1, TX_READS_VC, 0x0107 },
 	{ 0x87, "SFPPUSHC", change_flags, 0x0000ff, TX_SFPU, 1, 0, 0x0001 },
 	{ 0x88, "SFPPOPC", change_flags, 0x0000ff, TX_SFPU, 1, 0, 0x0001 },
 	{ 0x8a, "SFPENCC", change_flags, 0x0030ff, TX_SFPU, 1, 0, 0x0401 },

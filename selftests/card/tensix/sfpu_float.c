@@ -16,60 +16,79 @@ static __always_inline uint32_t shift_sticky(uint32_t x, int32_t places)
 }
 
 /* The sign is left to the caller. A result below the least normal number is zero. */
-static __always_inline uint32_t normalise(uint32_t sum, int32_t exponent)
+static __always_inline uint32_t normalise(uint32_t sum, int32_t exponent, bool ieee)
 {
 	int32_t excess = tx_top_bit(sum | 1) - (23 + EXTRA_BITS), right, left;
 	uint32_t digits, result;
 
 	exponent += excess;
-	excess += exponent <= 0;
+	excess += ieee & (exponent <= 0);
 	right = tx_max(excess, 0);
 	left = tx_max(-excess, 0);
-	digits = sum << left >> right | ((right > 0) & ((sum & (right | 1)) != 0));
+	digits = sum << left >> right | ((right > 0) & ((sum & (ieee ? right | 1 : 1)) != 0));
 	result = (uint32_t)tx_max(exponent, 0) << 23 | (digits >> EXTRA_BITS & TX_MANTISSA);
 	result += (digits & 7) + (result & 1) > 4;
-	return tx_pick(exponent >= 255, TX_EXPONENT, tx_flush_to_zero(result));
+	result &= tx_mask_if((sum != 0) & (ieee | (exponent >= 0)));
+	return tx_pick((sum != 0) & (exponent >= 255), TX_EXPONENT, tx_flush_to_zero(result));
 }
 
 /*
- * a x b + c as Blackhole rounds it: the product keeps only three extra bits, and overflows or
- * underflows on its own before the addition.
+ * a x b + c. The product keeps only three extra bits, and overflows or underflows on its own
+ * before the addition. Unless @ieee, every zero is positive, and a NaN is whatever the adder made
+ * of its operands, with the exponent and the last bit set.
  */
-static __always_inline uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c)
+static __always_inline uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c, bool ieee)
 {
 	const int32_t infinity = TX_EXPONENT;
 	uint32_t sign = (a ^ b) & TX_SIGN, digits_a = tx_digits(a), digits_b = tx_digits(b);
 	uint32_t product = (uint32_t)((uint64_t)digits_a * digits_b >> (23 - EXTRA_BITS)) |
 			   (digits_a * digits_b << (9 + EXTRA_BITS) != 0);
-	int32_t exponent = tx_exponent(a) + tx_exponent(b) - 127;
-	int32_t common = tx_max(exponent, tx_exponent(c));
-	int32_t sum = tx_signed(sign, shift_sticky(product, common - exponent)) +
+	int32_t exponent = tx_min(tx_exponent(a) + tx_exponent(b) - 127, 255);
+	int32_t greater_factor = tx_max(tx_magnitude(a), tx_magnitude(b));
+	bool infinite = greater_factor == infinity, overflows = infinite | (exponent == 255);
+	bool no_product = (product == 0) | (exponent < 0);
+	bool invalid = (greater_factor > infinity) | (infinite & (product == 0)) |
+		       ((ieee ? infinite : overflows) & (c == (sign ^ (TX_SIGN | TX_EXPONENT))));
+	int32_t common = tx_max((int32_t)tx_pick(no_product, 0, exponent), tx_exponent(c));
+	int32_t sum = tx_signed(sign, shift_sticky(tx_pick(no_product, 0, product),
+						   tx_max(common - exponent, 0))) +
 		      tx_signed(c, shift_sticky(tx_digits(c) << EXTRA_BITS,
 						common - tx_exponent(c)));
-	int32_t greater_factor = tx_max(tx_magnitude(a), tx_magnitude(b));
-	bool no_product = (product == 0) | (exponent < 0);
-	bool nan = (tx_max(greater_factor, tx_magnitude(c)) > infinity) |
-		   ((greater_factor == infinity) &
-		    ((product == 0) | (c == (sign ^ (TX_SIGN | TX_EXPONENT)))));
-	uint32_t result;
+	uint32_t size = normalise(tx_signed(sum, sum), common, ieee), result, nan;
 
-	result = tx_pick(sum, normalise(tx_signed(sum, sum), common) | (sum & TX_SIGN), sign & c);
-	result = tx_pick(no_product, tx_pick(c & TX_EXPONENT, c, sign & c), result);
-	result = tx_pick((greater_factor == infinity) | (exponent >= 255), sign | TX_EXPONENT,
-			 result);
+	if (ieee) {
+		result = size | tx_pick(sum, sum & TX_SIGN, sign & c);
+		nan = TX_NAN;
+	} else {
+		result = size | (sum & TX_SIGN & tx_mask_if(size));
+		nan = size | tx_pick(invalid, sign, c & TX_SIGN) | TX_EXPONENT | 1;
+	}
+	result = tx_pick(overflows, sign | TX_EXPONENT, result);
 	result = tx_pick(tx_magnitude(c) == infinity, c, result);
-	return tx_pick(nan, TX_NAN, result);
+	return tx_pick(invalid | (tx_magnitude(c) > infinity), nan, result);
 }
 
-/* Mode bit 0 negates the product and bit 1 the addend. */
+/* Bit 0 of @negate negates the product and bit 1 the addend. */
+TX_VECTORISED static void multiply_lanes(const struct tensix *tx, const uint32_t *a,
+					 const uint32_t *b, const uint32_t *c, unsigned int negate,
+					 uint32_t *restrict out)
+{
+	if (tx->chip->sfpu_ieee)
+		for (int i = 0; i < TX_LANES; i++)
+			out[i] = multiply_add(a[i] ^ negate << 31, b[i], c[i] ^ negate >> 1 << 31,
+					      true);
+	else
+		for (int i = 0; i < TX_LANES; i++)
+			out[i] = multiply_add(a[i], b[i], c[i], false);
+}
+
 TX_VECTORISED static uint64_t run_multiplier(struct tensix *tx, uint32_t insn, const uint32_t *a,
 					     const uint32_t *b, const uint32_t *c,
 					     unsigned int negate)
 {
 	uint32_t out[TX_LANES];
 
-	for (int i = 0; i < TX_LANES; i++)
-		out[i] = multiply_add(a[i] ^ negate << 31, b[i], c[i] ^ negate >> 1 << 31);
+	multiply_lanes(tx, a, b, c, negate, out);
 	return sfpu_late_result(tx, insn, out);
 }
 
@@ -126,15 +145,18 @@ static __always_inline uint32_t half_coefficient(uint32_t x)
 TX_VECTORISED static uint64_t sfplut(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
 	const uint32_t *x = tx->sfpu.lreg[3];
-	uint32_t out[TX_LANES];
+	uint32_t size[TX_LANES], slope[TX_LANES], offset[TX_LANES], out[TX_LANES];
 
 	for (int i = 0; i < TX_LANES; i++) {
-		uint32_t size = tx_magnitude(x[i]), entry = table_entry(&tx->sfpu, 0, i, size);
-		uint32_t y = multiply_add(byte_coefficient(tx_bits(entry, 15, 8)), size,
-					  byte_coefficient(tx_bits(entry, 7, 0)));
+		uint32_t entry = table_entry(&tx->sfpu, 0, i, tx_magnitude(x[i]));
 
-		out[i] = tx_magnitude(y) | (x[i] & TX_SIGN);
+		size[i] = tx_magnitude(x[i]);
+		slope[i] = byte_coefficient(tx_bits(entry, 15, 8));
+		offset[i] = byte_coefficient(tx_bits(entry, 7, 0));
 	}
+	multiply_lanes(tx, slope, size, offset, 0, out);
+	for (int i = 0; i < TX_LANES; i++)
+		out[i] = tx_magnitude(out[i]) | (x[i] & TX_SIGN);
 	return sfpu_late_result(tx, insn, out);
 }
 
@@ -222,11 +244,12 @@ TX_VECTORISED static uint64_t sfpexman(struct tensix *tx, struct tx_thread *th, 
 /* VC with one field replaced: by the immediate (mode 1), or else from VD. */
 TX_VECTORISED static uint64_t set_field(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
-	enum { EXPONENT = 0x82, MANTISSA = 0x83, SIGN = 0x89 } which = insn >> 24;
-	uint32_t field = which == EXPONENT ? TX_EXPONENT : which == SIGN ? TX_SIGN : TX_MANTISSA;
+	enum sfpu_opcode which = insn >> 24;
+	uint32_t field = which == OP_SFPSETEXP ? TX_EXPONENT :
+			 which == OP_SFPSETSGN ? TX_SIGN : TX_MANTISSA;
 	const uint32_t *in = tx->sfpu.lreg[sfpu_vc(insn)], *old = tx->sfpu.lreg[sfpu_vd(insn)];
 	uint32_t immediate = (uint32_t)sfpu_immediate(insn) << __builtin_ctz(field);
-	unsigned int mode = sfpu_mode(insn), shift = which == EXPONENT && !mode ? 23 : 0;
+	unsigned int mode = sfpu_mode(insn), shift = which == OP_SFPSETEXP && !mode ? 23 : 0;
 	uint32_t out[TX_LANES];
 
 	if (mode != 1)
@@ -302,17 +325,17 @@ const struct tx_insn tx_sfpu_float_insns[] = {
 	{ OP_SFPLUT, "SFPLUT", sfplut, 0xff0000, TX_SFPU, 2, 0, 0x0010 },
 	{ OP_SFPMULI, "SFPMULI", with_immediate, 0xffffff, TX_SFPU, 2, TX_READS_VD, 0x0001 },
 	{ 0x75, "SFPADDI", with_immediate, 0xffffff, TX_SFPU, 2, TX_READS_VD, 0x0001 },
-	{ 0x76, "SFPDIVP2", sfpdivp2, 0xffffff, TX_SFPU, 1, C, 0x0003 },
+	{ OP_SFPDIVP2, "SFPDIVP2", sfpdivp2, 0xffffff, TX_SFPU, 1, C, 0x0003 },
 	{ 0x77, "SFPEXEXP", sfpexexp, 0x000fff, TX_SFPU, 1, C, 0x0407 },
 	{ 0x78, "SFPEXMAN", sfpexman, 0x000fff, TX_SFPU, 1, C, 0x0003 },
-	{ 0x82, "SFPSETEXP", set_field, 0x0fffff, TX_SFPU, 1, CD, 0x0007 },
-	{ 0x83, "SFPSETMAN", set_field, 0x000fff, TX_SFPU, 1, CD, 0x0003 },
+	{ OP_SFPSETEXP, "SFPSETEXP", set_field, 0x0fffff, TX_SFPU, 1, CD, 0x0007 },
+	{ OP_SFPSETMAN, "SFPSETMAN", set_field, 0x000fff, TX_SFPU, 1, CD, 0x0003 },
 	{ 0x84, "SFPMAD", sfpmad, 0x0fffff, TX_SFPU, 2, ABC, 0x000f },
 	{ OP_SFPADD, "SFPADD", sfpmad, 0x0fffff, TX_SFPU, 2, ABC, 0x000f },
 	{ OP_SFPMUL, "SFPMUL", sfpmad, 0x0fffff, TX_SFPU, 2, ABC, 0x0003 },
-	{ 0x89, "SFPSETSGN", set_field, 0x001fff, TX_SFPU, 1, CD, 0x0003 },
-	{ 0x8e, "SFPSTOCHRND", sfpstochrnd, 0x60ffff, TX_SFPU, 1, C, 0x00ce },
-	{ 0x90, "SFPCAST", sfpcast, 0x000fff, TX_SFPU, 1, C, 0x0009 },
+	{ OP_SFPSETSGN, "SFPSETSGN", set_field, 0x001fff, TX_SFPU, 1, CD, 0x0003 },
+	{ OP_SFPSTOCHRND, "SFPSTOCHRND", sfpstochrnd, 0x60ffff, TX_SFPU, 1, C, 0x00ce },
+	{ OP_SFPCAST, "SFPCAST", sfpcast, 0x000fff, TX_SFPU, 1, C, 0x0009 },
 	{ OP_SFPLUTFP32, "SFPLUTFP32", sfplutfp32, 0x0000ff, TX_SFPU, 2, 0, 0x0004 },
 	{ OP_SFPLE, "SFPLE", compare, 0x000fff, TX_SFPU, 1, CD, 0x0102 },
 	{ 0x97, "SFPGT", compare, 0x000fff, TX_SFPU, 1, CD, 0x0102 },

@@ -59,8 +59,11 @@ TX_VECTORISED static uint64_t sfpshft2(struct tensix *tx, struct tx_thread *th, 
 	memcpy(out + 1, c, sizeof(out) - sizeof(*out));
 	for (int i = 0; i < TX_LANES; i += 8)
 		out[i] = mode == ROTATE_LANES ? c[i + 7] : 0;
-	tx_reserve(tx, TX_SFPU, 1, OP_SFPNOP, OP_SFPNOP);
-	return sfpu_result(tx, insn, out);
+	if (tx->chip->sfpu_interlock)
+		tx_reserve(tx, TX_SFPU, 1, OP_SFPNOP, OP_SFPNOP);
+	else
+		tx->sfpu.rotating_until = tx->now + 2;
+	return sfpu_late_result(tx, insn, out);
 }
 
 /* Of a two's complement number (mode 0), or of a float; a negative NaN stays as it is. */
@@ -140,7 +143,7 @@ const struct tx_insn tx_sfpu_integer_insns[] = {
 	{ OP_SFPOR, "SFPOR", bitwise, 0x00ffff, TX_SFPU, 1, CD, 0x0003 },
 	{ OP_SFPNOT, "SFPNOT", bitwise, 0x000ff0, TX_SFPU, 1, C, 0x0001 },
 	{ 0x81, "SFPLZ", sfplz, 0x000fff, TX_SFPU, 1, C, 0x0015 },
-	{ 0x8d, "SFPXOR", bitwise, 0x000ff0, TX_SFPU, 1, CD, 0x0001 },
+	{ OP_SFPXOR, "SFPXOR", bitwise, 0x000ff0, TX_SFPU, 1, CD, 0x0001 },
 	{ OP_SFPSHFT2, "SFPSHFT2", sfpshft2, 0x00ffff, TX_SFPU, 2, CD, 0x0038 },
 	{ 0x98, "SFPMUL24", sfpmul24, 0x0fffff, TX_SFPU, 2, AB, 0x0003 },
 	{}

@@ -112,6 +112,8 @@ struct tx_thread {
 	struct tx_counter src_row[2];
 	struct tx_counter dst_row;
 	uint32_t phase;
+	bool upper_modifiers; /* a modifier's bias has switched to the second set of four */
+	uint8_t busy_packers; /* a bit for each that works for it until @busy_until */
 	struct tx_counter adc[3][2][TX_AXES]; /* by unpacker or packer, then channel */
 	uint32_t words[TX_THREAD_WORDS];
 	uint32_t gpr[TX_GPRS];
@@ -162,11 +164,11 @@ struct tx_sfpu {
 	uint32_t lane_config;
 	unsigned int late_reg; /* the multiplier writes it in the cycle before @late_until */
 	uint64_t late_until;
+	uint64_t rotating_until;
 };
 
 struct tx_packer {
 	uint32_t field[PCK_FIELDS];
-	const uint32_t *decoded_from; /* the bank that @field was read and checked from, or NULL */
 	bool open; /* the output continues where the last PACR stopped */
 	uint32_t data_addr;
 	uint32_t exponent_addr;
@@ -201,6 +203,7 @@ struct tx_config_use {
 struct tensix {
 	struct tensix_params params;
 	const struct tx_chip *chip;
+	const struct tx_insn *insns; /* by opcode */
 	bool powered; /* all that follows @next_event has its power-on value or a later one */
 	uint64_t now;
 	uint64_t next_event;
@@ -213,7 +216,8 @@ struct tensix {
 	uint8_t semaphore_max[TX_SEMAPHORES];
 	struct tx_thread *mutex_owner;
 	struct tx_thread *issuing;
-	struct tx_packer packer;
+	struct tx_packer packers[TX_PACKERS];
+	const uint32_t *packers_decoded_from; /* the bank that their fields came from, or NULL */
 	uint32_t config[2][TX_CONFIG_WORDS];
 	struct tx_config_use config_use[TX_CONFIG_WORDS];
 	jmp_buf *refusal;
@@ -294,6 +298,8 @@ static __always_inline uint32_t tx_thread_get(const struct tensix *tx, const str
 	return tx_get(th->words, tx->chip->thread[field]);
 }
 
+extern const struct tx_chip *const tx_chips[TENSIX_CHIPS];
+
 /* tensix.c: abandon the instruction or access under way, and report it as a fault. */
 __printf(2, 3) __attribute__((noreturn, cold))
 void tx_refuse(struct tensix *tx, const char *format, ...);
@@ -309,6 +315,7 @@ bool tx_pass_through(struct tensix *tx, struct tx_thread *th, enum tensix_core c
 uint64_t tx_room_position(const struct tx_thread *th);
 
 /* issue.c */
+const struct tx_insn *tx_instruction_set(enum tensix_chip chip);
 bool tx_is_visible(const struct tensix *tx, uint32_t insn);
 void tx_advance(struct tensix *tx, uint64_t cycle);
 void tx_plan_next_event(struct tensix *tx);

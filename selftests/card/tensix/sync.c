@@ -12,12 +12,18 @@ static uint64_t stall_ends(struct tensix *tx, const struct tx_thread *th)
 	uint32_t conditions = th->latch.conditions;
 	uint64_t at = conditions & chip->wait_stores ? th->stores_land : 0;
 
+	/* A wait that leaves out one of the packers at work protects nothing. */
+	if (th->busy_packers & ~(conditions >> __builtin_ctz(chip->wait_unit[TX_PACK])))
+		conditions &= ~chip->wait_unit[TX_PACK];
 	for (int unit = 0; unit <= TX_SCALAR; unit++)
 		if (conditions & chip->wait_unit[unit])
 			at = tx_later(at, th->busy_until[unit]);
-	for (int source = TX_A; source <= TX_B; source++)
+	for (int source = TX_A; source <= TX_B; source++) {
 		if (conditions & chip->wait_valid[source])
 			at = tx_later(at, tx_src_valid_at(tx, source));
+		if (conditions & chip->wait_free[source] && tx_unpacker_bank(tx, source)->valid)
+			at = TENSIX_IDLE;
+	}
 	return at;
 }
 
@@ -49,7 +55,7 @@ static void forget_if_met(struct tensix *tx, struct tx_thread *th)
 	*latch = (struct tx_latch){ latch->blocks, 0, -1, tx->now + 2 };
 }
 
-/* Called after a semaphore changes, and before a bank stops being valid. */
+/* Called after a semaphore changes, and before a bank changes hands. */
 void tx_conditions_changed(struct tensix *tx)
 {
 	for (int i = 0; i < TX_THREADS; i++)
@@ -121,7 +127,9 @@ static uint64_t stallwait(struct tensix *tx, struct tx_thread *th, uint32_t insn
 	const struct tx_chip *chip = tx->chip;
 	uint32_t unknown = conditions;
 
-	unknown &= ~(chip->wait_stores | chip->wait_valid[TX_A] | chip->wait_valid[TX_B]);
+	unknown &= ~chip->wait_stores;
+	for (int source = TX_A; source <= TX_B; source++)
+		unknown &= ~(chip->wait_valid[source] | chip->wait_free[source]);
 	for (int unit = 0; unit < TX_UNITS; unit++)
 		unknown &= ~chip->wait_unit[unit];
 	tx_require(tx, blocks && conditions, "an empty mask is not supported");

@@ -24,6 +24,11 @@ struct access {
 	uint32_t value;
 };
 
+const struct tx_chip *const tx_chips[TENSIX_CHIPS] = {
+	[TENSIX_BLACKHOLE] = &tx_blackhole,
+	[TENSIX_WORMHOLE] = &tx_wormhole,
+};
+
 void tx_refuse(struct tensix *tx, const char *format, ...)
 {
 	va_list args;
@@ -90,7 +95,6 @@ static void power_on(struct tensix *tx)
 
 struct tensix *tensix_create(const struct tensix_params *params)
 {
-	static const struct tx_chip *const chips[] = { [TENSIX_BLACKHOLE] = &tx_blackhole };
 	/* Fresh pages are aligned and zero, and cost nothing until a core uses this tile. */
 	struct tensix *tx = mmap(NULL, sizeof(*tx), PROT_READ | PROT_WRITE,
 				 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -98,7 +102,8 @@ struct tensix *tensix_create(const struct tensix_params *params)
 	if (tx == MAP_FAILED)
 		return NULL;
 	tx->params = *params;
-	tx->chip = chips[params->chip];
+	tx->chip = tx_chips[params->chip];
+	tx->insns = tx_instruction_set(params->chip);
 	tx->next_event = TENSIX_IDLE;
 	return tx;
 }
@@ -122,6 +127,14 @@ void tensix_core_reset(struct tensix *tx, enum tensix_core core, uint64_t cycle)
 {
 	tx->waiting &= ~BIT(core);
 	tensix_run(tx, cycle);
+}
+
+bool tensix_reset_pc(const struct tensix *tx, enum tensix_core core, uint32_t *pc)
+{
+	if (!tx->powered || !tx_get(tx->config[0], tx->chip->reset_pc[core].enabled))
+		return false;
+	*pc = tx_get(tx->config[0], tx->chip->reset_pc[core].address);
+	return true;
 }
 
 uint64_t tensix_run(struct tensix *tx, uint64_t cycle)

@@ -19,6 +19,8 @@ struct tensix;
 
 enum tensix_chip {
 	TENSIX_BLACKHOLE,
+	TENSIX_WORMHOLE,
+	TENSIX_CHIPS
 };
 
 /* In the order of the bits in the instruction cache invalidation mask. */
@@ -126,6 +128,16 @@ void tensix_reset(struct tensix *tx);
  * Its blocked access is forgotten. What it pushed, and all other state, stays.
  */
 void tensix_core_reset(struct tensix *tx, enum tensix_core core, uint64_t cycle);
+
+/**
+ * tensix_reset_pc() - where a core starts, on a chip that keeps this in configuration words
+ * @tx: the coprocessor
+ * @core: the core
+ * @pc: receives the address
+ *
+ * Return: false, with @pc unchanged, unless the words override the core's default.
+ */
+bool tensix_reset_pc(const struct tensix *tx, enum tensix_core core, uint32_t *pc);
 
 /**
  * tensix_load() - a core's aligned 32-bit load from an address that tensix_owns()

@@ -20,6 +20,7 @@ struct transfer {
 	bool transpose;
 	bool tilize;
 	bool reads_exponents;
+	uint32_t speed; /* bytes a cycle */
 	uint32_t count;
 	uint32_t first; /* the index in the tile of the first datum */
 	uint64_t exponents; /* byte address */
@@ -40,6 +41,21 @@ static const struct tx_feature refused_operands[] = {
 static __always_inline uint32_t get(const struct transfer *t, enum tx_unpack_field field)
 {
 	return tx_get(t->config, t->fields[field]);
+}
+
+static void choose_speed(struct tensix *tx, struct transfer *t)
+{
+	bool wide = tx->chip->wide_unpackers;
+	unsigned int throttle = get(t, UNP_THROTTLE);
+
+	tx_require(tx, wide || throttle <= 2, "throttle mode %u is undefined", throttle);
+	if (t->bits == 2)
+		throttle = 0;
+	else if (t->tilize)
+		throttle = 2;
+	else if (wide && !get(t, UNP_OWN_THROTTLE))
+		throttle = t->bits == 8 ? 3 : 2;
+	t->speed = wide && throttle == 2 && t->bits >= 16 ? 128 : 16 << throttle;
 }
 
 static void choose_modes(struct tensix *tx, const struct tx_thread *th, struct transfer *t)
@@ -108,7 +124,7 @@ static void locate_input(struct tensix *tx, const struct tx_thread *th, struct t
 	if (t->reads_exponents)
 		data += ((uint64_t)x_dim * y_dim * z_dim + 255) / 256 * 16;
 	t->data = data * 8 + (uint64_t)t->first * t->bits;
-	t->run = !t->tilize ? BATCH : t->bits > 8 ? 32 : 16;
+	t->run = !t->tilize ? BATCH : t->bits > 8 && tx->chip->wide_unpackers ? 32 : 16;
 	t->run_stride = t->tilize ? get(t, UNP_ROW_STRIDE) * 16 : BATCH * t->bits / 8;
 	tx_require(tx, !(t->transpose || t->tilize) || t->data % 128 == 0,
 		   "the input of a transpose or tilize is not aligned to 16 bytes");
@@ -124,16 +140,7 @@ static void locate_input(struct tensix *tx, const struct tx_thread *th, struct t
 /* SrcA is written in bursts of rows, and silicon drops those of a burst that cross a face. */
 static unsigned int burst_rows(const struct transfer *t)
 {
-	unsigned int throttle = t->bits == 8 ? 3 : 2, bytes;
-
-	if (t->bits == 2)
-		throttle = 0;
-	else if (t->tilize)
-		throttle = 2;
-	else if (get(t, UNP_OWN_THROTTLE))
-		throttle = get(t, UNP_THROTTLE);
-	bytes = throttle == 2 && t->bits >= 16 ? 128 : 16 << throttle;
-	return tx_sooner(tx_later(bytes / (2 * t->bits), 1), 8);
+	return tx_sooner(tx_later(t->speed / (2 * t->bits), 1), 8);
 }
 
 static void locate_output(struct tensix *tx, const struct tx_thread *th, struct transfer *t)
@@ -159,9 +166,9 @@ static void locate_output(struct tensix *tx, const struct tx_thread *th, struct 
 
 	if (t->to_dst)
 		tx_require_rows(tx, "Dst", last_row, 1, TX_DST_ROWS);
-	else if (t->source == TX_B)
-		tx_require_rows(tx, "SrcB", last_row, 1, TX_SRC_ROWS);
-	else if (t->count > TX_COLUMNS)
+	else if (t->source == TX_B || !tx->chip->wide_unpackers)
+		tx_require_rows(tx, t->source == TX_B ? "SrcB" : "SrcA", last_row, 1, TX_SRC_ROWS);
+	if (!t->to_dst && t->source == TX_A && t->count > TX_COLUMNS)
 		tx_require_rows(tx, "SrcA", t->out_row % TX_SRC_ROWS, burst_rows(t), TX_SRC_ROWS);
 }
 
@@ -219,10 +226,10 @@ static __always_inline void expand_block_floats(const struct tensix *tx, const s
 		data[i] = from_block_float(data[i], exponents[skew + i]);
 }
 
-/* The greatest value of fp8 becomes the greatest of its binade. */
-static __always_inline uint32_t fp8_to_fp16(uint32_t x, bool e4m3)
+/* If @widen, the greatest value of fp8 becomes the greatest of its binade. */
+static __always_inline uint32_t fp8_to_fp16(uint32_t x, bool e4m3, bool widen)
 {
-	uint32_t size = tx_magnitude(x), fill = tx_mask_if(size == 0x7f000000) & 0x00ff0000;
+	uint32_t size = tx_magnitude(x), fill = tx_pick(widen & (size == 0x7f000000), 0xff0000, 0);
 	uint32_t rebiased = (size >> 1) + (tx_mask_if(size >> 27) & 8 << 26);
 
 	return (x & TX_SIGN) | tx_pick(e4m3, rebiased, size) | fill;
@@ -241,6 +248,7 @@ static __always_inline void convert_for_src(const struct tensix *tx, const struc
 					    uint32_t *restrict data)
 {
 	bool e4m3 = get(t, UNP_FP8_E4M3), is_unsigned = get(t, UNP_UNSIGNED);
+	bool widen = tx->chip->wide_unpackers;
 
 	switch (t->out_format) {
 	case TX_TF32:
@@ -258,7 +266,7 @@ static __always_inline void convert_for_src(const struct tensix *tx, const struc
 		break;
 	case TX_FP8:
 		for (size_t i = 0; i < count; i++)
-			data[i] = tx_fp16_to_src(fp8_to_fp16(data[i], e4m3));
+			data[i] = tx_fp16_to_src(fp8_to_fp16(data[i], e4m3, widen));
 		break;
 	case TX_INT8:
 		for (size_t i = 0; i < count; i++)
@@ -277,8 +285,7 @@ static __always_inline void convert_for_src(const struct tensix *tx, const struc
 static __always_inline void store_row(struct tensix *tx, const struct transfer *t, unsigned int row,
 				      const uint32_t *data, unsigned int count)
 {
-	struct tx_src *src = &tx->src[t->source];
-	struct tx_bank *bank = &src->banks[src->unpacker_bank];
+	struct tx_bank *bank = tx_unpacker_bank(tx, t->source);
 
 	if (t->to_dst) {
 		struct tx_view view = { true, 8 };
@@ -325,37 +332,40 @@ static uint64_t take_time(struct tensix *tx, struct tx_thread *th, const struct 
 {
 	uint32_t bytes = t->count * t->bits / 8 + (t->reads_exponents ? t->count / TX_COLUMNS : 0);
 	struct tx_unit_state *other = &tx->units[!t->source];
-	uint64_t start;
+	uint64_t start, landed;
 
 	th->resume = tx->now + ADDRESS_CYCLES;
 	other->accepts_at = tx_later(other->accepts_at, th->resume);
-	start = tx_later(th->resume, tx->l1_read_free);
+	start = tx_later(tx_later(th->resume, tx->l1_read_free), tx->units[t->source].idle_at);
 	tx->units[t->source].accepts_at = start;
 	tx->l1_read_free = start + tx_later((bytes + BYTES_PER_CYCLE - 1) / BYTES_PER_CYCLE, 1);
-	tx_occupy(tx, th, (enum tx_unit)t->source, tx->l1_read_free);
-	return tx->l1_read_free;
+	/* A throttled unpacker leaves the port to the other for some of its time. */
+	landed = tx_later(tx->l1_read_free, start + bytes / t->speed);
+	tx_occupy(tx, th, (enum tx_unit)t->source, landed);
+	return landed;
 }
 
 static void hand_over(struct tensix *tx, struct tx_thread *th, enum tx_source source,
 		      unsigned int format)
 {
-	struct tx_src *src = &tx->src[source];
-	struct tx_bank *bank = &src->banks[src->unpacker_bank];
+	struct tx_bank *bank = tx_unpacker_bank(tx, source);
 
 	tx_require(tx, !bank->valid, "the FPU still holds this bank of Src%c", 'A' + source);
 	tx_require(tx, source == TX_B || !tx_thread_get(tx, th, THR_SRCA_BASE),
 		   "a base row for SrcA is not supported");
+	if (tx->chip->wait_free[source])
+		tx_conditions_changed(tx);
 	bank->valid = true;
 	bank->format = format;
 	bank->written_at = tx->units[source].idle_at;
-	src->unpacker_bank ^= 1;
+	tx->src[source].unpacker_bank ^= 1;
 	tx_retry_blocked(tx);
 }
 
 static uint64_t unpacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
 	enum tx_source source = tx_bit(insn, 23);
-	struct tx_bank *bank = &tx->src[source].banks[tx->src[source].unpacker_bank];
+	struct tx_bank *bank = tx_unpacker_bank(tx, source);
 	struct transfer t = { source, tx->chip->unpack[source] };
 	uint64_t landed;
 
@@ -366,6 +376,7 @@ static uint64_t unpacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 		return TENSIX_IDLE;
 	t.config = tx_config_for(tx, th, (enum tx_unit)source);
 	choose_modes(tx, th, &t);
+	choose_speed(tx, &t);
 	locate_input(tx, th, &t);
 	locate_output(tx, th, &t);
 	for (int i = 0; i < 2 && !tx_bit(insn, 6); i++)
@@ -389,34 +400,53 @@ static uint64_t unpacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	return 0;
 }
 
-/* Fills a bank with zero or with the least value, in order with the unpacker's other work. */
+/*
+ * Fills a bank with zero or with the least value, hands it over, or both, in order with the
+ * unpacker's other work. Unless told otherwise, filling waits for the FPU's bank, not its own.
+ */
 static uint64_t unpacr_nop(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
 	enum tx_source source = tx_bit(insn, 23);
-	struct tx_src *src = &tx->src[source];
-	struct tx_bank *bank = &src->banks[src->unpacker_bank];
+	struct tx_bank *bank = tx_unpacker_bank(tx, source);
+	bool only_gives = !tx->chip->wide_unpackers && tx_bits(insn, 4, 0) == 7;
 	uint32_t fill = tx_bit(insn, 2) ? TX_TF32_BITS : 0;
 	enum tx_unit unit = (enum tx_unit)source;
 
-	tx_require(tx, tx_bits(insn, 1, 0) == 1, "only clearing a bank is supported");
-	tx_require(tx, !fill || source == TX_A, "SrcB can only be cleared to zero");
-	if (src->banks[tx_bit(insn, 5) ? src->unpacker_bank : src->fpu_bank].valid)
-		return TENSIX_IDLE;
-
-	for (int row = 0; row < TX_SRC_ROWS; row++)
-		for (int i = 0; i < TX_COLUMNS; i++)
-			bank->rows[row][i] = fill;
+	if (!only_gives) {
+		tx_require(tx, (insn & 0x1b) == 1, "only clearing or giving one bank is supported");
+		tx_require(tx, !fill || source == TX_A, "SrcB can only be cleared to zero");
+		if ((tx_bit(insn, 5) ? bank : tx_fpu_bank(tx, source))->valid)
+			return TENSIX_IDLE;
+		for (int row = 0; row < TX_SRC_ROWS; row++)
+			for (int i = 0; i < TX_COLUMNS; i++)
+				bank->rows[row][i] = fill;
+	}
 	bank->written_at = tx_later(tx->now, tx->units[unit].idle_at) + 1;
 	tx_occupy(tx, th, unit, bank->written_at);
-	if (tx_bit(insn, 8))
+	if (only_gives || tx_bit(insn, 8))
 		hand_over(tx, th, source,
 			  tx_get(tx->config[tx_thread_get(tx, th, THR_CONFIG_BANK)],
 				 tx->chip->unpack[source][UNP_OUT_FORMAT]));
 	return 0;
 }
 
+/* Unlike UNPACR_NOP, this is not in order with the unpackers' work. */
+static uint64_t setdvalid(struct tensix *tx, struct tx_thread *th, uint32_t insn)
+{
+	tx_require(tx, tx_bit(insn, TX_B), "only giving SrcB, or both, is supported");
+	for (int source = TX_A; source <= TX_B; source++) {
+		if (!tx_bit(insn, source))
+			continue;
+		tx_require(tx, tx->units[source].idle_at <= tx->now,
+			   "Src%c is still being unpacked: a STALLWAIT is missing", 'A' + source);
+		hand_over(tx, th, source, 0);
+	}
+	return 0;
+}
+
 const struct tx_insn tx_unpack_insns[] = {
 	{ 0x42, "UNPACR", unpacr, 0xffbfff, TX_UNPACK0, ADDRESS_CYCLES },
 	{ 0x43, "UNPACR_NOP", unpacr_nop, 0x800127, TX_UNPACK0, 1 },
+	{ 0x57, "SETDVALID", setdvalid, 0x000003, TX_MISC, 1 },
 	{}
 };
