@@ -6,12 +6,12 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include <drm/drm_drv.h>
 #include <drm/drm_file.h>
 #include <drm/drm_print.h>
 
 #include "tt_call.h"
 #include "tt_client.h"
+#include "tt_device.h"
 #include "tt_gem.h"
 #include "tt_owner.h"
 #include "tt_program.h"
@@ -65,18 +65,6 @@ void tt_explain(struct tt_call *call, const char *format, ...)
 	kfree(earlier);
 }
 
-int tt_array_check(struct tt_call *call, const struct drm_tt_array *array, size_t size, u32 limit,
-		   const char *what)
-{
-	if (array->count > limit)
-		return tt_refuse(call, -EINVAL, "%u %s are more than the limit of %u",
-				 array->count, what, limit);
-	if (array->count && (array->stride < size || array->stride > PAGE_SIZE))
-		return tt_refuse(call, -EINVAL, "%s have a stride of %u, not %zu to %lu",
-				 what, array->stride, size, PAGE_SIZE);
-	return 0;
-}
-
 static int tt_struct_refused(struct tt_call *call, int err, u64 from, size_t size)
 {
 	if (err == -E2BIG)
@@ -93,7 +81,7 @@ int tt_array_read(struct tt_call *call, const struct drm_tt_array *array, u32 in
 	u64 from = array->ptr + (u64)index * array->stride;
 
 	if (array->stride == size)
-		return tt_copy_in(call, to, from, count * size, "an array");
+		return tt_copy_in_words(call, to, from, count * size, "an array");
 
 	for (; count; count--, to += size, from += array->stride) {
 		int err = copy_struct_from_user(to, size, u64_to_user_ptr(from), array->stride);
@@ -129,23 +117,25 @@ static const char *tt_general_cause(int err)
 }
 
 /* Every call's arguments begin with the pointer for its error message. */
-static int tt_call_return(struct tt_call *call, const void *args, int result)
+static __cold void tt_call_tell(struct tt_call *call, const void *args, int result)
 {
-	char *explained __free(kfree) = call->message;
+	const char *message = call->message ?: tt_general_cause(result);
 	void __user *error = u64_to_user_ptr(*(const u64 *)args);
-	const char *message;
-	size_t length;
+	size_t length = strnlen(message, DRM_TT_ERROR_SIZE - 1);
 
-	if (!result)
-		return 0;
-
-	message = explained ?: tt_general_cause(result);
-	length = strnlen(message, DRM_TT_ERROR_SIZE - 1);
 	drm_dbg_driver(&call->tdev->drm, "%pe: %s\n", ERR_PTR(result), message);
 
 	/* A bad pointer for the message must not hide the cause. */
 	if (error && !copy_to_user(error, message, length))
 		put_user('\0', (char __user *)error + length);
+}
+
+static __always_inline int tt_call_return(struct tt_call *call, const void *args, int result)
+{
+	if (result)
+		tt_call_tell(call, args, result);
+	if (unlikely(call->message))
+		kfree(call->message);
 	return result;
 }
 
@@ -214,14 +204,31 @@ static unsigned int tt_uring_id(const struct io_uring_cmd *cmd)
 	return _IOC_NR(cmd->cmd_op) - DRM_COMMAND_BASE;
 }
 
+/* As with tt_get_few_words(), this is far quicker than copy_to_user(). */
+static int tt_uring_put_args(void __user *to, const union tt_uring_args *args, size_t size)
+{
+	if (size % sizeof(u64))
+		return copy_to_user(to, args, size) ? -EFAULT : 0;
+	if (!user_write_access_begin(to, size))
+		return -EFAULT;
+
+	for (size_t i = 0; i < size / sizeof(u64); i++)
+		unsafe_put_user(((const u64 *)args)[i], (u64 __user *)to + i, fault);
+	user_write_access_end();
+	return 0;
+fault:
+	user_write_access_end();
+	return -EFAULT;
+}
+
 /* Copy the outputs back, as drm_ioctl() does for the other entry. */
 int tt_uring_return(struct tt_call *call, const union tt_uring_args *args, int result)
 {
 	size_t size = min(_IOC_SIZE(call->uring->cmd_op),
 			  _IOC_SIZE(tt_ioctls[tt_uring_id(call->uring)].cmd));
 
-	if (!result && copy_to_user(call->user_args, args, min(size, sizeof(*args))))
-		result = -EFAULT;
+	if (!result)
+		result = tt_uring_put_args(call->user_args, args, min(size, sizeof(*args)));
 	return tt_call_return(call, args, result);
 }
 
@@ -232,8 +239,8 @@ int tt_uring_cmd(struct io_uring_cmd *cmd, unsigned int issue_flags)
 	const struct drm_tt_uring_cmd *payload;
 	union tt_uring_args args = {};
 	size_t size;
+	int ret = 0;
 	u64 from;
-	int ret;
 
 	if (issue_flags & IO_URING_F_CANCEL) {
 		tt_waiter_cancel(cmd, issue_flags);
@@ -257,10 +264,11 @@ int tt_uring_cmd(struct io_uring_cmd *cmd, unsigned int issue_flags)
 	call.user_args = u64_to_user_ptr(from);
 
 	size = min(_IOC_SIZE(tt_ioctls[id].cmd), sizeof(args));
-	ret = copy_struct_from_user(&args, size, call.user_args, _IOC_SIZE(cmd->cmd_op));
+	if (_IOC_SIZE(cmd->cmd_op) != size || !tt_get_few_words(&args, call.user_args, size))
+		ret = copy_struct_from_user(&args, size, call.user_args, _IOC_SIZE(cmd->cmd_op));
 	if (ret)
 		ret = tt_struct_refused(&call, ret, from, size);
-	else if (drm_dev_is_unplugged(&call.tdev->drm))
+	else if (READ_ONCE(call.tdev->state) == TT_CARD_GONE)
 		ret = -ENODEV;
 	else
 		ret = tt_call_run(&call, &tt_calls[id], &args);

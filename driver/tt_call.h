@@ -52,6 +52,34 @@ static inline int tt_check_zero(struct tt_call *call, u64 value, const char *wha
 	return value ? tt_refuse(call, -EINVAL, "%s must be zero, not %#llx", what, value) : 0;
 }
 
+#define TT_FEW_WORDS_SIZE	128
+
+/*
+ * For a few words, copy_from_user() spends far longer on checking @to than on
+ * copying. @size is a multiple of 4. Returns false if there are many, or on a fault.
+ */
+static __always_inline bool tt_get_few_words(void *to, const void __user *from, size_t size)
+{
+	size_t done;
+
+	if (size > TT_FEW_WORDS_SIZE || !user_read_access_begin(from, size))
+		return false;
+
+	for (done = 0; done < round_down(size, sizeof(u64)); done += sizeof(u64)) {
+		u64 pair;
+
+		unsafe_get_user(pair, (const u64 __user *)(from + done), fault);
+		memcpy(to + done, &pair, sizeof(pair));
+	}
+	if (done < size)
+		unsafe_get_user(*(u32 *)(to + done), (const u32 __user *)(from + done), fault);
+	user_read_access_end();
+	return true;
+fault:
+	user_read_access_end();
+	return false;
+}
+
 static inline int tt_copy_in(struct tt_call *call, void *to, u64 from, size_t size,
 			     const char *what)
 {
@@ -60,8 +88,26 @@ static inline int tt_copy_in(struct tt_call *call, void *to, u64 from, size_t si
 	return tt_refuse(call, -EFAULT, "cannot read %zu bytes of %s at %#llx", size, what, from);
 }
 
-int tt_array_check(struct tt_call *call, const struct drm_tt_array *array, size_t size, u32 limit,
-		   const char *what);
+static __always_inline int tt_copy_in_words(struct tt_call *call, void *to, u64 from, size_t size,
+					    const char *what)
+{
+	if (!size || tt_get_few_words(to, u64_to_user_ptr(from), size))
+		return 0;
+	return tt_copy_in(call, to, from, size, what);
+}
+
+static inline int tt_array_check(struct tt_call *call, const struct drm_tt_array *array,
+				 size_t size, u32 limit, const char *what)
+{
+	if (array->count > limit)
+		return tt_refuse(call, -EINVAL, "%u %s are more than the limit of %u",
+				 array->count, what, limit);
+	if (array->count && (array->stride < size || array->stride > PAGE_SIZE))
+		return tt_refuse(call, -EINVAL, "%s have a stride of %u, not %zu to %lu",
+				 what, array->stride, size, PAGE_SIZE);
+	return 0;
+}
+
 int tt_array_read(struct tt_call *call, const struct drm_tt_array *array, u32 index, u32 count,
 		  void *to, size_t size);
 

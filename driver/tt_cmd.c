@@ -2,26 +2,12 @@
 /* Building commands. Nothing here checks what a user asked for. */
 
 #include <linux/math64.h>
-#include <linux/slab.h>
 
 #include "tt_cmd.h"
 #include "tt_dma.h"
 #include "tt_limits.h"
 
 #define TT_MAX_SEGMENTS		(TT_MAX_COPY_PAYLOAD / sizeof(struct tt_segment))
-
-void tt_cmdbuf_init(struct tt_cmdbuf *cmds)
-{
-	cmds->data = cmds->first;
-	cmds->size = 0;
-	cmds->capacity = sizeof(cmds->first);
-}
-
-void tt_cmdbuf_fini(struct tt_cmdbuf *cmds)
-{
-	if (cmds->data != cmds->first)
-		kvfree(cmds->data);
-}
 
 int tt_cmdbuf_grow(struct tt_cmdbuf *cmds, size_t more)
 {

@@ -4,6 +4,7 @@
 
 #include <linux/align.h>
 #include <linux/err.h>
+#include <linux/slab.h>
 #include <linux/string.h>
 
 #include "firmware/abi/ring.h"
@@ -28,8 +29,19 @@ struct tt_place {
 	u64 offset;
 };
 
-void tt_cmdbuf_init(struct tt_cmdbuf *cmds);
-void tt_cmdbuf_fini(struct tt_cmdbuf *cmds);
+static inline void tt_cmdbuf_init(struct tt_cmdbuf *cmds)
+{
+	cmds->data = cmds->first;
+	cmds->size = 0;
+	cmds->capacity = sizeof(cmds->first);
+}
+
+static inline void tt_cmdbuf_fini(struct tt_cmdbuf *cmds)
+{
+	if (cmds->data != cmds->first)
+		kvfree(cmds->data);
+}
+
 int tt_cmdbuf_grow(struct tt_cmdbuf *cmds, size_t more);
 int tt_cmdbuf_append(struct tt_cmdbuf *cmds, const struct tt_cmdbuf *from);
 
@@ -44,10 +56,11 @@ static inline int tt_cmdbuf_reserve(struct tt_cmdbuf *cmds, size_t more)
  * last TT_CMD_ALIGN bytes are zeroed. Kernels can read commands, so the caller
  * must write every byte before those.
  */
-static inline void *tt_cmd_add(struct tt_cmdbuf *cmds, enum tt_cmd_type type, u8 flags,
-			       size_t size)
+static __always_inline void *tt_cmd_add(struct tt_cmdbuf *cmds, enum tt_cmd_type type, u8 flags,
+					size_t size)
 {
 	struct tt_cmd *cmd;
+	void *last;
 	int err;
 
 	size = ALIGN(size, TT_CMD_ALIGN);
@@ -57,7 +70,11 @@ static inline void *tt_cmd_add(struct tt_cmdbuf *cmds, enum tt_cmd_type type, u8
 
 	cmd = cmds->data + cmds->size;
 	cmds->size += size;
-	memset(cmds->data + cmds->size - TT_CMD_ALIGN, 0, TT_CMD_ALIGN);
+	last = cmds->data + cmds->size - TT_CMD_ALIGN;
+
+	/* Halves are stored directly, where the whole would start a slow string instruction. */
+	memset(last, 0, TT_CMD_ALIGN / 2);
+	memset(last + TT_CMD_ALIGN / 2, 0, TT_CMD_ALIGN / 2);
 	*cmd = (struct tt_cmd){ .type = type, .flags = flags, .size = size };
 	return cmd;
 }

@@ -116,8 +116,13 @@ static int tt_ops_encode_some(struct tt_encoder *encoder, const struct drm_tt_ar
 	int err;
 
 	err = tt_array_read(call, array, encoder->index, count, ops, sizeof(*ops));
-	for (u32 i = 0; i < count && !err; i++, encoder->index++) {
-		err = tt_op_encode(encoder, &ops[i]);
+	for (u32 first = encoder->index; encoder->index - first < count && !err; encoder->index++) {
+		const struct drm_tt_op *op = &ops[encoder->index - first];
+
+		if (tt_plan_fits(&encoder->plan, op))
+			err = tt_op_launch_again(encoder, op, ops + count);
+		else
+			err = tt_op_encode(encoder, op);
 		if (err && call->message && array->count > 1)
 			tt_explain(call, "operation %u: %s", encoder->index, call->message);
 	}
@@ -166,6 +171,7 @@ int tt_ops_encode(struct tt_call *call, struct tt_job *job, struct tt_recording 
 	int err;
 
 	memset(&encoder, 0, offsetof(struct tt_encoder, group_tiles));
+	encoder.plan.program = NULL;
 	encoder.call = call;
 	encoder.job = job;
 	encoder.recording = recording;

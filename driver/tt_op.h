@@ -11,6 +11,16 @@ struct tt_job;
 struct tt_program;
 struct tt_recording;
 
+/* All that a launch says but its arguments' values, checked and made into a command. */
+struct tt_launch_plan {
+	struct tt_program *program;	/* NULL if there is no plan */
+	struct drm_tt_op op;
+	struct tt_cmd_launch cmd;
+	u32 size;			/* of the command and all that follows it */
+	u32 common_size;
+	u32 inline_table_size;
+};
+
 /* The state of turning one array of operations into commands. */
 struct tt_encoder {
 	struct tt_call *call;
@@ -21,10 +31,6 @@ struct tt_encoder {
 	u8 flags;			/* TT_CMD_* for it */
 	bool waits_on_card;
 
-	/* The program of the last launch, which the next is likely to name too. */
-	struct tt_program *program;
-	u32 program_handle;
-
 	/* The DRAM from which argument tables are being cut. */
 	struct tt_block *tables;
 	u32 tables_used;
@@ -33,6 +39,9 @@ struct tt_encoder {
 	unsigned int group_size;
 	struct tt_rect group_tiles[TT_MAX_GROUP];
 	struct tt_cmdbuf group;
+
+	/* The last launch's, since a loop launches the same again with other arguments. */
+	struct tt_launch_plan plan;
 };
 
 /* Rows in user memory, which are padded to @stride on the card. */
@@ -43,12 +52,27 @@ struct tt_user_rows {
 	u32 stride;
 };
 
+/* Whether @op differs from the plan's in no more than where its arguments are. */
+static inline bool tt_plan_fits(const struct tt_launch_plan *plan, const struct drm_tt_op *op)
+{
+	static_assert(offsetof(struct drm_tt_op, launch.args.common) ==
+		      offsetof(struct drm_tt_op, words[2]));
+	static_assert(offsetof(struct drm_tt_op, launch.args.per_tile) ==
+		      offsetof(struct drm_tt_op, words[3]));
+
+	return plan->program && op->type == plan->op.type && op->flags == plan->op.flags &&
+	       op->words[0] == plan->op.words[0] && op->words[1] == plan->op.words[1] &&
+	       op->words[4] == plan->op.words[4] && op->words[5] == plan->op.words[5];
+}
+
 int tt_ops_check(struct tt_call *call, const struct drm_tt_array *ops);
 int tt_ops_encode(struct tt_call *call, struct tt_job *job, struct tt_recording *recording,
 		  const struct drm_tt_array *ops, bool *waits_on_card);
 
 /* tt_op_launch.c */
 int tt_op_launch(struct tt_encoder *encoder, const struct drm_tt_op *op);
+int tt_op_launch_again(struct tt_encoder *encoder, const struct drm_tt_op *op,
+		       const struct drm_tt_op *end);
 int tt_op_replay(struct tt_encoder *encoder, const struct drm_tt_op *op);
 int tt_op_set_args(struct tt_encoder *encoder, const struct drm_tt_op *op);
 

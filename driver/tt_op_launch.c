@@ -12,7 +12,6 @@
 #include "tt_recording.h"
 #include "tt_records.h"
 
-#define TT_FEW_ARGS_SIZE	128
 #define TT_TABLE_ALIGN		64
 #define TT_TABLES_CHUNK		SZ_32K		/* per bank */
 
@@ -39,23 +38,6 @@ static int tt_args_check(struct tt_call *call, const struct drm_tt_args *args)
 				 "%u common arguments are more than a kernel's limit of %u",
 				 common, TT_MAX_COMMON_ARGS);
 	return tt_check_zero(call, args->pad, "padding");
-}
-
-/* For a few words, copy_from_user() spends far longer on checking @to than on copying. */
-static __always_inline int tt_args_read(struct tt_call *call, u32 *to, u64 from, u32 size,
-					const char *what)
-{
-	const u32 __user *words = u64_to_user_ptr(from);
-
-	if (size && size <= TT_FEW_ARGS_SIZE && user_read_access_begin(words, size)) {
-		for (u32 i = 0; i < size / sizeof(u32); i++)
-			unsafe_get_user(to[i], &words[i], fault);
-		user_read_access_end();
-		return 0;
-fault:
-		user_read_access_end();
-	}
-	return tt_copy_in(call, to, from, size, what);
 }
 
 static u32 tt_table_stride(const struct drm_tt_args *args)
@@ -86,8 +68,8 @@ static int tt_table_upload(struct tt_encoder *encoder, u8 flags, u32 addr,
 }
 
 /* Put per-tile arguments in DRAM, from where all tiles can fetch them at once. */
-static int tt_table_create(struct tt_encoder *encoder, const struct drm_tt_args *args,
-			   u32 num_tiles, u32 *addr)
+static noinline int tt_table_create(struct tt_encoder *encoder, const struct drm_tt_args *args,
+				    u32 num_tiles, u32 *addr)
 {
 	struct tt_device *tdev = encoder->call->tdev;
 	u32 size = DIV_ROUND_UP(num_tiles, tdev->topology.num_dram_banks) * tt_table_stride(args);
@@ -151,8 +133,8 @@ static int tt_group_end(struct tt_encoder *encoder)
 	return err;
 }
 
-static int tt_launch_record(struct tt_encoder *encoder, struct tt_program *program,
-			    const struct tt_cmd_launch *cmd, const void *common)
+static noinline int tt_launch_record(struct tt_encoder *encoder, struct tt_program *program,
+				     const struct tt_cmd_launch *cmd, const void *common)
 {
 	struct tt_recording *recording = encoder->recording;
 	struct tt_recorded_args *recorded = &recording->ops[encoder->index];
@@ -165,102 +147,132 @@ static int tt_launch_record(struct tt_encoder *encoder, struct tt_program *progr
 	return tt_resource_add(&recording->resources, tt_program_put, tt_program_get(program));
 }
 
-static int tt_launch_encode(struct tt_encoder *encoder, struct tt_cmdbuf *cmds,
-			    struct tt_program *program, const struct tt_rect *tiles,
-			    const struct drm_tt_args *args)
+static int tt_launch_note_records(struct tt_encoder *encoder, struct tt_program *program)
 {
-	u32 num_tiles = tiles->width * tiles->height, table_addr = 0;
-	u32 table_size = num_tiles * tt_args_size(args->num_per_tile);
-	u32 semaphores_size = program->launch.num_semaphores * TT_SEMAPHORE_STRIDE;
-	u32 common_size = tt_args_size(args->num_common);
-	struct tt_cmd_launch *cmd;
-	struct tt_cmd header;
-	void *payload;
-	int err;
-
-	if (table_size > TT_MAX_INLINE_TABLE) {
-		err = tt_table_create(encoder, args, num_tiles, &table_addr);
-		if (err)
-			return err;
-		table_size = 0;
-	}
-
-	cmd = tt_cmd_add(cmds, TT_CMD_LAUNCH, encoder->flags,
-			 sizeof(*cmd) + semaphores_size + common_size + table_size);
-	if (IS_ERR(cmd))
-		return PTR_ERR(cmd);
-
-	header = cmd->cmd;
-	*cmd = program->launch;
-	cmd->cmd = header;
-	cmd->tiles = *tiles;
-	memcpy(cmd->num_common, args->num_common, sizeof(cmd->num_common));
-	memcpy(cmd->num_args, args->num_per_tile, sizeof(cmd->num_args));
-	if (table_addr) {
-		cmd->table_addr = table_addr;
-		cmd->table_stride = tt_table_stride(args);
-	}
-
-	payload = cmd + 1;
-	for (unsigned int i = 0; i < program->launch.num_semaphores; i++) {
-		memcpy_and_pad(payload, TT_SEMAPHORE_STRIDE, &program->semaphores[i], sizeof(u32),
-			       0);
-		payload += TT_SEMAPHORE_STRIDE;
-	}
-
-	err = tt_args_read(encoder->call, payload, args->common, common_size, "common arguments") ?:
-	      tt_args_read(encoder->call, payload + common_size, args->per_tile, table_size,
-			   "per-tile arguments");
-	if (!err && encoder->recording)
-		err = tt_launch_record(encoder, program, cmd, payload);
-	return err;
+	if (encoder->recording)
+		encoder->recording->records = true;
+	else
+		encoder->job->records = true;
+	return tt_records_add_program(program);
 }
 
-int tt_op_launch(struct tt_encoder *encoder, const struct drm_tt_op *op)
+static int tt_plan_make(struct tt_encoder *encoder, const struct drm_tt_op *op)
 {
 	const struct drm_tt_op_launch *launch = &op->launch;
-	bool grouped = encoder->group_size || op->flags & DRM_TT_OP_GROUP;
-	struct tt_cmdbuf *cmds = encoder->cmds;
+	const struct drm_tt_args *args = &launch->args;
+	struct tt_launch_plan *plan = &encoder->plan;
+	struct tt_program *program = plan->program;
 	struct tt_call *call = encoder->call;
-	struct tt_program *program;
-	struct tt_rect tiles = {
+	u32 table_size;
+	int err;
+
+	/* The job's place on its client's list keeps the program for the job. */
+	if (!program || launch->program != plan->op.launch.program)
+		program = xa_load(&call->client->programs, launch->program);
+	if (!program)
+		return tt_client_unknown(call, "program", launch->program);
+
+	err = tt_check_zero(call, launch->pad, "padding") ?: tt_tiles_check(call, &launch->tiles) ?:
+	      tt_args_check(call, args);
+	if (!err && (program->prints || op->flags & DRM_TT_OP_PROFILE))
+		err = tt_launch_note_records(encoder, program);
+	if (err)
+		return err;
+
+	plan->program = program;
+	plan->op = *op;
+	plan->cmd = program->launch;
+	plan->cmd.tiles = (struct tt_rect){
 		.x = launch->tiles.x,
 		.y = launch->tiles.y,
 		.width = launch->tiles.width,
 		.height = launch->tiles.height,
 	};
+	memcpy(plan->cmd.num_common, args->num_common, sizeof(args->num_common));
+	memcpy(plan->cmd.num_args, args->num_per_tile, sizeof(args->num_per_tile));
+
+	table_size = launch->tiles.width * launch->tiles.height * tt_args_size(args->num_per_tile);
+	if (table_size > TT_MAX_INLINE_TABLE) {
+		plan->cmd.table_stride = tt_table_stride(args);
+		table_size = 0;
+	}
+	plan->inline_table_size = table_size;
+	plan->common_size = tt_args_size(args->num_common);
+	plan->size = sizeof(plan->cmd) + plan->cmd.num_semaphores * TT_SEMAPHORE_STRIDE +
+		     plan->common_size + table_size;
+	return 0;
+}
+
+static __always_inline int tt_launch_encode(struct tt_encoder *encoder, struct tt_cmdbuf *cmds,
+					    const struct drm_tt_args *args)
+{
+	struct tt_launch_plan *plan = &encoder->plan;
+	struct tt_cmd_launch *cmd;
+	struct tt_cmd header;
+	void *payload;
 	int err;
 
-	/* The job's place on its client's list keeps the program for the job. */
-	if (launch->program != encoder->program_handle) {
-		encoder->program = xa_load(&call->client->programs, launch->program);
-		encoder->program_handle = launch->program;
-	}
-	program = encoder->program;
-	if (!program)
-		return tt_client_unknown(call, "program", launch->program);
-
-	err = tt_check_zero(call, launch->pad, "padding") ?: tt_tiles_check(call, &launch->tiles) ?:
-	      tt_args_check(call, &launch->args) ?: grouped ? tt_group_join(encoder, &tiles) : 0;
-	if (err)
-		return err;
-
-	if (program->prints || op->flags & DRM_TT_OP_PROFILE) {
-		err = tt_records_add_program(program);
+	if (plan->cmd.table_stride) {
+		err = tt_table_create(encoder, args, plan->cmd.tiles.width * plan->cmd.tiles.height,
+				      &plan->cmd.table_addr);
 		if (err)
 			return err;
-		if (encoder->recording)
-			encoder->recording->records = true;
-		else
-			encoder->job->records = true;
 	}
+
+	cmd = tt_cmd_add(cmds, TT_CMD_LAUNCH, encoder->flags, plan->size);
+	if (IS_ERR(cmd))
+		return PTR_ERR(cmd);
+
+	header = cmd->cmd;
+	*cmd = plan->cmd;
+	cmd->cmd = header;
+
+	payload = cmd + 1;
+	for (unsigned int i = 0; i < plan->cmd.num_semaphores; i++) {
+		memcpy_and_pad(payload, TT_SEMAPHORE_STRIDE, &plan->program->semaphores[i],
+			       sizeof(u32), 0);
+		payload += TT_SEMAPHORE_STRIDE;
+	}
+
+	err = tt_copy_in_words(encoder->call, payload, args->common, plan->common_size,
+			       "common arguments") ?:
+	      tt_copy_in_words(encoder->call, payload + plan->common_size, args->per_tile,
+			       plan->inline_table_size, "per-tile arguments");
+	if (!err && encoder->recording)
+		err = tt_launch_record(encoder, plan->program, cmd, payload);
+	return err;
+}
+
+int tt_op_launch(struct tt_encoder *encoder, const struct drm_tt_op *op)
+{
+	bool grouped = encoder->group_size || op->flags & DRM_TT_OP_GROUP;
+	struct tt_launch_plan *plan = &encoder->plan;
+	struct tt_cmdbuf *cmds = encoder->cmds;
+	int err;
 
 	if (grouped && !encoder->recording)
 		cmds = &encoder->group;
-	err = tt_launch_encode(encoder, cmds, program, &tiles, &launch->args);
-	if (!err && grouped && !(op->flags & DRM_TT_OP_GROUP))
-		err = tt_group_end(encoder);
-	return err;
+	err = tt_plan_make(encoder, op) ?: grouped ? tt_group_join(encoder, &plan->cmd.tiles) : 0;
+	err = err ?: tt_launch_encode(encoder, cmds, &op->launch.args);
+	if (err || !grouped)
+		return err;
+
+	/* Each member must be checked against the others. */
+	plan->program = NULL;
+	return op->flags & DRM_TT_OP_GROUP ? 0 : tt_group_end(encoder);
+}
+
+/* Encode @op, which fits the plan, and those after it that do. The index stops at the last. */
+int tt_op_launch_again(struct tt_encoder *encoder, const struct drm_tt_op *op,
+		       const struct drm_tt_op *end)
+{
+	encoder->flags = op->flags;
+	for (;; encoder->index++) {
+		int err = tt_launch_encode(encoder, encoder->cmds, &op->launch.args);
+
+		if (err || ++op == end || !tt_plan_fits(&encoder->plan, op))
+			return err;
+	}
 }
 
 int tt_op_replay(struct tt_encoder *encoder, const struct drm_tt_op *op)

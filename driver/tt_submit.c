@@ -19,8 +19,8 @@ static int tt_submit_job(struct tt_call *call, struct tt_job *job, struct drm_tt
 	bool notify = args->flags & DRM_TT_SUBMIT_NOTIFY, waits_on_card;
 	int err;
 
-	err = tt_sync_parse(call, job, &args->syncs, signals) ?:
-	      tt_ops_encode(call, job, NULL, &args->ops, &waits_on_card);
+	err = args->syncs.count ? tt_sync_parse(call, job, &args->syncs, signals) : 0;
+	err = err ?: tt_ops_encode(call, job, NULL, &args->ops, &waits_on_card);
 	if (err)
 		return err;
 
@@ -74,7 +74,8 @@ int tt_submit_call(struct tt_call *call, void *data)
 		return -ENOMEM;
 
 	err = tt_submit_job(call, job, args, &signals);
-	tt_signals_finish(&signals, !err);
+	if (signals.list)
+		tt_signals_finish(&signals, !err);
 	if (err)
 		tt_job_free(job);
 	return err;

@@ -24,6 +24,7 @@ double bench_round_trip(struct card *card);
 /* host.c */
 double bench_host_submit_one(struct card *card);
 double bench_host_submit_batch(struct card *card);
+double bench_host_submit_mixed(struct card *card);
 double bench_host_replay(struct card *card);
 double bench_host_open(struct card *card);
 double bench_host_pin(struct card *card);

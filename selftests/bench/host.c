@@ -17,7 +17,7 @@
 
 struct call {
 	struct card *card;
-	struct tt_launch launch;
+	struct tt_launch launch[2];	/* in turn */
 	uint32_t launches;
 	struct tt_recording *recording;
 	struct tt_buffer *buffer;
@@ -65,7 +65,7 @@ static void submit(struct call *call)
 
 	tt_batch_clear(batch);
 	for (uint32_t i = 0; i < call->launches; i++)
-		tt_batch_launch(batch, &call->launch);
+		tt_batch_launch(batch, &call->launch[i % 2]);
 	if (call->recording)
 		tt_batch_replay(batch, call->recording);
 	if (call->buffer)
@@ -73,23 +73,32 @@ static void submit(struct call *call)
 	check(tt_submit(call->card->queue, batch, NULL));
 }
 
-static double submit_launches(struct card *card, uint32_t count)
+static double submit_launches(struct card *card, uint32_t count, bool alike)
 {
 	static const uint32_t common[NUM_COMMON] = { 1, 2, 3, 4, 5, 6, 7, 8 };
-	struct call call = { .card = card, .launch = bench_empty_launch(card), .launches = count };
+	struct call call = { .card = card, .launches = count };
 
-	call.launch.brisc = (struct tt_args){ .common = common, .num_common = NUM_COMMON };
+	for (int i = 0; i < 2; i++) {
+		call.launch[i] = i && alike ? call.launch[0] : bench_empty_launch(card);
+		call.launch[i].brisc.common = common;
+		call.launch[i].brisc.num_common = NUM_COMMON;
+	}
 	return median(submit, &call) / count;
 }
 
 double bench_host_submit_one(struct card *card)
 {
-	return submit_launches(card, 1);
+	return submit_launches(card, 1, true);
 }
 
 double bench_host_submit_batch(struct card *card)
 {
-	return submit_launches(card, BATCH_SIZE);
+	return submit_launches(card, BATCH_SIZE, true);
+}
+
+double bench_host_submit_mixed(struct card *card)
+{
+	return submit_launches(card, BATCH_SIZE, false);
 }
 
 double bench_host_replay(struct card *card)

@@ -24,6 +24,7 @@ static const struct row {
 	{ "round_trip", bench_round_trip, "cycles of a lone launch and a timestamp" },
 	{ "host_submit_one", bench_host_submit_one, "ns of CPU to submit a launch" },
 	{ "host_submit_batch", bench_host_submit_batch, "the same, 64 at a time" },
+	{ "host_submit_mixed", bench_host_submit_mixed, "the same, of two programs in turn" },
 	{ "host_replay", bench_host_replay, "to replay 1,000 launches" },
 	{ "host_open", bench_host_open, "to open the card and submit a program" },
 	{ "host_pin", bench_host_pin, "to pin and submit a MiB of user memory" },

@@ -36,6 +36,29 @@ TEST_F(batch, runs_in_order_with_the_arguments_it_was_given)
 	}
 }
 
+/* The driver checks a run of like launches once. The largest tables go by way of DRAM. */
+TEST_F(batch, like_launches_each_get_their_own_arguments)
+{
+	static const uint32_t per_tile[] = { 0, 3, 200 };
+	struct rig rig = make_rig(self->dev, tt_tiles(0, 0, 2, 2), PROGRAM(report));
+	uint32_t runs = 0, history = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(per_tile); i++) {
+		tt_batch_clear(self->batch);
+		for (uint32_t common = 1; common < 40; common += 7) {
+			for (uint32_t like = test_between(2, 15); like; like--, runs++) {
+				rig.launch.brisc = random_args(rig.launch.tiles, common,
+							       per_tile[i]);
+				history = mix(history, hash_words(rig.launch.brisc.common, common));
+				tt_batch_launch(self->batch, &rig.launch);
+			}
+		}
+		ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
+		check_reports(_metadata, self->queue, &rig, runs);
+		EXPECT_EQ(history, rig_results(self->queue, &rig)[3].cores[0].history);
+	}
+}
+
 TEST_F(batch, failed_addition_fails_the_submit_and_nothing_runs)
 {
 	struct rig rig = make_rig(self->dev, tt_tiles(0, 0, 1, 1), PROGRAM(report));

@@ -143,12 +143,15 @@ TEST_F(uapi, launches)
 	struct drm_tt_op_launch good = { .program = self->program, .tiles = ONE_TILE }, bad;
 	struct drm_tt_op first = { .type = DRM_TT_OP_LAUNCH, .flags = DRM_TT_OP_GROUP, .launch =
 				   good };
+	struct drm_tt_op plain = { .type = DRM_TT_OP_LAUNCH, .launch = good }, again = plain;
 	struct drm_tt_op group[17];
 
 #define EXPECT_LAUNCH_REFUSED(error, words, change) do {		\
 	bad = good;							\
 	change;								\
 	EXPECT_OP_REFUSED(error, words, LAUNCH, .launch = bad);		\
+	EXPECT_OPS_REFUSED(error, "operation 2: ", plain, plain,	\
+			   { .type = DRM_TT_OP_LAUNCH, .launch = bad });	\
 } while (0)
 
 	EXPECT_LAUNCH_REFUSED(-ENOENT, "program with handle 0", bad.program = 0);
@@ -166,7 +169,13 @@ TEST_F(uapi, launches)
 	EXPECT_LAUNCH_REFUSED(-EFAULT, "per-tile", bad.args.num_per_tile[0] = 1);
 	EXPECT_LAUNCH_REFUSED(-EFAULT, "cannot read", bad.args.num_per_tile[0] = 1024);
 
+	/* Launches that differ only in where their arguments are. */
+	plain.launch.args = (struct drm_tt_args){ .common = POINTER(&good), .num_common = { 1 } };
+	again.launch.args = (struct drm_tt_args){ .common = UNMAPPED, .num_common = { 1 } };
+	EXPECT_OPS_REFUSED(-EFAULT, "operation 3: ", plain, plain, plain, again, plain);
+
 	EXPECT_OPS_REFUSED(-EINVAL, "there is none", first);
+	EXPECT_OPS_REFUSED(-EINVAL, "overlap", first, first);
 	EXPECT_OPS_REFUSED(-EINVAL, "go on with signal", first, { .type = DRM_TT_OP_SIGNAL });
 	EXPECT_OPS_REFUSED(-EINVAL, "overlap", first, { .type = DRM_TT_OP_LAUNCH, .launch = good });
 	for (size_t i = 0; i < ARRAY_SIZE(group); i++) {
