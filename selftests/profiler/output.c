@@ -53,9 +53,9 @@ static double number(struct json_object *event, const char *key)
 }
 
 static char *pipeline_table(FIXTURE_DATA(output) * self, uint32_t reader, uint32_t math,
-			    uint32_t writer)
+			    uint32_t writer, bool gelu)
 {
-	const uint32_t words[][2] = { { 16, writer }, { 16, reader }, { 16, math } };
+	const uint32_t words[][3] = { { 16, writer }, { 16, reader }, { 16, math, gelu } };
 	const struct tt_cb cbs[] = {
 		{ .index = 0, .format = TT_FORMAT_BF16, .num_pages = 4 },
 		{ .index = 16, .format = TT_FORMAT_BF16, .num_pages = 2 },
@@ -67,7 +67,7 @@ static char *pipeline_table(FIXTURE_DATA(output) * self, uint32_t reader, uint32
 
 	must_work(tt_run(self->queue, &(struct tt_launch){
 		program, tt_tiles(0, 0, 2, 1), { .common = words[0], .num_common = 2 },
-		{ .common = words[1], .num_common = 2 }, { .common = words[2], .num_common = 2 },
+		{ .common = words[1], .num_common = 2 }, { .common = words[2], .num_common = 3 },
 		DRM_TT_OP_PROFILE,
 	}));
 	return profile_text(collect(self->dev)->profile, TT_PROFILE_TABLE);
@@ -75,19 +75,21 @@ static char *pipeline_table(FIXTURE_DATA(output) * self, uint32_t reader, uint32
 
 TEST_F(output, the_table_names_the_slow_stage)
 {
-	char *table = pipeline_table(self, 5000, 0, 0);
+	char *table = pipeline_table(self, 5000, 0, 0, false);
 
 	EXPECT_CONTAINS(table, "Bottleneck: reader (NCRISC, stage_ncrisc.elf)");
 	EXPECT_CONTAINS(strstr(table, "    compute (TRISC") ?: "", "data in its input CB 0\n");
 	EXPECT_CONTAINS(table, "wait: CB 0 data");
 	EXPECT_CONTAINS(table, " 0 dropped\n");
 
-	table = pipeline_table(self, 0, 5000, 0);
+	table = pipeline_table(self, 0, 5000, 0, false);
 	EXPECT_CONTAINS(table, "Bottleneck: compute");
 	EXPECT_CONTAINS(table, "space in its output CB 0\n");
 	EXPECT_CONTAINS(table, "data in its input CB 16\n");
 
-	table = pipeline_table(self, 0, 0, 5000);
+	EXPECT_CONTAINS(pipeline_table(self, 1200, 0, 1200, true), "Bottleneck: compute");
+
+	table = pipeline_table(self, 0, 0, 5000, false);
 	EXPECT_CONTAINS(table, "Bottleneck: writer (BRISC");
 	EXPECT_CONTAINS(table, "space in its output CB 16\n");
 }

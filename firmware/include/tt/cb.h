@@ -121,18 +121,30 @@ TT_INLINE void tt_cb_require_capacity(u32 cb, u32 pages, u32 pc)
 		tt_fault(TT_CORE_FAULT_CB_REQUEST, pc, cb, pages, capacity);
 }
 
+/*
+ * A compute core runs ahead of the coprocessor. Until that has carried out the core's own pops or
+ * pushes it has work, and a profile must not blame the buffer's other end.
+ */
+TT_INLINE bool tt_cb_catching_up(u32 cb, u32 counter, u16 count)
+{
+	return !TT_IS_DATA_MOVEMENT && tt_profiling() &&
+	       (u16)reg_read(STREAM_REG(cb, counter)) != count;
+}
+
 TT_OUTLINE void tt_cb_wait_for_data(u32 cb, u32 pages, u32 pc)
 {
 	tt_cb_require_capacity(cb, pages, pc);
-	TT_SPIN_UNTIL(cb_pages_available_at_front(cb, pages), pc, TT_WAIT_CB_DATA, cb,
-		      TT_CB_WAIT(pages, tt_cb_states[cb].popped));
+	TT_SPIN_WORKING(cb_pages_available_at_front(cb, pages),
+			tt_cb_catching_up(cb, STREAM_ACKED, tt_cb_states[cb].popped), pc,
+			TT_WAIT_CB_DATA, cb, TT_CB_WAIT(pages, tt_cb_states[cb].popped));
 }
 
 TT_OUTLINE void tt_cb_wait_for_space(u32 cb, u32 pages, u32 pc)
 {
 	tt_cb_require_capacity(cb, pages, pc);
-	TT_SPIN_UNTIL(cb_pages_reservable_at_back(cb, pages), pc, TT_WAIT_CB_SPACE, cb,
-		      TT_CB_WAIT(pages, tt_cb_states[cb].pushed));
+	TT_SPIN_WORKING(cb_pages_reservable_at_back(cb, pages),
+			tt_cb_catching_up(cb, STREAM_RECEIVED, tt_cb_states[cb].pushed), pc,
+			TT_WAIT_CB_SPACE, cb, TT_CB_WAIT(pages, tt_cb_states[cb].pushed));
 }
 
 /**

@@ -52,13 +52,20 @@ TT_INLINE void tt_note_wait(u32 pc, enum tt_wait_kind kind, u32 wait_on, u32 wai
  * once @cond has been found false. @pc is tt_here() of the call that the kernel made, and @kind
  * gives @wait_on and @wait_for their meaning.
  */
-#define TT_SPIN_UNTIL(cond, pc, kind, wait_on, wait_for)		\
+#define TT_SPIN_UNTIL(cond, pc, kind, wait_on, wait_for) \
+	TT_SPIN_WORKING(cond, false, pc, kind, wait_on, wait_for)
+
+/* The same, but the profiler leaves out the first part of the wait, while @working holds. */
+#define TT_SPIN_WORKING(cond, working, pc, kind, wait_on, wait_for)	\
 	do {								\
 		struct tt_stopwatch tt_stopwatch = tt_wait_begin();	\
 									\
 		tt_note_wait(pc, kind, wait_on, wait_for);		\
-		while (!(cond))						\
+		while (!(cond)) {					\
+			if (working)					\
+				tt_stopwatch = tt_wait_begin();		\
 			tt_wait_poll();					\
+		}							\
 		tt_env->watch->wait = TT_WAIT_NONE;			\
 		tt_wait_end(tt_stopwatch, kind, wait_on);		\
 	} while (0)

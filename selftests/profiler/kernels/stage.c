@@ -24,6 +24,9 @@ void kernel_main(void)
 		tile_regs_acquire();
 		for (u32 cycles = 0; cycles <= get_common_arg_val(1); cycles += 64)
 			matmul_tiles(0, 0, 0, 1, 0);
+		/* This keeps only the math core busy, while the other two run ahead. */
+		if (get_common_arg_val(2))
+			gelu_tile(0);
 		tile_regs_commit();
 		cb_pop_front(0, 2);
 
