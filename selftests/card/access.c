@@ -3,8 +3,6 @@
 #include "tile.h"
 
 #define CSR_CFG0 0x7c0
-#define CFG0_NO_DCACHE BIT(3)
-#define CFG0_NO_FUSION BIT(18)
 #define CFG0_SUPPORTED (BIT(1) | CFG0_NO_DCACHE | CFG0_NO_FUSION | BIT(24))
 
 #define TENSIX_PUSH 0xffe40000U
@@ -208,7 +206,7 @@ static bool check_fire_not_overtaken(struct core *core, uint32_t addr)
 
 	if (!tile_niu(core->tile, addr))
 		return true;
-	if (offset % NIU_BUFFER_STRIDE == NIU_REG_CMD_CTRL)
+	if (niu_is_cmd_ctrl(offset))
 		core->fire_queued = 0;
 	return (offset - NIU_REG_COUNTERS) / 4 - NIU_OUTSTANDING >= 2 * NIU_IDS ||
 	       refuse(core_origin(core),
@@ -243,6 +241,15 @@ static unsigned int load_register(struct core *core, uint32_t addr, uint32_t *va
 	return peer ? load_mailbox(core, peer, value) : refuse_access(core, "load", addr, 4);
 }
 
+/* Waits until fewer than LOADS_IN_FLIGHT loads from beyond private RAM are unanswered. */
+static void limit_loads(struct core *core, unsigned int latency)
+{
+	uint64_t *slot = &core->load_slots[core->loads++ % LOADS_IN_FLIGHT];
+
+	core->time = max64(core->time, *slot);
+	*slot = core->time + latency - 1;
+}
+
 bool core_load(struct core *core, const struct insn *insn, uint32_t addr)
 {
 	uint32_t size = insn->op == OP_LW ? 4 : insn->op == OP_LH || insn->op == OP_LHU ? 2 : 1;
@@ -262,6 +269,8 @@ bool core_load(struct core *core, const struct insn *insn, uint32_t addr)
 	}
 	if (!latency)
 		return false;
+	if (card.chip.timing.loads_are_limited && latency > card.chip.timing.load_near)
+		limit_loads(core, latency);
 
 	if (size < 4) {
 		value = value >> 8 * (addr % 4) << (32 - 8 * size);
@@ -283,8 +292,8 @@ static void queue_store(struct core *core, uint32_t addr, uint32_t size)
 	uint32_t last = stores->addr[stores->last], cost = card.chip.timing.store_l1;
 	uint16_t bytes = (BIT(size) - 1) << addr % 16;
 
-	if (core->time <= stores->drained + 1 && (addr ^ last) < 16 && addr - last + 4 <= 8 &&
-	    stores->merged != UINT16_MAX) {
+	if (card.chip.timing.stores_merge && core->time <= stores->drained + 1 &&
+	    (addr ^ last) < 16 && addr - last + 4 <= 8 && stores->merged != UINT16_MAX) {
 		stores->merged |= bytes;
 		if (stores->merged == UINT16_MAX)
 			stores->drained -= cost - 1;
@@ -353,12 +362,11 @@ static bool store_register(struct core *core, uint32_t addr, uint32_t value)
 	/* Nobody looks at an idle command buffer, so filling it in need not wait for a turn. */
 	if (addr - NIU_BASE < NOCS * NIU_STRIDE) {
 		struct niu *niu = tile_niu(tile, addr);
-		uint32_t *field = niu_field(niu, offset);
+		uint32_t buffer = niu_buffer(offset), field = niu_field_at(offset);
 
-		if (field && !niu->busy[offset / NIU_BUFFER_STRIDE] &&
-		    offset % NIU_BUFFER_STRIDE != 4 * NIU_PACKET_TAG) {
-			core->spin.effect |= *field != value;
-			*field = value;
+		if (field != NO_FIELD && field != NIU_PACKET_TAG && !niu->busy[buffer]) {
+			core->spin.effect |= niu->fields[buffer][field] != value;
+			niu->fields[buffer][field] = value;
 			return true;
 		}
 	}
@@ -374,7 +382,7 @@ static bool store_register(struct core *core, uint32_t addr, uint32_t value)
 	peer = mailbox_peer(core, addr);
 	if (peer)
 		return store_mailbox(core, peer, value);
-	if (tile_niu(tile, addr) && offset % NIU_BUFFER_STRIDE == NIU_REG_CMD_CTRL)
+	if (tile_niu(tile, addr) && niu_is_cmd_ctrl(offset))
 		core->fire_queued = core->time + FIRE_IN_QUEUE;
 	return tile_write_register(tile, core_origin(core), addr, value, core->time) &&
 	       core->state == CORE_RUNNING;

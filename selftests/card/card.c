@@ -17,7 +17,7 @@
 #define REPEAT_CYCLES 100000
 
 struct card card = {
-	.options = { .fused_dram = -1, .reorder_percent = 6 },
+	.options = { .fuses = -1, .fused_dram = -1, .reorder_percent = 6, .msi = true },
 };
 
 /* The wall clock when the card fell idle, or 0. */
@@ -100,15 +100,17 @@ void card_reset_chip(void)
 {
 	card_reset_tensix();
 	card.tensix_routed = true;
-	card.tensix_clocked = card.options.powered;
-	card.dram_awake = card.options.powered;
+	card.tensix_clocked = card.options.powered || !card.chip.arc.gates_power;
+	card.dram_awake = card.tensix_clocked;
 	card.mhz = card.options.powered ? card.chip.busy_mhz : card.chip.idle_mhz;
 	card.clock_zero = timeline.now;
 	card.faults[FAULT_HANG_NOC] = 0;
 	tiles_lose_l1();
 	dram_reset();
 	pcie_reset();
+	iatu_reset();
 	arc_reset();
+	windows_reset();
 	host_reset();
 }
 
@@ -128,9 +130,22 @@ void libttsim_set_pci_dma_mem_callbacks(void (*read)(uint64_t bus_addr, void *bu
 	card.dma_write = write;
 }
 
+static void choose_board(void)
+{
+	const struct options *options = &card.options;
+	uint32_t usual = card.chip.grid.default_fuses;
+	bool lesser;
+
+	card.fuses = options->fuses < 0 ? usual : (uint32_t)options->fuses;
+	lesser = options->fused_dram >= 0 ||
+		 (usual && __builtin_popcount(card.fuses) > __builtin_popcount(usual));
+	card.board = lesser ? card.chip.lesser_board : card.chip.board;
+}
+
 void libttsim_init(void)
 {
 	card.chip = *(card.options.chip ?: chip_find("blackhole"));
+	choose_board();
 	card.random = scramble(card.options.seed);
 	memset(card.stats, 0, sizeof(card.stats));
 	idle_since = 0;

@@ -25,9 +25,10 @@ struct origin {
 struct options {
 	const struct chip *chip;
 	uint64_t seed;
-	uint32_t fused_columns;
+	int fuses; /* Tensix columns or rows; negative for the chip's default */
 	int fused_dram;
 	unsigned int reorder_percent;
+	bool msi;
 	bool powered;
 	bool pc_snapshots;
 	bool statistics;
@@ -61,6 +62,8 @@ enum fault {
  * struct card - state that all parts share
  * @chip: a copy of the chip's facts, one load away
  * @options: as given before power-on
+ * @fuses: the Tensix columns or rows that are fused off
+ * @board: its type
  * @pcie: the PCIe tile
  * @mhz: AICLK
  * @tensix_clocked: the Tensix tiles' clocks run
@@ -77,6 +80,8 @@ enum fault {
 struct card {
 	struct chip chip;
 	struct options options;
+	uint32_t fuses;
+	uint16_t board;
 	struct node *pcie;
 	unsigned int mhz;
 	bool tensix_clocked;
@@ -155,28 +160,43 @@ void dram_read(unsigned int channel, uint64_t addr, void *buf, uint32_t size);
 void dram_write(unsigned int channel, uint64_t addr, const void *buf, uint32_t size);
 bool dram_check_endpoint(struct origin origin, const struct node *node, unsigned int noc,
 			 uint64_t time);
-uint64_t dram_admit_write(const struct node *node, uint32_t size, uint64_t time);
-uint64_t dram_serve(const struct node *node, unsigned int noc, bool read, uint32_t size,
-		    uint64_t time);
+uint64_t dram_admit_write(const struct node *node, uint64_t addr, uint32_t size, uint64_t time);
+uint64_t dram_serve(const struct node *node, unsigned int noc, bool read, uint64_t addr,
+		    uint32_t size, uint64_t time);
 
 /* pcie.c */
 void pcie_reset(void);
-bool pcie_is_host_memory(uint64_t addr);
 bool pcie_read(struct origin origin, uint64_t addr, void *buf, uint32_t size);
 bool pcie_write(struct origin origin, uint64_t addr, const void *buf, uint32_t size);
 uint32_t pcie_niu_read(struct origin origin, unsigned int noc, uint32_t offset);
-uint32_t pcie_iatu_read(uint32_t offset);
-void pcie_iatu_write(uint32_t offset, uint32_t value);
 uint64_t pcie_admit_write(uint32_t size, uint64_t time);
 uint64_t pcie_serve_write(uint64_t addr, uint32_t size, uint64_t sent, uint64_t time);
 uint64_t pcie_serve_read(uint32_t size, uint64_t round_trip, uint64_t time);
 
+/* iatu.c */
+void iatu_reset(void);
+uint32_t iatu_read(uint32_t offset);
+void iatu_write(uint32_t offset, uint32_t value);
+bool iatu_translate(struct origin origin, uint64_t *addr, uint32_t size);
+bool iatu_maps_bar4(void);
+
 /* arc.c */
+#define ARC_MEMORY 0x10000000U
+#define ARC_MEMORY_SIZE 0x80000U
+#define ARC_REGISTERS 0x80000000U
+#define ARC_REGISTERS_SIZE 0x100000U
+
 void arc_reset(void);
 bool arc_read(struct origin origin, uint64_t addr, void *buf, uint32_t size);
 bool arc_write(struct origin origin, uint64_t addr, const void *buf, uint32_t size, uint64_t time);
 bool arc_chip_is_away(void);
 void arc_restart_chip(void);
+
+/* window.c */
+void windows_reset(void);
+bool window_configure(uint64_t offset, const void *buf, uint32_t size);
+bool window_read(uint64_t addr, void *buf, uint32_t size);
+bool window_write(uint64_t addr, const void *buf, uint32_t size);
 
 /* host.c */
 void host_reset(void);

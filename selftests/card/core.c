@@ -27,16 +27,17 @@ void core_empty_icache(struct core *core)
 	}
 }
 
-/* Silicon zeroes the registers and private RAM, but the vendor's simulator does not. */
+/* Silicon zeroes the registers, and Blackhole private RAM, but the vendor's simulator does not. */
 void core_release(struct core *core, uint32_t pc, uint64_t time)
 {
 	garbage_fill(&core->x[1], 31 * sizeof(core->x[0]));
 	garbage_fill(core->ram, core->ram_size);
 	core->pc = pc;
 	core->time = time + card.chip.timing.leave_reset;
-	core->cfg0 = 0;
+	core->cfg0 = card.chip.extended_cores ? 0 : CFG0_NO_DCACHE | CFG0_NO_FUSION;
 	core->recording = 0;
 	memset(core->ready, 0, sizeof(core->ready));
+	memset(core->load_slots, 0, sizeof(core->load_slots));
 	memset(core->dcache.addr, 0xff, sizeof(core->dcache.addr));
 	core->dcache.stale_hits = 0;
 	core->stores = (struct store_queue){};
@@ -67,15 +68,18 @@ void core_unblock(struct core *core, uint64_t time)
 	tile_wake(core->tile, core->id, core->time);
 }
 
-static bool fill_icache(struct core *core, unsigned int slot, uint32_t pc)
+static bool fill_icache(struct core *core, unsigned int slot, uint32_t pc, uint64_t time)
 {
 	uint32_t addr = pc & ~(LINE_BYTES - 1);
+	const uint8_t *code;
 
-	if (pc >= card.chip.l1_size || pc % 4)
-		return refuse(core_origin(core), "jump to %#x, which is %s", pc,
-			      pc % 4 ? "misaligned" : "outside L1");
+	if (pc % 4)
+		return refuse(core_origin(core), "jump to %#x, which is misaligned", pc);
+	code = pc < card.chip.l1_size ? core->tile->l1 + addr : code_ram_fetch(core, pc, time);
+	if (!code)
+		return false;
 	core->icache[slot].addr = addr;
-	core->icache[slot].line = decode_line(core->tile->l1 + addr);
+	core->icache[slot].line = decode_line(code);
 	return true;
 }
 
@@ -165,9 +169,9 @@ fetch:
 	/* A misaligned address keeps its low bits, and so misses. */
 	slot = pc / LINE_BYTES & core->icache_mask;
 	if (unlikely(core->icache[slot].addr != (pc & ~(LINE_BYTES - 4)))) {
-		if (!fill_icache(core, slot, pc))
+		if (!fill_icache(core, slot, pc, time))
 			return;
-		time += miss;
+		time += pc < CODE_RAM_BASE ? miss : 0;
 	}
 	insn = &core->icache[slot].line->insns[pc / 4 % LINE_WORDS];
 
@@ -227,6 +231,7 @@ fetch:
 			a = (uint64_t)a * b >> 32;
 multiplied:
 			ready[insn->rd] = time + timing->multiply;
+			time += timing->multiply_stall;
 			break;
 		case OP_DIV:
 		case OP_DIVU:

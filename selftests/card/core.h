@@ -7,12 +7,17 @@
 #include "decode.h"
 
 #define RAM_BASE 0xffb00000U
+#define CODE_RAM_BASE 0xffc00000U
 #define RAM_SIZE_MAX 8192
 #define ICACHE_LINES_MAX (2048 / LINE_BYTES)
 #define DCACHE_LINES 4
 #define DCACHE_LINE_BYTES 16
 #define STORE_QUEUE 4
+#define LOADS_IN_FLIGHT 4
 #define WATCHES_MAX 512
+
+#define CFG0_NO_DCACHE BIT(3)
+#define CFG0_NO_FUSION BIT(18)
 
 /* Matches no instruction and no cache line. */
 #define NO_ADDRESS UINT32_MAX
@@ -103,6 +108,8 @@ struct dcache {
  * @icache_mask: lines in its instruction cache, less one
  * @cfg0: CSR 0x7C0
  * @loads_done: when all its loads so far have their results
+ * @loads: counts those that took one of @load_slots
+ * @load_slots: when each is free again
  * @fire_queued: until when its last store to CMD_CTRL can be overtaken by a load
  * @sync_pending: until when its last load that waited for the coprocessor has no result
  * @recording: how many more of its pushes go into the replay buffer
@@ -128,6 +135,8 @@ struct core {
 	uint32_t icache_mask;
 	uint32_t cfg0;
 	uint64_t loads_done;
+	uint32_t loads;
+	uint64_t load_slots[LOADS_IN_FLIGHT];
 	uint64_t fire_queued;
 	uint64_t sync_pending;
 	uint32_t recording;

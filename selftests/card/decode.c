@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The decoder for RV32IM, Zicsr, Zba, Zbb and Zaamo, and the table of decoded lines. */
+/* The decoder for RV32IM, fence, Zicsr, Zba, Zbb and Zaamo, and the table of decoded lines. */
 #include <stdlib.h>
 
 #include "tile.h"
@@ -126,6 +126,13 @@ static struct insn decode(uint32_t word)
 	}
 }
 
+static bool chip_has(enum op op)
+{
+	return card.chip.extended_cores ||
+	       !((op >= OP_SH1ADD && op <= OP_REV8) || op == OP_FENCE || op == OP_AMO ||
+		 op == OP_CSR);
+}
+
 /* What to call an instruction that is refused. */
 const char *decode_explain(uint32_t word)
 {
@@ -133,6 +140,10 @@ const char *decode_explain(uint32_t word)
 		return "ebreak";
 	if (word == INSN_ECALL)
 		return "ecall";
+	if (!chip_has(decode(word).op))
+		return bits(word, 6, 0) == OPCODE_FENCE ?
+			       "fence, which orders nothing on this chip" :
+			       "an instruction beyond this chip's RV32IM";
 	if (bits(word, 6, 0) == OPCODE_FENCE)
 		return bits(word, 14, 12) == 1 ?
 			       "fence.i, which does not empty the instruction cache" :
@@ -162,6 +173,8 @@ const struct line *decode_line(const void *code)
 	memcpy(line->words, code, sizeof(line->words));
 	for (unsigned int i = 0; i < LINE_WORDS; i++) {
 		line->insns[i] = decode(line->words[i]);
+		if (!chip_has(line->insns[i].op))
+			line->insns[i].op = OP_ILLEGAL;
 		if (line->insns[i].op == OP_ILLEGAL)
 			line->insns[i].imm = (int32_t)line->words[i];
 	}

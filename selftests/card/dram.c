@@ -14,7 +14,7 @@
 /**
  * struct channel - one DRAM channel
  * @tables: its pages: NULL if never written, or @zeros, or allocated
- * @bus: shared by reads and writes
+ * @buses: each shared by reads and writes
  * @writes: the writes alone, which hold their senders back
  * @next_read: when each endpoint takes another read from each NoC
  * @noc1_endpoint: the one that NoC 1 last used
@@ -22,8 +22,8 @@
  */
 struct channel {
 	uint8_t **tables[TABLES];
-	struct pipe bus;
-	struct pipe writes;
+	struct pipe buses[DRAM_BUSES_MAX];
+	struct pipe writes[DRAM_BUSES_MAX];
 	uint64_t next_read[DRAM_ENDPOINTS][NOCS];
 	unsigned int noc1_endpoint;
 	uint64_t noc1_until;
@@ -105,9 +105,11 @@ bool dram_check_endpoint(struct origin origin, const struct node *node, unsigned
 {
 	struct channel *channel = &channels[node->channel];
 	unsigned int arc = card.options.fused_dram < 0 ?
-				   card.chip.dram_arc_endpoint[node->channel] :
-				   card.chip.dram_arc_endpoint_fused;
+				   card.chip.dram.arc_endpoint[node->channel] :
+				   card.chip.dram.arc_endpoint_fused;
 
+	if (!card.chip.dram.endpoint_errata)
+		return true;
 	if (!noc)
 		return node->endpoint == arc ||
 		       refuse(origin,
@@ -127,21 +129,23 @@ bool dram_check_endpoint(struct origin origin, const struct node *node, unsigned
 }
 
 /* Returns when a write that its sender has ready at @time may leave. */
-uint64_t dram_admit_write(const struct node *node, uint32_t size, uint64_t time)
+uint64_t dram_admit_write(const struct node *node, uint64_t addr, uint32_t size, uint64_t time)
 {
-	return max64(time, pipe_book(&channels[node->channel].writes, timeline.now, size,
-				     card.chip.timing.dram_mb_per_s));
+	struct pipe *writes = &channels[node->channel].writes[addr >> card.chip.dram.bus_shift];
+
+	return max64(time, pipe_book(writes, timeline.now, size, card.chip.timing.dram_mb_per_s));
 }
 
 /*
  * Returns when a request that has arrived whole at @time takes effect. The bus works while the
  * NoC carries the data, so only its excess over the NoC's time shows.
  */
-uint64_t dram_serve(const struct node *node, unsigned int noc, bool read, uint32_t size,
-		    uint64_t time)
+uint64_t dram_serve(const struct node *node, unsigned int noc, bool read, uint64_t addr,
+		    uint32_t size, uint64_t time)
 {
 	const struct chip_timing *timing = &card.chip.timing;
 	struct channel *channel = &channels[node->channel];
+	struct pipe *bus = &channel->buses[addr >> card.chip.dram.bus_shift];
 	uint64_t *next_read = &channel->next_read[node->endpoint][noc];
 
 	if (read) {
@@ -151,6 +155,6 @@ uint64_t dram_serve(const struct node *node, unsigned int noc, bool read, uint32
 		time -= min64(time, noc_link_cycles(size));
 	}
 	size = max64(size, card.chip.flit_size);
-	time = pipe_book(&channel->bus, time, size, timing->dram_mb_per_s);
-	return (read ? time : channel->bus.free) + timing->dram_latency;
+	time = pipe_book(bus, time, size, timing->dram_mb_per_s);
+	return (read ? time : bus->free) + timing->dram_latency;
 }

@@ -5,6 +5,8 @@
 /* Coordinates as the hardware packs them. */
 #define COORDINATES(x, y) ((x) | (y) << 6)
 
+#define NO_NUMBER 0xff
+
 static struct node nodes[GRID_MAX][GRID_MAX];
 static struct node *translation[NOCS][COORDINATES(0, 64)];
 
@@ -21,41 +23,72 @@ static void name_node(struct node *node, unsigned int x, unsigned int y)
 		translation[noc][COORDINATES(x, y)] = node;
 }
 
-/* The Tensix columns keep their set of numbers, but the working ones come first. */
-static void place_tensix(const struct chip *chip)
+/* Gives the lowest of @numbers to @lines, in order, and returns those that are left. */
+static uint32_t number_lines(uint8_t *number_of, uint32_t lines, uint32_t numbers)
 {
-	uint32_t columns = 0, fused = 0, working;
+	for (; lines; lines &= lines - 1, numbers &= numbers - 1)
+		number_of[__builtin_ctz(lines)] = __builtin_ctz(numbers);
+	return numbers;
+}
 
-	for (unsigned int i = 0; i < chip->columns; i++) {
-		columns |= BIT(chip->column_of_fuse[i]);
-		if (card.options.fused_columns & BIT(i))
-			fused |= BIT(chip->column_of_fuse[i]);
-	}
-	working = columns & ~fused;
+/* The raw positions of the Tensix lines that work. */
+static uint32_t working_lines(enum axis axis)
+{
+	const struct grid_facts *grid = &card.chip.grid;
+	uint32_t lines = grid->tensix[axis].raw;
 
-	for (unsigned int x = 1; x < chip->width; x++) {
-		enum node_kind kind = working ? NODE_TENSIX : NODE_FUSED;
-		uint32_t *left = working ? &working : &fused;
-		unsigned int raw = x;
+	for (uint32_t left = card.fuses; left && axis == grid->fuse_axis; left &= left - 1)
+		lines &= ~BIT(grid->line_of_fuse[__builtin_ctz(left)]);
+	return lines;
+}
 
-		if (columns & BIT(x)) {
-			raw = __builtin_ctz(*left);
-			*left &= ~BIT(raw);
-		}
-		for (unsigned int y = chip->first_row; y < chip->first_row + chip->rows; y++) {
-			name_node(grid_node(raw, y), x, y);
-			if (columns & BIT(x))
-				grid_node(raw, y)->kind = kind;
-		}
+static void number_axis(enum axis axis, uint8_t *number_of)
+{
+	const struct grid_facts *grid = &card.chip.grid;
+	uint32_t working = working_lines(axis), left;
+
+	memset(number_of, NO_NUMBER, GRID_MAX);
+	number_lines(number_of, grid->other[axis].raw, grid->other[axis].numbers);
+	left = number_lines(number_of, working, grid->tensix[axis].numbers);
+	number_lines(number_of, grid->tensix[axis].raw & ~working, left);
+}
+
+/* @numbers are those of the node's column and row. */
+static void place_node(unsigned int x, unsigned int y, struct place numbers)
+{
+	const struct chip *chip = &card.chip;
+	const struct grid_facts *grid = &chip->grid;
+	struct node *node = grid_node(x, y);
+	bool raw_row = y < grid->raw_rows;
+
+	*node = (struct node){
+		.raw = { { x, y }, { chip->width - 1 - x, chip->height - 1 - y } },
+		.translated = { x, y },
+	};
+	if (working_lines(ALONG_X) & BIT(x) && working_lines(ALONG_Y) & BIT(y))
+		node->kind = NODE_TENSIX;
+	else if (grid->tensix[ALONG_X].raw & BIT(x) && grid->tensix[ALONG_Y].raw & BIT(y))
+		node->kind = NODE_FUSED;
+	if (!raw_row && numbers.x != NO_NUMBER && numbers.y != NO_NUMBER)
+		node->translated = numbers;
+
+	for (unsigned int noc = 0; noc < NOCS; noc++) {
+		struct place raw = node->raw[noc];
+		uint8_t xs[] = { raw_row ? raw.x : numbers.x, grid->raw_passes ? raw.x : NO_NUMBER };
+		uint8_t ys[] = { numbers.y, grid->raw_passes ? raw.y : NO_NUMBER };
+
+		for (unsigned int i = 0; i < 4; i++)
+			if (xs[i / 2] != NO_NUMBER && ys[i % 2] != NO_NUMBER)
+				translation[noc][COORDINATES(xs[i / 2], ys[i % 2])] = node;
 	}
 }
 
 /* A fused channel's column and group of rows move to the end. */
-static void place_dram(const struct chip *chip)
+static void place_dram(const struct dram_facts *dram)
 {
-	int groups = chip->dram_channels / 2, fused = card.options.fused_dram;
+	int groups = dram->channels / 2, fused = card.options.fused_dram;
 
-	for (int channel = 0; channel < chip->dram_channels; channel++) {
+	for (int channel = 0; channel < dram->channels; channel++) {
 		int column = channel / groups, group = channel % groups;
 
 		if (fused >= 0) {
@@ -66,48 +99,54 @@ static void place_dram(const struct chip *chip)
 				group--;
 		}
 		for (int i = 0; i < DRAM_ENDPOINTS; i++) {
-			struct place raw = chip->dram[channel][i];
+			struct place raw = dram->endpoints[channel][i];
 			struct node *node = grid_node(raw.x, raw.y);
 
 			node->kind = channel == fused ? NODE_FUSED : NODE_DRAM;
 			node->channel = channel;
 			node->endpoint = i;
-			name_node(node, chip->dram_translated.x + column,
-				  chip->dram_translated.y + DRAM_ENDPOINTS * group + i);
+			if (dram->translated.x)
+				name_node(node, dram->translated.x + column,
+					  dram->translated.y + DRAM_ENDPOINTS * group + i);
 		}
 	}
 }
 
 void grid_init(void)
 {
-	const struct chip *chip = &card.chip;
+	const struct grid_facts *grid = &card.chip.grid;
+	uint8_t columns[GRID_MAX], rows[GRID_MAX];
 
 	memset(translation, 0, sizeof(translation));
-	for (unsigned int y = 0; y < chip->height; y++) {
-		for (unsigned int x = 0; x < chip->width; x++) {
-			struct node *node = grid_node(x, y);
-
-			*node = (struct node){
-				.raw = { { x, y }, { chip->width - 1 - x, chip->height - 1 - y } },
-				.translated = { x, y },
-			};
-			/* In the rows above the Tensix tiles, x is not translated. */
-			for (unsigned int noc = 0; y < chip->first_row && noc < NOCS; noc++)
-				translation[noc][COORDINATES(node->raw[noc].x, y)] = node;
-		}
-	}
-	place_tensix(chip);
-	place_dram(chip);
-	grid_node(chip->arc.x, chip->arc.y)->kind = NODE_ARC;
-	card.pcie = grid_node(chip->pcie.x, chip->pcie.y);
+	number_axis(ALONG_X, columns);
+	number_axis(ALONG_Y, rows);
+	for (unsigned int y = 0; y < card.chip.height; y++)
+		for (unsigned int x = 0; x < card.chip.width; x++)
+			place_node(x, y, (struct place){ columns[x], rows[y] });
+	place_dram(&card.chip.dram);
+	grid_node(grid->arc.x, grid->arc.y)->kind = NODE_ARC;
+	card.pcie = grid_node(grid->pcie.x, grid->pcie.y);
 	card.pcie->kind = NODE_PCIE;
-	name_node(card.pcie, chip->pcie_translated.x, chip->pcie_translated.y);
+	if (grid->pcie_translated.x)
+		name_node(card.pcie, grid->pcie_translated.x, grid->pcie_translated.y);
 }
 
 /* Returns NULL if the coordinates name nothing. */
 struct node *grid_translate(unsigned int noc, uint32_t coordinates)
 {
 	return coordinates < ARRAY_SIZE(translation[noc]) ? translation[noc][coordinates] : NULL;
+}
+
+/* The columns or rows that take no multicast, in the NoC's own raw coordinates. */
+uint32_t grid_opt_outs(unsigned int noc, enum axis axis)
+{
+	unsigned int size = axis == ALONG_X ? card.chip.width : card.chip.height;
+	uint32_t working = working_lines(axis), mask = 0;
+
+	for (unsigned int i = 0; i < size; i++)
+		if (!(working & BIT(i)))
+			mask |= BIT(noc ? size - 1 - i : i);
+	return mask;
 }
 
 /* The value of an NIU's NOC_NODE_ID register. */

@@ -3,19 +3,11 @@
 #include "noc.h"
 #include "tile.h"
 
-#define REG_BRCST_EXCLUDE 0x2c
-#define REG_NODE_ID 0x44
-#define REG_CLEAR_OUTSTANDING 0x60
-#define REG_CONFIG 0x100
-#define REG_LOGICAL_ID 0x148
-
 enum {
 	CONFIG_NIU,
 	CONFIG_COLUMN_OPT_OUT = 2,
 	CONFIG_ROW_OPT_OUT = 4
 };
-
-#define CONFIG_NIU_TRANSLATE BIT(14)
 
 #define CTRL_BYTE_ENABLE BIT(2)
 #define CTRL_INLINE BIT(3)
@@ -42,7 +34,6 @@ enum {
 
 void niu_reset(struct niu *niu, struct tile *tile, unsigned int noc)
 {
-	const struct chip *chip = &card.chip;
 	struct place place = tile->node->translated;
 
 	*niu = (struct niu){
@@ -50,14 +41,10 @@ void niu_reset(struct niu *niu, struct tile *tile, unsigned int noc)
 		.noc = noc,
 		.node_id = grid_node_id(tile->node, noc),
 		.logical_id = place.x | place.y << 6,
-		.config[CONFIG_NIU] = CONFIG_NIU_TRANSLATE,
+		.config[CONFIG_NIU] = NIU_CONFIG_TRANSLATE,
+		.config[CONFIG_COLUMN_OPT_OUT] = grid_opt_outs(noc, ALONG_X),
+		.config[CONFIG_ROW_OPT_OUT] = grid_opt_outs(noc, ALONG_Y),
 	};
-	for (unsigned int x = 0; x < chip->width; x++)
-		if (grid_node(x, chip->first_row)->kind != NODE_TENSIX)
-			niu->config[CONFIG_COLUMN_OPT_OUT] |= BIT(grid_node(x, 0)->raw[noc].x);
-	for (unsigned int y = 0; y < chip->first_row; y++)
-		niu->config[CONFIG_ROW_OPT_OUT] |= BIT(grid_node(0, y)->raw[noc].y);
-
 	garbage_fill(niu->fields, sizeof(niu->fields));
 	garbage_fill(niu->counters, NIU_OUTSTANDING * sizeof(niu->counters[0]));
 	for (unsigned int i = 0; i < NIU_BUFFERS; i++)
@@ -67,22 +54,23 @@ void niu_reset(struct niu *niu, struct tile *tile, unsigned int noc)
 /* Returns the word that a read of @offset gives, or NULL. */
 const uint32_t *niu_register(struct niu *niu, uint32_t offset)
 {
-	uint32_t counter = (offset - NIU_REG_COUNTERS) / 4, config = (offset - REG_CONFIG) / 4;
-	uint32_t buffer = offset / NIU_BUFFER_STRIDE;
+	uint32_t counter = (offset - NIU_REG_COUNTERS) / 4, config = (offset - NIU_REG_CONFIG) / 4;
+	uint32_t buffer = niu_buffer(offset), field;
 
 	if (counter < NIU_COUNTERS)
 		return counter >= NIU_OUTSTANDING || READABLE_COUNTERS & BIT(counter) ?
 			       &niu->counters[counter] :
 			       NULL;
-	if (buffer < NIU_BUFFERS && offset % NIU_BUFFER_STRIDE == NIU_REG_CMD_CTRL)
+	if (niu_is_cmd_ctrl(offset))
 		return &niu->busy[buffer];
 	if (config < ARRAY_SIZE(niu->config))
 		return &niu->config[config];
-	if (offset == REG_NODE_ID)
+	if (offset == card.chip.niu.node_id)
 		return &niu->node_id;
-	if (offset == REG_LOGICAL_ID)
+	if (offset == card.chip.niu.logical_id)
 		return &niu->logical_id;
-	return niu_field(niu, offset);
+	field = niu_field_at(offset);
+	return field == NO_FIELD ? NULL : &niu->fields[buffer][field];
 }
 
 static const char *control_mistake(uint32_t ctrl)
@@ -122,39 +110,84 @@ static struct node *find_node(const struct packet *packet, uint32_t coordinates)
 	return node;
 }
 
-/* @remote and @own each point at the low, middle and high words of an address. */
-static bool find_ends(struct packet *packet, const uint32_t *remote, const uint32_t *own,
-		      bool multicast)
+/* One end of a request, from the low, middle and high words of its address. */
+struct end {
+	uint64_t addr;
+	uint32_t coordinates;
+};
+
+static struct end read_end(const uint32_t *words)
+{
+	unsigned int high_bits = card.chip.address_bits - 32;
+
+	if (high_bits == 32)
+		return (struct end){ (uint64_t)words[1] << 32 | words[0], words[2] };
+	return (struct end){ (uint64_t)bits(words[1], high_bits - 1, 0) << 32 | words[0],
+			     words[1] >> high_bits };
+}
+
+/* Where coordinates share a word with the address, firing replaces them with raw ones. */
+static void write_back(uint32_t *words, unsigned int noc, const struct node *start,
+		       const struct node *end)
+{
+	unsigned int high_bits = card.chip.address_bits - 32;
+	uint32_t raw;
+
+	if (high_bits == 32)
+		return;
+	raw = bits(grid_node_id(end, noc), 11, 0);
+	if (start)
+		raw |= bits(grid_node_id(start, noc), 11, 0) << 12;
+	words[1] = bits(words[1], high_bits - 1, 0) | raw << high_bits;
+}
+
+static bool find_ends(struct packet *packet, struct end remote, struct end own, bool multicast)
 {
 	struct niu *niu = packet->niu;
 
-	if (grid_translate(niu->noc, own[2]) != niu->tile->node)
+	if (grid_translate(niu->noc, own.coordinates) != niu->tile->node)
 		return refuse(packet->origin,
-			      "NoC request whose own coordinates are %#x, not this tile's", own[2]);
-	packet->local = own[0];
-	if (packet->kind != PACKET_INLINE &&
-	    (own[1] || !fits(own[0], packet->size, card.chip.l1_size)))
+			      "NoC request whose own coordinates are %#x, not this tile's",
+			      own.coordinates);
+	packet->local = own.addr;
+	if (packet->kind != PACKET_INLINE && !fits(own.addr, packet->size, card.chip.l1_size))
 		return refuse(packet->origin,
 			      "NoC request for %u bytes at local address %#" PRIx64 ", outside L1",
-			      packet->size, (uint64_t)own[1] << 32 | own[0]);
+			      packet->size, own.addr);
 
-	packet->addr = (uint64_t)remote[1] << 32 | remote[0];
-	packet->target = find_node(packet, multicast ? bits(remote[2], 11, 0) : remote[2]);
+	packet->addr = remote.addr;
+	packet->target =
+		find_node(packet, multicast ? bits(remote.coordinates, 11, 0) : remote.coordinates);
 	if (!packet->target)
 		return false;
 	if (multicast) {
-		packet->start = find_node(packet, remote[2] >> 12);
+		packet->start = find_node(packet, remote.coordinates >> 12);
 		if (!packet->start)
 			return false;
 		if (packet->start->kind != NODE_TENSIX || packet->target->kind != NODE_TENSIX)
 			return refuse(packet->origin,
 				      "multicast to %#x, whose corners are not both working Tensix tiles",
-				      remote[2]);
+				      remote.coordinates);
 	}
 	return noc_check_target(packet->origin, packet->target, packet->addr, packet->size);
 }
 
-static bool check_addresses(const struct packet *packet)
+/* @mask has a bit for each byte of a 16-byte unit, in either of its halves. */
+static bool check_inline_to_l1(const struct packet *packet, uint32_t mask)
+{
+	uint32_t word = 0xfU << packet->addr % L1_ALIGNMENT;
+
+	if (!card.chip.niu.inline_to_l1)
+		return refuse(packet->origin,
+			      "erratum: inline write to L1 (%#" PRIx64 ") can hang the NoC",
+			      packet->addr);
+	return (packet->addr % 4 == 0 && (mask == word || mask == word << 16)) ||
+	       refuse(packet->origin,
+		      "inline write to %#" PRIx64 " whose byte mask %#x is not that aligned word",
+		      packet->addr, mask);
+}
+
+static bool check_addresses(const struct packet *packet, uint32_t length)
 {
 	const struct node *target = packet->target;
 	bool reg = noc_target_is_register(target, packet->addr);
@@ -164,9 +197,7 @@ static bool check_addresses(const struct packet *packet)
 	case PACKET_INLINE:
 		if (target->kind != NODE_TENSIX)
 			return refuse(packet->origin, "inline write to a tile that is not Tensix");
-		return reg || refuse(packet->origin,
-				     "erratum: inline write to L1 (%#" PRIx64 ") can hang the NoC",
-				     packet->addr);
+		return reg || check_inline_to_l1(packet, length);
 	case PACKET_ATOMIC:
 		if (target->kind != NODE_TENSIX || reg)
 			return refuse(packet->origin,
@@ -182,7 +213,11 @@ static bool check_addresses(const struct packet *packet)
 			alignment = 4;
 		break;
 	default:
-		break;
+		if (card.chip.niu.loses_host_ids && packet->acknowledged && packet->id &&
+		    (target->kind == NODE_PCIE || target->kind == NODE_ARC))
+			return refuse(packet->origin,
+				      "erratum: the PCIe and ARC tiles would acknowledge transaction id %u as 0",
+				      packet->id);
 	}
 	return !((packet->addr ^ packet->local) & (alignment - 1)) ||
 	       refuse(packet->origin,
@@ -191,8 +226,11 @@ static bool check_addresses(const struct packet *packet)
 }
 
 /* All requests of a linked chain take one route and VC, up to and including the one to close it. */
-static bool follow_chain(struct packet *packet, uint32_t ctrl, uint32_t coordinates)
+static bool follow_chain(struct packet *packet, uint32_t ctrl)
 {
+	struct place end = packet->target->translated;
+	struct place start = packet->start ? packet->start->translated : (struct place){};
+	uint32_t coordinates = end.x | end.y << 6 | start.x << 12 | start.y << 18;
 	uint64_t route = (uint64_t)(ctrl & (CTRL_MULTICAST | CTRL_STATIC_VC | CTRL_VC)) << 32 |
 			 BIT(31) | coordinates;
 	struct niu *niu = packet->niu;
@@ -209,7 +247,7 @@ static bool follow_chain(struct packet *packet, uint32_t ctrl, uint32_t coordina
 
 static bool fire(struct niu *niu, struct origin origin, unsigned int buffer, uint64_t time)
 {
-	const uint32_t *field = niu->fields[buffer], *remote, *own;
+	uint32_t *field = niu->fields[buffer], *remote, *own;
 	uint32_t ctrl = field[NIU_CTRL], length = field[NIU_AT_LEN_BE];
 	const char *mistake = control_mistake(ctrl);
 	struct packet packet = {
@@ -240,7 +278,8 @@ static bool fire(struct niu *niu, struct origin origin, unsigned int buffer, uin
 
 	remote = &field[packet.kind == PACKET_WRITE ? NIU_RET_LO : NIU_TARG_LO];
 	own = &field[packet.kind == PACKET_WRITE ? NIU_TARG_LO : NIU_RET_LO];
-	if (!find_ends(&packet, remote, own, ctrl & CTRL_MULTICAST) || !check_addresses(&packet))
+	if (!find_ends(&packet, read_end(remote), read_end(own), ctrl & CTRL_MULTICAST) ||
+	    !check_addresses(&packet, length))
 		return false;
 	if (packet.target->kind == NODE_DRAM &&
 	    !dram_check_endpoint(origin, packet.target, niu->noc, time))
@@ -248,9 +287,11 @@ static bool fire(struct niu *niu, struct origin origin, unsigned int buffer, uin
 	if (packet.kind == PACKET_WRITE && origin.core && origin.core->tile == niu->tile &&
 	    !core_check_stores_landed(origin.core, packet.local, packet.size, time))
 		return false;
-	if (!follow_chain(&packet, ctrl, remote[2]))
+	if (!follow_chain(&packet, ctrl))
 		return false;
 
+	write_back(remote, niu->noc, packet.start, packet.target);
+	write_back(own, niu->noc, NULL, niu->tile->node);
 	*outstanding = (uint8_t)(*outstanding + packet.acknowledged);
 	niu->counters[NIU_OUTGOING + packet.id] += packet.kind == PACKET_WRITE;
 	noc_send(&packet, time);
@@ -262,7 +303,7 @@ static bool write_config(struct niu *niu, struct origin origin, unsigned int ind
 	bool fixed = index == CONFIG_COLUMN_OPT_OUT || index == CONFIG_ROW_OPT_OUT;
 
 	if (fixed ? value != niu->config[index] :
-		    index == CONFIG_NIU && !(value & CONFIG_NIU_TRANSLATE))
+		    index == CONFIG_NIU && !(value & NIU_CONFIG_TRANSLATE))
 		return refuse(origin,
 			      "change to an NIU's coordinate translation or multicast opt-outs");
 	niu->config[index] = value;
@@ -272,24 +313,26 @@ static bool write_config(struct niu *niu, struct origin origin, unsigned int ind
 bool niu_write(struct niu *niu, struct origin origin, uint32_t offset, uint32_t value,
 	       uint64_t time)
 {
-	uint32_t buffer = offset / NIU_BUFFER_STRIDE, reg = offset % NIU_BUFFER_STRIDE;
-	uint32_t *field = niu_field(niu, offset), config = (offset - REG_CONFIG) / 4;
-	bool fires = buffer < NIU_BUFFERS && reg == NIU_REG_CMD_CTRL && value == 1;
+	const struct niu_facts *facts = &card.chip.niu;
+	uint32_t buffer = niu_buffer(offset), field = niu_field_at(offset);
+	uint32_t config = (offset - NIU_REG_CONFIG) / 4;
+	bool fires = niu_is_cmd_ctrl(offset) && value == 1;
 
-	if ((field || fires) && niu->busy[buffer])
+	if ((field != NO_FIELD || fires) && niu->busy[buffer])
 		return refuse(origin, "write to command buffer %u of NIU %u while it is busy",
 			      buffer, niu->noc);
 	if (fires)
 		return fire(niu, origin, buffer, time);
-	if (field && (reg / 4 != NIU_PACKET_TAG || !(value & ~TAG_ID))) {
-		*field = value;
+	if (field != NO_FIELD && (field != NIU_PACKET_TAG || !(value & ~TAG_ID))) {
+		niu->fields[buffer][field] = value;
 		return true;
 	}
-	if (buffer < NIU_BUFFERS && reg == REG_BRCST_EXCLUDE && !value)
+	if (buffer < NIU_BUFFERS && facts->brcst_exclude &&
+	    niu_offset_in_buffer(offset) == facts->brcst_exclude && !value)
 		return true;
 	if (config < ARRAY_SIZE(niu->config))
 		return write_config(niu, origin, config, value);
-	if (offset == REG_CLEAR_OUTSTANDING && value == BIT(NIU_IDS) - 1) {
+	if (offset == facts->clear_outstanding && value == BIT(NIU_IDS) - 1) {
 		memset(&niu->counters[NIU_OUTSTANDING], 0, NIU_IDS * sizeof(niu->counters[0]));
 		return true;
 	}

@@ -9,25 +9,9 @@
 #define NIU_IDS 16
 #define NIU_VCS 8
 
-#define NIU_BUFFER_STRIDE 0x800
-#define NIU_REG_CMD_CTRL 0x40
+#define NIU_REG_CONFIG 0x100
 #define NIU_REG_COUNTERS 0x200
-
-/* In the order of their addresses. */
-enum niu_field {
-	NIU_TARG_LO,
-	NIU_TARG_MID,
-	NIU_TARG_HI,
-	NIU_RET_LO,
-	NIU_RET_MID,
-	NIU_RET_HI,
-	NIU_PACKET_TAG,
-	NIU_CTRL,
-	NIU_AT_LEN_BE,
-	NIU_AT_LEN_BE_HIGH,
-	NIU_AT_DATA,
-	NIU_FIELDS
-};
+#define NIU_CONFIG_TRANSLATE BIT(14)
 
 enum niu_counter {
 	NIU_ATOMIC_RESPONSES = 0,
@@ -167,14 +151,31 @@ static inline uint32_t noc_link_cycles(uint32_t size)
 	return 1 + flits + (flits + 12) / 24;
 }
 
-/* Returns the field of a command buffer that is at @offset, or NULL. */
-static inline uint32_t *niu_field(struct niu *niu, uint32_t offset)
+/* The command buffer in whose part of an NIU @offset lies, if less than NIU_BUFFERS. */
+static inline uint32_t niu_buffer(uint32_t offset)
 {
-	uint32_t buffer = offset / NIU_BUFFER_STRIDE, field = offset % NIU_BUFFER_STRIDE / 4;
+	return offset >> card.chip.niu.buffer_shift;
+}
 
-	if (buffer >= NIU_BUFFERS || field >= NIU_FIELDS || field == NIU_AT_LEN_BE_HIGH)
-		return NULL;
-	return &niu->fields[buffer][field];
+static inline uint32_t niu_offset_in_buffer(uint32_t offset)
+{
+	return offset & (BIT(card.chip.niu.buffer_shift) - 1);
+}
+
+static inline bool niu_is_cmd_ctrl(uint32_t offset)
+{
+	return niu_buffer(offset) < NIU_BUFFERS &&
+	       niu_offset_in_buffer(offset) == card.chip.niu.cmd_ctrl;
+}
+
+/* Returns the enum niu_field that is at @offset, or NO_FIELD. */
+static inline unsigned int niu_field_at(uint32_t offset)
+{
+	uint32_t word = niu_offset_in_buffer(offset) / 4;
+
+	if (niu_buffer(offset) >= NIU_BUFFERS || word >= ARRAY_SIZE(card.chip.niu.field_at))
+		return NO_FIELD;
+	return card.chip.niu.field_at[word];
 }
 
 /* niu.c */

@@ -79,6 +79,18 @@ static const char *set_flag(bool *flag, const char *text)
 	return NULL;
 }
 
+static const char *set_fuses(const struct chip *chip, enum axis axis, const char *text)
+{
+	uint64_t mask;
+
+	if (axis != chip->grid.fuse_axis)
+		return "a Blackhole has fused-columns, and a Wormhole fused-rows";
+	if (!parse(text, chip_all_fuses(chip) - 1, &mask))
+		return "the value must be a mask that leaves some Tensix tiles working";
+	card.options.fuses = (int)mask;
+	return NULL;
+}
+
 const char *card_set_option(const char *name, const char *value)
 {
 	struct options *options = &card.options;
@@ -92,24 +104,30 @@ const char *card_set_option(const char *name, const char *value)
 
 	if (!strcmp(name, "chip")) {
 		if (!chip_find(value))
-			return "the model has only the chip blackhole";
+			return "chip must be blackhole or wormhole";
+		if (chip_find(value) != chip && (options->fuses >= 0 || options->fused_dram >= 0))
+			return "the chip must be chosen before its fuses";
 		options->chip = chip_find(value);
 	} else if (!strcmp(name, "seed")) {
 		if (!parse(value, UINT64_MAX, &number))
 			return "seed must be a number of at most 64 bits";
 		options->seed = number;
 	} else if (!strcmp(name, "fused-columns")) {
-		if (!parse(value, BIT(chip->columns) - 2, &number))
-			return "fused-columns must be a mask that leaves a Tensix column working";
-		options->fused_columns = number;
+		return set_fuses(chip, ALONG_X, value);
+	} else if (!strcmp(name, "fused-rows")) {
+		return set_fuses(chip, ALONG_Y, value);
 	} else if (!strcmp(name, "fused-dram")) {
-		if (!parse(value, chip->dram_channels - 1, &number))
+		if (!chip->dram.translated.x)
+			return "this chip always has all its DRAM";
+		if (!parse(value, chip->dram.channels - 1, &number))
 			return "fused-dram must be the number of a DRAM channel, counted from 0";
 		options->fused_dram = (int)number;
 	} else if (!strcmp(name, "reorder")) {
 		if (!parse(value, 100, &number))
 			return "reorder must be a percentage";
 		options->reorder_percent = number;
+	} else if (!strcmp(name, "msi")) {
+		return set_flag(&options->msi, value);
 	} else if (!strcmp(name, "powered")) {
 		return set_flag(&options->powered, value);
 	} else if (!strcmp(name, "pc-snapshots")) {

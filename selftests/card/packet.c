@@ -301,7 +301,7 @@ static void arrives_at_dram(struct packet *packet, uint64_t time)
 {
 	bool read = packet->kind == PACKET_READ;
 
-	time = dram_serve(packet->target, packet->niu->noc, read, packet->size, time);
+	time = dram_serve(packet->target, packet->niu->noc, read, packet->addr, packet->size, time);
 	if (read)
 		proceed(packet, packet->target, time + 1, serve_read);
 	else
@@ -393,7 +393,7 @@ static uint64_t find_way(const struct packet *packet, uint32_t cycles, uint64_t 
 		return route_multicast(noc, sender(packet), packet->start, packet->target, cycles,
 				       time, packet->reserves_path ? reservation_time(packet) : 0);
 	if (packet->kind == PACKET_WRITE && packet->target->kind == NODE_DRAM)
-		time = dram_admit_write(packet->target, packet->size, time);
+		time = dram_admit_write(packet->target, packet->addr, packet->size, time);
 	if (packet->kind == PACKET_WRITE && packet->target->kind == NODE_PCIE)
 		time = pcie_admit_write(packet->size, time);
 	return route_unicast(noc, sender(packet), packet->target, cycles, hold, time);
@@ -408,7 +408,7 @@ static uint64_t reorder(const struct packet *packet, uint32_t cycles, uint64_t t
 {
 	struct vc_order *order = &packet->niu->vcs[packet->vc];
 	uint64_t end = packet->addr + packet->size;
-	bool plain_write = packet->kind == PACKET_WRITE &&
+	bool plain_write = (packet->kind == PACKET_WRITE || packet->kind == PACKET_INLINE) &&
 			   !noc_target_is_register(packet->target, packet->addr);
 
 	if (!packet->static_vc)
@@ -451,7 +451,10 @@ static void count_sent(const struct packet *packet)
 /* The request at the head of its NIU's queue is accepted. */
 static void start(struct packet *packet, uint64_t time)
 {
+	const struct chip_timing *timing = &card.chip.timing;
 	uint32_t cycles = noc_link_cycles(packet->kind == PACKET_WRITE ? packet->size : 0);
+	uint32_t interval =
+		timing->request_interval + packet->size * timing->request_interval_per_kib / 1024;
 	struct niu *niu = packet->niu;
 
 	if (packet->kind == PACKET_READ) {
@@ -462,7 +465,7 @@ static void start(struct packet *packet, uint64_t time)
 	}
 	packet->sent = find_way(packet, cycles, time);
 	packet->departure = reorder(packet, cycles, packet->sent + cycles);
-	niu->send_free = packet->sent + max64(cycles, card.chip.timing.request_interval);
+	niu->send_free = packet->sent + max64(cycles, interval);
 	niu->busy[packet->buffer] = 0;
 	count_sent(packet);
 	tile_registers_changed(niu->tile, time);

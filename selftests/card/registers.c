@@ -14,11 +14,6 @@
 
 #define STREAM_BASE 0xffb40000U
 #define STREAM_STRIDE 0x1000
-#define STREAM_REMOTE_SOURCE 0x010
-#define STREAM_BUFFER_START 0x020
-#define STREAM_BUFFER_SIZE 0x028
-#define STREAM_SPACE_UPDATE 0x438
-#define STREAM_SPACE 0x4a4
 #define STREAM_SOURCE_MASK 0xffffff
 #define STREAM_COUNT_MASK 0x1ffff
 #define STREAM_UPDATE_SHIFT 6
@@ -30,6 +25,7 @@ void tile_reset_registers(struct tile *tile)
 	garbage_fill(tile->reset_pc, sizeof(tile->reset_pc));
 	tile->trisc_override = 0;
 	tile->ncrisc_override = 0;
+	garbage_fill(tile->code_ram.parameters, sizeof(tile->code_ram.parameters));
 	memset(tile->outboxes, 0, sizeof(tile->outboxes));
 
 	garbage_fill(tile->streams, sizeof(tile->streams));
@@ -51,23 +47,28 @@ uint32_t tile_all_cores_held(void)
 	return value;
 }
 
-void tile_set_soft_reset(struct tile *tile, uint32_t value, uint64_t time)
+static uint32_t reset_pc(const struct tile *tile, enum tensix_core core)
 {
 	uint32_t overridden = bits(tile->trisc_override, TRISCS - 1, 0) << TENSIX_CORE_T0 |
 			      (tile->ncrisc_override & 1) << TENSIX_CORE_NC;
+	uint32_t pc;
 
+	if (overridden & BIT(core))
+		return tile->reset_pc[core];
+	return tensix_reset_pc(tile->tensix, core, &pc) ? pc : card.chip.cores[core].reset_pc;
+}
+
+void tile_set_soft_reset(struct tile *tile, uint32_t value, uint64_t time)
+{
 	tile->soft_reset = value;
 	for (unsigned int i = 0; i < TENSIX_CORES; i++) {
-		const struct core_facts *facts = &card.chip.cores[i];
 		struct core *core = &tile->cores[i];
-		bool hold = value & facts->reset_bit;
+		bool hold = value & card.chip.cores[i].reset_bit;
 
 		if (hold && core->state != CORE_HELD)
 			core_hold(core, time);
 		else if (!hold && core->state == CORE_HELD)
-			core_release(core,
-				     overridden & BIT(i) ? tile->reset_pc[i] : facts->reset_pc,
-				     time);
+			core_release(core, reset_pc(tile, i), time);
 	}
 }
 
@@ -80,6 +81,8 @@ static struct stream *find_stream(struct tile *tile, uint32_t addr)
 
 static uint32_t *trisc_register(struct tile *tile, uint32_t addr)
 {
+	if (!card.chip.start_up_registers)
+		return NULL;
 	if (addr - TRISC_RESET_PC < 4 * TRISCS)
 		return &tile->reset_pc[TENSIX_CORE_T0 + (addr - TRISC_RESET_PC) / 4];
 	return addr == TRISC_OVERRIDE ? &tile->trisc_override : NULL;
@@ -88,26 +91,23 @@ static uint32_t *trisc_register(struct tile *tile, uint32_t addr)
 /* Returns the word behind a readable register that time alone does not change, or NULL. */
 const uint32_t *tile_register(struct tile *tile, uint32_t addr)
 {
+	const struct stream_facts *offsets = &card.chip.stream;
 	const struct stream *stream = find_stream(tile, addr);
 	struct niu *niu = tile_niu(tile, addr);
+	uint32_t reg = addr % STREAM_STRIDE;
 
 	if (niu)
 		return niu_register(niu, addr % NIU_STRIDE);
 	if (!stream)
 		return addr == SOFT_RESET ? &tile->soft_reset : trisc_register(tile, addr);
 
-	switch (addr % STREAM_STRIDE) {
-	case STREAM_REMOTE_SOURCE:
-		return &stream->remote_source;
-	case STREAM_BUFFER_START:
-		return &stream->buffer_start;
-	case STREAM_BUFFER_SIZE:
-		return &stream->buffer_size;
-	case STREAM_SPACE:
+	if (reg == offsets->space)
 		return &stream->space;
-	default:
-		return NULL;
-	}
+	if (reg == offsets->buffer_size)
+		return &stream->buffer_size;
+	if (reg == offsets->buffer_start)
+		return &stream->buffer_start;
+	return reg == offsets->remote_source ? &stream->remote_source : NULL;
 }
 
 /* Returns false if no readable register is there. */
@@ -125,13 +125,14 @@ bool tile_read_register(struct tile *tile, uint32_t addr, uint32_t *value, uint6
 		*value = clock >> 32;
 	} else if (addr == TILE_CLOCK_LATCHED) {
 		*value = tile->latched_clock;
-	} else if (snapshot < TENSIX_CORES && card.options.pc_snapshots) {
+	} else if (snapshot < TENSIX_CORES && card.options.pc_snapshots &&
+		   card.chip.start_up_registers) {
 		*value = tile->cores[snapshots[snapshot]].pc;
 	} else {
 		const uint32_t *reg = tile_register(tile, addr);
 
 		if (!reg)
-			return false;
+			return mover_read(tile, addr, value, time);
 		*value = *reg;
 	}
 	return true;
@@ -140,26 +141,42 @@ bool tile_read_register(struct tile *tile, uint32_t addr, uint32_t *value, uint6
 /* Returns false if no stream register there takes @value. */
 bool tile_write_stream(struct tile *tile, uint32_t addr, uint32_t value, uint64_t time)
 {
+	const struct stream_facts *offsets = &card.chip.stream;
 	struct stream *stream = find_stream(tile, addr);
 	uint32_t reg = addr % STREAM_STRIDE;
 
 	if (!stream)
 		return false;
-	if (reg == STREAM_BUFFER_SIZE)
+	if (reg == offsets->buffer_size)
 		stream->space = value & STREAM_COUNT_MASK;
 
-	if (reg == STREAM_REMOTE_SOURCE && value <= STREAM_SOURCE_MASK)
+	if (reg == offsets->remote_source && value <= STREAM_SOURCE_MASK)
 		stream->remote_source = value;
-	else if (reg == STREAM_BUFFER_START)
+	else if (reg == offsets->buffer_start)
 		stream->buffer_start = value & STREAM_COUNT_MASK;
-	else if (reg == STREAM_BUFFER_SIZE)
+	else if (reg == offsets->buffer_size)
 		stream->buffer_size = value & STREAM_COUNT_MASK;
-	else if (reg == STREAM_SPACE_UPDATE && value % BIT(STREAM_UPDATE_SHIFT) == 0)
+	else if (reg == offsets->space_update && value % BIT(STREAM_UPDATE_SHIFT) == 0)
 		stream->space =
 			(stream->space + (value >> STREAM_UPDATE_SHIFT)) & STREAM_COUNT_MASK;
 	else
 		return false;
 	tile_registers_changed(tile, time);
+	return true;
+}
+
+static bool write_start_up_register(struct tile *tile, uint32_t addr, uint32_t value)
+{
+	if (!card.chip.start_up_registers)
+		return false;
+	if (trisc_register(tile, addr))
+		*trisc_register(tile, addr) = value;
+	else if (addr == NCRISC_RESET_PC)
+		tile->reset_pc[TENSIX_CORE_NC] = value;
+	else if (addr == NCRISC_OVERRIDE)
+		tile->ncrisc_override = value;
+	else
+		return addr == DST_CLOCK_GATE;
 	return true;
 }
 
@@ -179,13 +196,9 @@ bool tile_write_register(struct tile *tile, struct origin origin, uint32_t addr,
 				      "soft reset value %#x has bits other than the five cores'",
 				      value);
 		tile_set_soft_reset(tile, value, time);
-	} else if (trisc_register(tile, addr)) {
-		*trisc_register(tile, addr) = value;
-	} else if (addr == NCRISC_RESET_PC) {
-		tile->reset_pc[TENSIX_CORE_NC] = value;
-	} else if (addr == NCRISC_OVERRIDE) {
-		tile->ncrisc_override = value;
-	} else if (addr != CLOCK_GATE_ENABLE && addr != DST_CLOCK_GATE) {
+	} else if (mover_owns(addr)) {
+		return mover_write(tile, origin, addr, value, time);
+	} else if (addr != CLOCK_GATE_ENABLE && !write_start_up_register(tile, addr, value)) {
 		return tile_refuse_register(origin, "write", addr);
 	}
 	tile_registers_changed(tile, time);
@@ -205,6 +218,7 @@ bool tile_refuse_register(struct origin origin, const char *access, uint32_t add
 		{ 0xffb14000, 0xffb1dfff, "an alias of private RAM" },
 		{ 0xffb20000, 0xffb3ffff, "an unsupported NIU register" },
 		{ 0xffb40000, 0xffb7ffff, "an unsupported stream register or value" },
+		{ 0xffc00000, 0xffc0ffff, "code RAM, which no load or store reaches" },
 		{ 0xffec0000, 0xffecffff, "an unsupported use of a mailbox" },
 		{ 0xffb80000, 0xffefffff, "a part of the coprocessor that is out of reach" },
 		{ 0, UINT32_MAX, "an unmapped address" },

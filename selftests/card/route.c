@@ -11,12 +11,6 @@
  */
 #include "noc.h"
 
-enum axis {
-	ALONG_X,
-	ALONG_Y,
-	AXES
-};
-
 /* The multicast that last used a link. */
 struct claim {
 	const struct node *sender;

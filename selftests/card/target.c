@@ -24,7 +24,7 @@ static const char *obstacle(const struct node *node, uint64_t addr, uint32_t siz
 	case NODE_DRAM:
 		if (!card.dram_awake)
 			return "the GDDR PHY is asleep (ARC message 0x21)";
-		return fits(addr, size, card.chip.dram_size) ? NULL :
+		return fits(addr, size, card.chip.dram.size) ? NULL :
 							       "that is past the end of DRAM";
 	case NODE_PCIE:
 	case NODE_ARC:

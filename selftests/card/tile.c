@@ -167,6 +167,8 @@ static void tile_create(struct tile *tile, struct node *node)
 	tile->packets.time = NEVER;
 	memset(tile->due, 0xff, sizeof(tile->due));
 	tile->l1 = garbage_map(NULL, card.chip.l1_size);
+	if (card.chip.code_ram_size)
+		tile->code_ram.bytes = garbage_map(NULL, card.chip.code_ram_size);
 	tile->tensix = must(tensix_create(&(struct tensix_params){
 		.chip = card.chip.tensix,
 		.l1 = tile->l1,
@@ -189,7 +191,7 @@ static void tile_create(struct tile *tile, struct node *node)
 
 void tiles_create(void)
 {
-	tiles = must(calloc((size_t)card.chip.columns * card.chip.rows, sizeof(*tiles)));
+	tiles = must(calloc((size_t)card.chip.width * card.chip.height, sizeof(*tiles)));
 	for (unsigned int y = 0; y < card.chip.height; y++)
 		for (unsigned int x = 0; x < card.chip.width; x++)
 			if (grid_node(x, y)->kind == NODE_TENSIX)
@@ -201,6 +203,8 @@ void tiles_destroy(void)
 	for (struct tile *tile = tiles; tile < tiles + tile_count; tile++) {
 		tensix_destroy(tile->tensix);
 		munmap(tile->l1, card.chip.l1_size);
+		if (tile->code_ram.bytes)
+			munmap(tile->code_ram.bytes, card.chip.code_ram_size);
 	}
 	free(tiles);
 	tile_count = 0;
@@ -225,6 +229,9 @@ void tiles_reset(void)
 
 void tiles_lose_l1(void)
 {
-	for (struct tile *tile = tiles; tile < tiles + tile_count; tile++)
+	for (struct tile *tile = tiles; tile < tiles + tile_count; tile++) {
 		garbage_map(tile->l1, card.chip.l1_size);
+		if (tile->code_ram.bytes)
+			garbage_map(tile->code_ram.bytes, card.chip.code_ram_size);
+	}
 }

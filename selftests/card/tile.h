@@ -41,6 +41,18 @@ struct outbox {
 };
 
 /**
+ * struct code_ram - NCRISC's own instruction memory, and the mover that alone can fill it
+ * @bytes: its contents, or NULL if the chip has none
+ * @parameters: of the next move
+ * @moved: when the last one ends
+ */
+struct code_ram {
+	uint8_t *bytes;
+	uint32_t parameters[4];
+	uint64_t moved;
+};
+
+/**
  * struct tile - one working Tensix tile
  * @turn: on the card's timeline, at the earliest of @due
  * @time: when the actor that ran last began
@@ -56,6 +68,7 @@ struct outbox {
  * @reset_pc: registers, by core
  * @trisc_override: a register; which of TRISC0 to TRISC2 start at their @reset_pc
  * @ncrisc_override: the same for NCRISC
+ * @code_ram: see there
  * @nius: by NoC
  * @streams: the overlay streams' registers, as far as they serve as counters
  * @outboxes: by sender
@@ -76,6 +89,7 @@ struct tile {
 	uint32_t reset_pc[TENSIX_CORES];
 	uint32_t trisc_override;
 	uint32_t ncrisc_override;
+	struct code_ram code_ram;
 	struct niu nius[NOCS];
 	struct stream streams[STREAMS];
 	struct outbox outboxes[MAILBOX_CORES];
@@ -105,6 +119,13 @@ bool tile_write_stream(struct tile *tile, uint32_t addr, uint32_t value, uint64_
 bool tile_write_register(struct tile *tile, struct origin origin, uint32_t addr, uint32_t value,
 			 uint64_t time);
 bool tile_refuse_register(struct origin origin, const char *access, uint32_t addr);
+
+/* code_ram.c */
+const uint8_t *code_ram_fetch(struct core *core, uint32_t pc, uint64_t time);
+bool mover_read(const struct tile *tile, uint32_t addr, uint32_t *value, uint64_t time);
+bool mover_owns(uint32_t addr);
+bool mover_write(struct tile *tile, struct origin origin, uint32_t addr, uint32_t value,
+		 uint64_t time);
 
 static inline bool tile_is_clock(uint32_t addr)
 {

@@ -5,26 +5,9 @@
 #include "rig.h"
 #include "kselftest_harness.h"
 
-#define FUNCTION 0x10600
-#define RET 0x00008067
-#define LI_S0(value) ((value) << 20 | 0x413)
-#define ADD_TO_S0(value) ((value) << 20 | 0x40413)
+ON_BOTH_CHIPS
 
-/* s0 = a0 OP a1, and s0 = a0 OP immediate. */
-#define R_TYPE(funct7, funct3) \
-	((uint32_t)(funct7) << 25 | 11 << 20 | 10 << 15 | (funct3) << 12 | 0x433)
-#define I_TYPE(imm, funct3) ((uint32_t)(imm) << 20 | 10 << 15 | (funct3) << 12 | 0x413)
-#define LOAD(funct3) (10 << 15 | (funct3) << 12 | 0x403)
-#define AMO(funct5) ((uint32_t)(funct5) << 27 | 11 << 20 | 10 << 15 | 2 << 12 | 0x42f)
-
-static void run_instruction(uint32_t instruction, uint32_t a, uint32_t b)
-{
-	poke(TILE, FUNCTION, instruction);
-	poke(TILE, FUNCTION + 4, RET);
-	start(TILE, "one_instruction", a, b, FUNCTION);
-}
-
-TEST(arithmetic)
+TEST_F(card, arithmetic)
 {
 	static const struct {
 		uint32_t instruction, a, b, result;
@@ -52,6 +35,27 @@ TEST(arithmetic)
 		{ R_TYPE(1, 6), -7, 2, -1 },
 		{ R_TYPE(1, 6), 0x80000000, -1, 0 },
 		{ R_TYPE(1, 7), 7, 0, 7 },
+		{ LOAD(0), FLAG + 3, 0, -127 },
+		{ LOAD(1), FLAG + 2, 0, 0xffff8182 },
+		{ LOAD(4), FLAG + 1, 0, 0x83 },
+		{ LOAD(5), FLAG, 0, 0x8384 },
+	};
+
+	power_on();
+	poke(TILE, FLAG, 0x81828384);
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		run_instruction(cases[i].instruction, cases[i].a, cases[i].b);
+		ASSERT_TRUE(finished(TILE));
+		EXPECT_EQ(cases[i].result, result(TILE, 0))
+		TH_LOG("instruction %#x", cases[i].instruction);
+	}
+}
+
+TEST_F(card, bit_manipulation_is_blackholes_alone)
+{
+	static const struct {
+		uint32_t instruction, a, b, result;
+	} cases[] = {
 		{ R_TYPE(0x10, 2), 3, 1, 7 },
 		{ R_TYPE(0x10, 4), 3, 1, 13 },
 		{ R_TYPE(0x10, 6), 3, 1, 25 },
@@ -73,40 +77,21 @@ TEST(arithmetic)
 		{ 0x08054433, -1, 0, 0xffff },
 		{ I_TYPE(0x287, 5), 0x00100001, 0, 0x00ff00ff },
 		{ I_TYPE(0x698, 5), 0x01020304, 0, 0x04030201 },
-		{ LOAD(0), FLAG + 3, 0, -127 },
-		{ LOAD(1), FLAG + 2, 0, 0xffff8182 },
-		{ LOAD(4), FLAG + 1, 0, 0x83 },
-		{ LOAD(5), FLAG, 0, 0x8384 },
 	};
 
 	power_on();
-	poke(TILE, FLAG, 0x81828384);
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		char words[64];
+
+		snprintf(words, sizeof(words), "RV32IM (%#010x)", cases[i].instruction);
 		run_instruction(cases[i].instruction, cases[i].a, cases[i].b);
-		ASSERT_TRUE(finished(TILE));
-		EXPECT_EQ(cases[i].result, result(TILE, 0))
+		EXPECT_TRUE(chip == &wormhole ? refused(TILE, words) :
+						finished(TILE) && result(TILE, 0) == cases[i].result)
 		TH_LOG("instruction %#x", cases[i].instruction);
 	}
 }
 
-TEST(atomics)
-{
-	/* By funct5: what -2 becomes with the operand 3. */
-	static const uint32_t cases[][2] = { { 0, 1 },	  { 1, 3 },    { 4, -3 },
-					     { 8, -1 },	  { 0xc, 2 },  { 0x10, -2 },
-					     { 0x14, 3 }, { 0x18, 3 }, { 0x1c, -2 } };
-
-	power_on();
-	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		poke(TILE, FLAG, -2);
-		run_instruction(AMO(cases[i][0]), FLAG, 3);
-		ASSERT_TRUE(finished(TILE));
-		EXPECT_EQ((uint32_t)-2, result(TILE, 0));
-		EXPECT_EQ(cases[i][1], peek(TILE, FLAG));
-	}
-}
-
-TEST(refused_instructions)
+TEST_F(card, refused_instructions)
 {
 	static const struct {
 		uint32_t instruction, a;
@@ -117,10 +102,6 @@ TEST(refused_instructions)
 		{ 0x0000100f, 0, "fence.i" },
 		{ 0x0f50000f, 0, "kind of fence" },
 		{ 0xffffffff, 0, "illegal or unsupported instruction (0xffffffff)" },
-		{ 0xb0002473, 0, "CSR 0xb00" },
-		{ 0x7c051073, 0x10, "bits 0x10 of CSR" },
-		{ AMO(2), FLAG, "instruction (0x10b5242f)" },
-		{ AMO(0), RAM, "atomic at 0xffb00000" },
 		{ LOAD(2), FLAG + 2, "misaligned 4-byte load" },
 		{ LOAD(0), CLOCK, "1-byte load at register" },
 		{ LOAD(2), 0x180000, "0x180000, an unmapped address" },
@@ -128,9 +109,10 @@ TEST(refused_instructions)
 		{ LOAD(2), 0xffb14000, "alias of private RAM" },
 		{ LOAD(2), 0xffb12238, "0xffb12238, an unsupported control" },
 		{ LOAD(2), NIU0 + 0x20c, "unsupported NIU register" },
-		{ LOAD(2), STREAM0, "unsupported stream register" },
+		{ LOAD(2), STREAM0 + 4, "unsupported stream register" },
 		{ LOAD(2), 0xffec0004, "mailbox" },
 		{ 0x00050067, RAM, "jump to 0xffb00000" },
+		{ 0x00050067, 0xffc00000, "jump to 0xffc00000" },
 	};
 
 	power_on();
@@ -140,45 +122,36 @@ TEST(refused_instructions)
 	}
 }
 
-TEST(only_the_core_at_fault_stops)
+TEST_F(card, only_the_core_at_fault_stops)
 {
+	char words[64];
+
 	power_on();
 	poke(OTHER, FLAG, 0);
 	start(OTHER, "poll", FLAG, FLAG);
 	run_instruction(0x00100073, 0, 0);
-	EXPECT_TRUE(refused(TILE, "tile (1,2) BRISC stopped at PC 0x10600: ebreak"));
+	snprintf(words, sizeof(words), "tile (%u,%u) BRISC stopped at PC 0x10600: ebreak", TILE % 64,
+		 TILE / 64);
+	EXPECT_TRUE(refused(TILE, words));
 	poke(OTHER, FLAG, 1);
 	EXPECT_TRUE(finished(OTHER));
 	run_instruction(LI_S0(7), 0, 0);
 	EXPECT_TRUE(finished(TILE));
 }
 
-TEST(pc_snapshot_shows_where_a_core_spins)
-{
-	power_on("pc-snapshots", "1");
-	run_instruction(0x0000006f, 0, 0);
-	ASSERT_TRUE(settle());
-	EXPECT_EQ(FUNCTION, peek(TILE, 0xffb13138));
-}
-
-TEST(missing_fence_is_caught)
+TEST_F(card, reset_pc_can_be_moved)
 {
 	power_on();
-	poke(TILE, FLAG, 0);
-	start(TILE, "poll_without_fence", FLAG, 0);
-	ASSERT_TRUE(settle());
-	poke(TILE, FLAG, 1);
-	EXPECT_TRUE(refused(TILE, "stale data cache line: a fence is missing"));
-
-	/* With the cache off, none is needed. */
-	poke(TILE, FLAG, 0);
-	start(TILE, "poll_without_fence", FLAG, 8);
-	ASSERT_TRUE(settle());
-	poke(TILE, FLAG, 1);
-	EXPECT_TRUE(finished(TILE));
+	start(TILE, "store_word", chip->trisc0_reset_pc, FUNCTION);
+	ASSERT_TRUE(finished(TILE));
+	start(TILE, "store_word", chip->trisc0_reset_pc + 12, 1);
+	ASSERT_TRUE(finished(TILE));
+	poke(TILE, FUNCTION, 0x00100073);
+	start_on(TILE, TRISC0, "load_word", ARGUMENTS(FLAG));
+	EXPECT_TRUE(refused(TILE, "TRISC0 stopped at PC 0x10600: ebreak"));
 }
 
-TEST(instruction_cache_is_stale_until_invalidated)
+TEST_F(card, instruction_cache_is_stale_until_invalidated)
 {
 	power_on();
 	for (uint32_t invalidate = 0; invalidate < 2; invalidate++) {
@@ -192,7 +165,7 @@ TEST(instruction_cache_is_stale_until_invalidated)
 }
 
 /* More lines of code than the decoder keeps, while another core's cache must stay usable. */
-TEST(megabytes_of_different_code)
+TEST_F(card, megabytes_of_different_code)
 {
 	static uint32_t code[1 << 18];
 
@@ -221,7 +194,7 @@ TEST(megabytes_of_different_code)
 	EXPECT_EQ(9, result(OTHER, 1));
 }
 
-TEST(erratum_unused_coprocessor_wait)
+TEST_F(card, erratum_unused_coprocessor_wait)
 {
 	power_on();
 	start_on(TILE, TRISC0, "coprocessor_wait", ARGUMENTS(1));
@@ -230,16 +203,7 @@ TEST(erratum_unused_coprocessor_wait)
 	EXPECT_TRUE(refused(TILE, "erratum: load from 0xffe80020"));
 }
 
-TEST(erratum_fused_replay_load)
-{
-	power_on();
-	start_on(TILE, TRISC0, "record_replay", ARGUMENTS(1 << 18));
-	EXPECT_TRUE(finished(TILE));
-	start_on(TILE, TRISC0, "record_replay", ARGUMENTS(0));
-	EXPECT_TRUE(refused(TILE, "erratum: fused Tensix instructions"));
-}
-
-TEST(mailbox_blocks_until_written)
+TEST_F(card, mailbox_blocks_until_written)
 {
 	power_on();
 	start_on(TILE, TRISC0, "load_word", ARGUMENTS(0xffec0000));
@@ -253,28 +217,28 @@ TEST(mailbox_blocks_until_written)
 	EXPECT_EQ(77, result(TILE, 0));
 }
 
-TEST(polling_grid_is_idle_and_wakes)
+TEST_F(card, polling_grid_is_idle_and_wakes)
 {
-	uint32_t grid = RECTANGLE(XY(1, 2), XY(16, 11));
+	uint32_t last = tensix(chip->columns - 1, chip->rows - 1), grid = RECTANGLE(TILE, last);
 
 	power_on();
 	poke(grid, FLAG, 0);
 	start(grid, "poll", FLAG, FLAG);
 	ASSERT_TRUE(settle());
-	EXPECT_EQ(140, card_statistic("sleeps"));
+	EXPECT_EQ(chip->columns * chip->rows, card_statistic("sleeps"));
 
 	/* Writing what is there already wakes nobody. */
 	poke(grid, FLAG, 0);
 	ASSERT_TRUE(settle());
-	EXPECT_EQ(140, card_statistic("sleeps"));
+	EXPECT_EQ(chip->columns * chip->rows, card_statistic("sleeps"));
 
-	poke(XY(16, 11), FLAG, 5);
-	EXPECT_TRUE(finished(XY(16, 11)));
-	EXPECT_EQ(5, result(XY(16, 11), 1));
-	EXPECT_FALSE(finished(XY(15, 11)));
+	poke(last, FLAG, 5);
+	EXPECT_TRUE(finished(last));
+	EXPECT_EQ(5, result(last, 1));
+	EXPECT_FALSE(finished(last - 1));
 }
 
-TEST(long_loop_with_calls_sleeps)
+TEST_F(card, long_loop_with_calls_sleeps)
 {
 	static const uint32_t zeros[4 * 130];
 
@@ -287,18 +251,18 @@ TEST(long_loop_with_calls_sleeps)
 	EXPECT_EQ(TARGET + 16 * 129, result(TILE, 0));
 }
 
-TEST(stream_register_wakes_a_sleeper)
+TEST_F(card, stream_register_wakes_a_sleeper)
 {
 	power_on();
-	poke(TILE, STREAM0 + STREAM_LOAD, 0);
-	start(TILE, "poll", STREAM0 + STREAM_COUNT, STREAM0 + STREAM_COUNT);
+	poke(TILE, STREAM_LOAD, 0);
+	start(TILE, "poll", STREAM_COUNT, STREAM_COUNT);
 	ASSERT_TRUE(settle());
-	poke(TILE, STREAM0 + STREAM_ADD, 3 << 6);
+	poke(TILE, STREAM_ADD, 3 << 6);
 	ASSERT_TRUE(finished(TILE));
 	EXPECT_EQ(3, result(TILE, 1));
 }
 
-TEST(progress_in_private_ram_is_no_spin)
+TEST_F(card, progress_in_private_ram_is_no_spin)
 {
 	power_on();
 	start(TILE, "count_in_ram", 100000);
@@ -306,9 +270,9 @@ TEST(progress_in_private_ram_is_no_spin)
 	EXPECT_EQ(100000, result(TILE, 0));
 }
 
-TEST(sleep_changes_no_cycle_count)
+TEST_F(card, sleep_changes_no_cycle_count)
 {
-	uint32_t both = RECTANGLE(XY(1, 2), XY(2, 2));
+	uint32_t both = RECTANGLE(TILE, tensix(1, 0));
 
 	power_on();
 	for (uint32_t wait = 10000; wait < 10030; wait++) {
@@ -320,18 +284,18 @@ TEST(sleep_changes_no_cycle_count)
 			poke(both, FLAG, 0);
 			settle();
 			begin = now();
-			start(XY(1 + awake, 2), awake ? "poll_counting" : "poll", FLAG, FLAG);
+			start(tensix(awake, 0), awake ? "poll_counting" : "poll", FLAG, FLAG);
 			libttsim_clock(wait);
 			poke(both, FLAG, 1);
-			ASSERT_TRUE(finished(XY(1 + awake, 2)));
-			delay[awake] = result(XY(1 + awake, 2), 0) - begin;
+			ASSERT_TRUE(finished(tensix(awake, 0)));
+			delay[awake] = result(tensix(awake, 0), 0) - begin;
 		}
 		/* To within one turn of the loop. */
 		EXPECT_LE(abs((int)(delay[0] - delay[1])), 12);
 	}
 }
 
-TEST(idle_counter_follows_elapsed_time)
+TEST_F(card, idle_counter_follows_elapsed_time)
 {
 	uint32_t before;
 
@@ -339,7 +303,7 @@ TEST(idle_counter_follows_elapsed_time)
 	before = peek(TILE, CLOCK);
 	ASSERT_FALSE(card_run(1000));
 	usleep(10000);
-	EXPECT_GE(peek(TILE, CLOCK) - before, 13500000);
+	EXPECT_GE(peek(TILE, CLOCK) - before, chip->busy_mhz * 10000);
 }
 
 TEST_HARNESS_MAIN

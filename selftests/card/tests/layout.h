@@ -24,11 +24,7 @@
 #define NIU0 0xffb20000
 #define NIU1 0xffb30000
 #define STREAM0 0xffb40000
-#define STREAM_LOAD 0x028
-#define STREAM_ADD 0x438
-#define STREAM_COUNT 0x4a4
 
-#define NIU_CMD_CTRL 0x40
 #define NIU_ATOMIC_RESPONSES 0x200
 #define NIU_WRITE_ACKS 0x204
 #define NIU_READ_RESPONSES 0x208

@@ -4,6 +4,19 @@
 
 	.option norelax
 
+#ifdef FOR_BLACKHOLE
+#define NIU_CMD_CTRL 0x40
+#define NIU_BUFFER 0x800
+#define NIU_FIELDS 0, 4, 8, 12, 16, 20, 24, 28, 32, 40
+#define INVALIDATE_ICACHE 0xffef02e4
+#else
+#define NIU_CMD_CTRL 0x28
+#define NIU_BUFFER 0x400
+#define NIU_FIELDS 0, 4, 12, 16, 24, 28, 32, 36
+#define INVALIDATE_ICACHE 0xffef0274
+#define fence
+#endif
+
 .macro program name
 	.balign 32
 	.asciz "@\name"
@@ -13,7 +26,7 @@
 	lw	a\n, 4 * \n(gp)
 	.endr
 	li	tp, CLOCK
-	li	sp, RAM + 4096
+	li	sp, RAM + 2048
 .endm
 
 .macro use reg
@@ -41,7 +54,7 @@
 
 /* Copies the request at \from into the NIU at \niu. */
 .macro describe niu, from
-	.irp field, 0, 4, 8, 12, 16, 20, 24, 28, 32, 40
+	.irp field, NIU_FIELDS
 	lw	t0, \field(\from)
 	sw	t0, \field(\niu)
 	.endr
@@ -83,6 +96,8 @@ finish:
 
 	timed	alu, "add t0, t0, a0"
 	timed	multiply, "mul t0, t0, a0"
+	timed	multiply_apart, "mul t0, a0, a0"
+	timed	loads_in_a_row, "lw t0, 0(a0)"
 	timed	divide, "divu t0, a0, a1"
 	timed	load, "lw t0, 0(a0)", "use t0"
 	timed	load_each_line, "lw t0, 0(t2)", "addi t2, t2, 16", "use t0"
@@ -179,7 +194,7 @@ finish:
 	program two_requests
 	li	s3, REQUESTS
 	li	a0, NIU0
-	li	a1, NIU0 + 0x800
+	li	a1, NIU0 + NIU_BUFFER
 	describe a0, s3
 	addi	s3, s3, REQUEST_SIZE
 	describe a1, s3
@@ -228,7 +243,7 @@ finish:
 	wait_idle a2
 1:	lw	t0, 0(a0)
 	bne	t0, s2, 1b
-	li	t1, SOURCE + 16380
+	li	t1, SOURCE + 8188
 	sw	zero, 0(t1)
 	j	finish
 
@@ -311,7 +326,7 @@ finish:
 	lw	t0, 0(a0)
 	use	t0
 	beqz	a2, 1f
-	li	t0, 0xffef02e4
+	li	t0, INVALIDATE_ICACHE
 	sw	a2, 0(t0)
 1:	.rept 20
 	nop
@@ -338,4 +353,25 @@ finish:
 	.word	0x04000021 << 2
 	.word	0x02000000 << 2
 	.word	0x02000000 << 2
+	j	finish
+
+/* Moves a1 units from a0 into the code RAM. Waits for the mover if a2 is not 0, and calls a3. */
+	program fill_code_ram
+	li	t1, 0xffb11000
+	sw	a0, 0(t1)
+	li	t0, 0x4000
+	sw	t0, 4(t1)
+	sw	a1, 8(t1)
+	li	t0, 1
+	sw	t0, 12(t1)
+	li	t0, 0x40
+	lw	s1, 0(tp)
+	sw	t0, 16(t1)
+	beqz	a2, 2f
+1:	lw	t0, 20(t1)
+	andi	t0, t0, 1
+	bnez	t0, 1b
+2:	lw	t0, 0(tp)
+	sub	s1, t0, s1
+	jalr	a3
 	j	finish

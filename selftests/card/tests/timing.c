@@ -8,7 +8,7 @@
 #include "rig.h"
 #include "kselftest_harness.h"
 
-#define CYCLES_PER_NS 1.35
+#define CYCLES_PER_NS (chip->busy_mhz / 1000.0)
 #define BYTES_PER_CYCLE(gb_per_s) ((gb_per_s) / CYCLES_PER_NS)
 
 /* Long enough for the host to start every tile. */
@@ -22,10 +22,75 @@ static bool is_near(const char *what, double wanted, double measured)
 	return fabs(measured - wanted) <= 0.1 * wanted;
 }
 
+/* A DRAM bus, by an endpoint for NoC 0 and an address, and the tile beside it. */
+struct dram_bus {
+	uint32_t endpoint, addr, reader;
+};
+
 FIXTURE(card) {};
+
+/* The figures that differ by chip. */
+FIXTURE_VARIANT(card) {
+	const struct rig_chip *chip;
+	double wrong_guess, multiply_apart, cached_load, load_in_a_row, adjacent_store;
+	double own_tile, same_column, same_row, elsewhere;
+	double by_size[5], link;
+	double dram_latency, dram_bus, dram_total;
+	unsigned int buses;
+	struct dram_bus dram[12];
+};
+
+FIXTURE_VARIANT_ADD(card, blackhole) {
+	.chip = &blackhole,
+	.wrong_guess = 5,
+	.multiply_apart = 1,
+	.cached_load = 2,
+	.load_in_a_row = 1,
+	.adjacent_store = 2,
+	.own_tile = 65,
+	.same_column = 177,
+	.same_row = 217,
+	.elsewhere = 329,
+	.by_size = { 6, 24, 48, 58, 61 },
+	.link = 60.9,
+	.dram_latency = 120,
+	.dram_bus = 64,
+	.dram_total = 512,
+	.buses = 8,
+	.dram = { { XY(17, 14), 0, XY(1, 11) }, { XY(17, 15), 0, XY(1, 2) },
+		  { XY(17, 18), 0, XY(1, 9) }, { XY(17, 21), 0, XY(1, 5) },
+		  { XY(18, 14), 0, XY(10, 11) }, { XY(18, 17), 0, XY(10, 3) },
+		  { XY(18, 20), 0, XY(10, 8) }, { XY(18, 23), 0, XY(10, 6) } },
+};
+
+FIXTURE_VARIANT_ADD(card, wormhole) {
+	.chip = &wormhole,
+	.wrong_guess = 3,
+	.multiply_apart = 2,
+	.cached_load = 8,
+	.load_in_a_row = 7.0 / 4,
+	.adjacent_store = 5,
+	.own_tile = 70,
+	.same_column = 170,
+	.same_row = 154,
+	.elsewhere = 270,
+	.by_size = { 5.5, 18, 27.4, 30, 30 },
+	.link = 30,
+	.dram_latency = 90,
+	.dram_bus = 0.92 * 24,
+	.dram_total = 0.92 * 288,
+	.buses = 12,
+	.dram = { { XY(0, 1), 0, XY(1, 1) }, { XY(0, 11), 1 << 30, XY(1, 11) },
+		  { XY(0, 5), 0, XY(1, 5) }, { XY(0, 7), 1 << 30, XY(1, 7) },
+		  { XY(5, 1), 0, XY(6, 1) }, { XY(5, 11), 1 << 30, XY(6, 11) },
+		  { XY(5, 2), 0, XY(6, 2) }, { XY(5, 9), 1 << 30, XY(6, 9) },
+		  { XY(5, 3), 0, XY(6, 3) }, { XY(5, 4), 1 << 30, XY(6, 4) },
+		  { XY(5, 5), 0, XY(6, 5) }, { XY(5, 7), 1 << 30, XY(6, 7) } },
+};
 
 FIXTURE_SETUP(card)
 {
+	chip = variant->chip;
 	power_on("reorder", "6");
 }
 
@@ -55,10 +120,13 @@ TEST_F(card, instructions)
 {
 	EXPECT_NEAR("ALU", 1, each(BRISC, "alu", 0, 0));
 	EXPECT_NEAR("multiply", 2, each(BRISC, "multiply", 3, 0));
+	EXPECT_NEAR("independent multiply", variant->multiply_apart,
+		    each(BRISC, "multiply_apart", 3, 0));
 	EXPECT_NEAR("divide by one", 2, each(BRISC, "divide", 100, 1));
 	EXPECT_NEAR("divide, small", 6, each(BRISC, "divide", 7, 3));
 	EXPECT_NEAR("divide, large", 33, each(BRISC, "divide", UINT32_MAX, 3));
-	EXPECT_NEAR("wrong guess", 5, 1 + each(BRISC, "jumps", 4, 0) - each(BRISC, "jumps", 0, 0));
+	EXPECT_NEAR("wrong guess", variant->wrong_guess,
+		    1 + each(BRISC, "jumps", 4, 0) - each(BRISC, "jumps", 0, 0));
 
 	start(TILE, "cold_jumps", 0);
 	ASSERT_TRUE(finished(TILE));
@@ -68,18 +136,21 @@ TEST_F(card, instructions)
 TEST_F(card, loads_and_stores)
 {
 	EXPECT_NEAR("load, private RAM", 2, load_latency(BRISC, RAM));
-	EXPECT_NEAR("load, cache hit", 2, load_latency(BRISC, SOURCE));
+	EXPECT_NEAR("load, same word of L1", variant->cached_load, load_latency(BRISC, SOURCE));
 	EXPECT_NEAR("load, L1", 8, each(BRISC, "load_each_line", SOURCE, 0) - 1);
 	EXPECT_NEAR("load, NIU", 7, load_latency(BRISC, NIU0 + NIU_WRITE_ACKS));
-	EXPECT_NEAR("load, stream", 7, load_latency(BRISC, STREAM0 + STREAM_COUNT));
+	EXPECT_NEAR("load, stream", 7, load_latency(BRISC, STREAM_COUNT));
 	EXPECT_NEAR("load, clock", 7, load_latency(BRISC, CLOCK));
 	EXPECT_NEAR("load, semaphore", 3, load_latency(TRISC0, 0xffe80020));
 	EXPECT_NEAR("load, GPR", 4, load_latency(TRISC0, 0xffe00000));
-	EXPECT_NEAR("atomic", 12, each(BRISC, "atomic", SOURCE, 1) - 1);
+	if (chip == &blackhole)
+		EXPECT_NEAR("atomic", 12, each(BRISC, "atomic", SOURCE, 1) - 1);
+	EXPECT_NEAR("unused loads in a row", variant->load_in_a_row,
+		    each(BRISC, "loads_in_a_row", SOURCE, 0));
 	EXPECT_NEAR("unused load and an ALU instruction", 2,
 		    each(BRISC, "loads_overlap", SOURCE, 0));
 	EXPECT_NEAR("store to L1", 5, each(BRISC, "store_each_line", TARGET, 1));
-	EXPECT_NEAR("merged store and an ALU instruction", 2,
+	EXPECT_NEAR("adjacent store and an ALU instruction", variant->adjacent_store,
 		    each(BRISC, "store_adjacent", TARGET, 1));
 }
 
@@ -99,18 +170,21 @@ static double round_trip(uint32_t niu, struct request request)
 
 static double read_trip(uint32_t niu, uint32_t from)
 {
-	return round_trip(niu, (struct request){ CTRL_READ, from, SOURCE, TARGET, 16 });
+	uint64_t addr = from == PCIE ? HOST(SOURCE) : SOURCE;
+
+	return round_trip(niu, (struct request){ CTRL_READ, from, addr, TARGET, 16 });
 }
 
 TEST_F(card, round_trips)
 {
 	for (uint32_t niu = NIU0; niu <= NIU1; niu += NIU1 - NIU0) {
-		EXPECT_NEAR("read, own tile", 65, read_trip(niu, TILE));
-		EXPECT_NEAR("read, same column", 177, read_trip(niu, XY(1, 7)));
-		EXPECT_NEAR("read, same row", 217, read_trip(niu, XY(12, 2)));
-		EXPECT_NEAR("read, elsewhere", 329, read_trip(niu, XY(12, 7)));
+		EXPECT_NEAR("read, own tile", variant->own_tile, read_trip(niu, TILE));
+		EXPECT_NEAR("read, same column", variant->same_column, read_trip(niu, tensix(0, 5)));
+		EXPECT_NEAR("read, same row", variant->same_row, read_trip(niu, tensix(7, 0)));
+		EXPECT_NEAR("read, elsewhere", variant->elsewhere, read_trip(niu, tensix(7, 5)));
 	}
-	EXPECT_NEAR("DRAM's excess over L1", 120, read_trip(NIU0, DRAM0) - read_trip(NIU0, OTHER));
+	EXPECT_NEAR("DRAM's excess over L1", variant->dram_latency,
+		    read_trip(NIU0, DRAM0) - read_trip(NIU0, OTHER));
 	EXPECT_NEAR("read of host memory, ns", 800, read_trip(NIU0, PCIE) / CYCLES_PER_NS);
 }
 
@@ -120,15 +194,17 @@ TEST_F(card, path_reservation)
 	double plain = round_trip(NIU0, unicast), linked, apart;
 
 	multicast.ctrl = CTRL_MULTICAST;
-	multicast.remote = RECTANGLE(XY(2, 3), OTHER);
-	EXPECT_NEAR("path reservation", 329, round_trip(NIU0, multicast) - plain);
+	multicast.remote = RECTANGLE(tensix(1, 1), OTHER);
+	EXPECT_NEAR("path reservation", variant->elsewhere,
+		    round_trip(NIU0, multicast) - plain);
 
 	start_requests(TILE, NIU0, multicast, 10, 0);
 	apart = cycles(TILE);
 	multicast.ctrl |= CTRL_LINKED;
 	start_requests(TILE, NIU0, multicast, 10, 0);
 	linked = cycles(TILE);
-	EXPECT_NEAR("saved by each later part of a chain", 329, (apart - linked) / 9);
+	EXPECT_NEAR("saved by each later part of a chain", variant->elsewhere,
+		    (apart - linked) / 9);
 }
 
 /* From firing a write until a core at @to has seen it. */
@@ -151,10 +227,13 @@ static double one_way(uint32_t to)
 
 TEST_F(card, hop)
 {
-	double near = one_way(XY(2, 2));
+	unsigned int last_column = chip->columns - 1, last_row = chip->rows - 1;
+	uint32_t far = peek(tensix(last_column, last_row), NIU0 + chip->niu_node_id);
+	uint32_t next = peek(tensix(1, 0), NIU0 + chip->niu_node_id);
+	double near = one_way(tensix(1, 0));
 
-	EXPECT_NEAR("hop along x", 9, (one_way(XY(16, 2)) - near) / 14);
-	EXPECT_NEAR("hop along y", 9, (one_way(XY(2, 11)) - near) / 9);
+	EXPECT_NEAR("hop along x", 9, (one_way(tensix(last_column, 0)) - near) / ((far - next) % 64));
+	EXPECT_NEAR("hop along y", 9, (one_way(tensix(1, last_row)) - near) / ((far - next) >> 6));
 }
 
 /* Bytes per cycle in all, when each of @count tiles repeats its request from the same cycle on. */
@@ -177,8 +256,10 @@ static double rate(unsigned int count, const uint32_t *senders, const struct req
 
 static double lone_rate(uint32_t ctrl, uint32_t remote, uint32_t size)
 {
-	return rate(1, (uint32_t[]){ TILE },
-		    &(struct request){ ctrl, remote, TARGET, SOURCE, size }, 1000);
+	uint64_t addr = remote == PCIE ? HOST(TARGET) : TARGET;
+
+	return rate(1, (uint32_t[]){ TILE }, &(struct request){ ctrl, remote, addr, SOURCE, size },
+		    1000);
 }
 
 /* The senders are the first @count tiles, by rows of seven. */
@@ -188,7 +269,7 @@ static double crowd_rate(unsigned int count, struct request request, uint32_t re
 	uint32_t senders[70];
 
 	for (unsigned int i = 0; i < count; i++) {
-		senders[i] = XY(1 + i % 7, 2 + i / 7);
+		senders[i] = tensix(i % 7, i / 7);
 		requests[i] = request;
 	}
 	return rate(count, senders, requests, repeats);
@@ -196,63 +277,62 @@ static double crowd_rate(unsigned int count, struct request request, uint32_t re
 
 TEST_F(card, bandwidth_by_size)
 {
-	static const uint32_t sizes[][2] = {
-		{ 128, 6 }, { 512, 24 }, { 1024, 48 }, { 2048, 58 }, { 16384, 61 }
-	};
+	const uint32_t sizes[] = { 128, 512, 1024, 2048, chip->packet_size };
 
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
-		printf("# %u bytes\n", sizes[i][0]);
-		EXPECT_NEAR("write, bytes a cycle", sizes[i][1],
-			    lone_rate(CTRL_WRITE, OTHER, sizes[i][0]));
-		EXPECT_NEAR("read, bytes a cycle", sizes[i][1],
-			    lone_rate(CTRL_READ, OTHER, sizes[i][0]));
+		printf("# %u bytes\n", sizes[i]);
+		EXPECT_NEAR("write, bytes a cycle", variant->by_size[i],
+			    lone_rate(CTRL_WRITE, OTHER, sizes[i]));
+		EXPECT_NEAR("read, bytes a cycle", variant->by_size[i],
+			    lone_rate(CTRL_READ, OTHER, sizes[i]));
 	}
 }
 
 TEST_F(card, contention)
 {
-	struct request pair[2] = { { CTRL_WRITE, XY(5, 2), TARGET, SOURCE, 16384 },
-				   { CTRL_WRITE, XY(6, 2), TARGET, SOURCE, 16384 } };
-	struct request word = { CTRL_INLINE, XY(12, 7), STREAM0 + STREAM_ADD, 0, 4 };
-	uint32_t senders[2] = { XY(1, 2), XY(2, 2) };
+	struct request pair[2] = { { CTRL_WRITE, tensix(4, 0), TARGET, SOURCE, 8192 },
+				   { CTRL_WRITE, tensix(5, 0), TARGET, SOURCE, 8192 } };
+	struct request word = { CTRL_INLINE, tensix(7, 5), STREAM_ADD, 0, 4 };
+	uint32_t senders[2] = { TILE, tensix(1, 0) };
 
-	EXPECT_NEAR("two senders, one link", 60.9, rate(2, senders, pair, 100));
-	senders[1] = XY(5, 2);
-	EXPECT_NEAR("two senders, no common link", 2 * 60.9, rate(2, senders, pair, 100));
-	senders[1] = XY(5, 9);
+	EXPECT_NEAR("two senders, one link", variant->link, rate(2, senders, pair, 100));
+	senders[1] = tensix(4, 0);
+	EXPECT_NEAR("two senders, no common link", 2 * variant->link, rate(2, senders, pair, 100));
+	senders[1] = tensix(4, 7);
 	pair[1].remote = pair[0].remote;
-	EXPECT_NEAR("two senders, one receiver", 60.9, rate(2, senders, pair, 100));
+	EXPECT_NEAR("two senders, one receiver", variant->link, rate(2, senders, pair, 100));
 
 	EXPECT_NEAR("cycles per register write received", 2, 4 / crowd_rate(70, word, 200));
-	word = (struct request){ CTRL_ATOMIC, XY(12, 7), FLAG, ATOMIC_RETURN, ATOMIC_ADD, 1 };
+	word = (struct request){ CTRL_ATOMIC, tensix(7, 5), FLAG, ATOMIC_RETURN, ATOMIC_ADD, 1 };
 	EXPECT_NEAR("cycles per atomic received", 2, ATOMIC_ADD / crowd_rate(70, word, 200));
 }
 
 TEST_F(card, dram)
 {
-	/* Each channel's endpoint for NoC 0, and the tile beside it. */
-	static const uint32_t endpoints[8] = { XY(17, 14), XY(17, 15), XY(17, 18), XY(17, 21),
-					       XY(18, 14), XY(18, 17), XY(18, 20), XY(18, 23) };
-	static const uint32_t beside[8] = { XY(1, 11),	XY(1, 2),  XY(1, 9),  XY(1, 5),
-					    XY(10, 11), XY(10, 3), XY(10, 8), XY(10, 6) };
-	struct request requests[8];
+	struct request requests[ARRAY_SIZE(variant->dram)];
+	uint32_t readers[ARRAY_SIZE(variant->dram)];
+	double bus = BYTES_PER_CYCLE(variant->dram_bus);
 
-	EXPECT_NEAR("one channel, read", BYTES_PER_CYCLE(64), lone_rate(CTRL_READ, DRAM0, 2048));
-	EXPECT_NEAR("one channel, write", BYTES_PER_CYCLE(64), lone_rate(CTRL_WRITE, DRAM0, 2048));
+	EXPECT_NEAR("one channel, read", bus, lone_rate(CTRL_READ, DRAM0, 2048));
+	EXPECT_NEAR("one channel, write", bus, lone_rate(CTRL_WRITE, DRAM0, 2048));
 	EXPECT_NEAR("cycles per read request", 16,
 		    64 / crowd_rate(7, (struct request){ CTRL_READ, DRAM0, 0, TARGET, 64 }, 500));
 
-	for (int i = 0; i < 8; i++)
-		requests[i] = (struct request){ CTRL_READ, endpoints[i], 0, TARGET, 4096 };
-	EXPECT_NEAR("all channels", BYTES_PER_CYCLE(512), rate(8, beside, requests, 200));
-	requests[1] = (struct request){ CTRL_WRITE, endpoints[0], 0, SOURCE, 4096 };
-	EXPECT_NEAR("one channel, read and write", BYTES_PER_CYCLE(64),
-		    rate(2, beside, requests, 200));
+	for (unsigned int i = 0; i < variant->buses; i++) {
+		const struct dram_bus *dram = &variant->dram[i];
+
+		requests[i] = (struct request){ CTRL_READ, dram->endpoint, dram->addr, TARGET, 4096 };
+		readers[i] = dram->reader;
+	}
+	EXPECT_NEAR("all channels", BYTES_PER_CYCLE(variant->dram_total),
+		    rate(variant->buses, readers, requests, 200));
+	requests[1] = (struct request){ CTRL_WRITE, variant->dram[0].endpoint, 0, SOURCE, 4096 };
+	EXPECT_NEAR("one channel, read and write", bus, rate(2, readers, requests, 200));
 }
 
 TEST_F(card, pcie)
 {
-	struct request word = { CTRL_WRITE, PCIE, 0, SOURCE, 4 };
+	struct request word = { CTRL_WRITE, PCIE, HOST(0), SOURCE, 4 };
 	double acknowledged = round_trip(NIU0, word) / CYCLES_PER_NS;
 
 	EXPECT_TRUE(acknowledged >= 260 && acknowledged <= 370);
@@ -273,7 +353,7 @@ static double host_write(uint32_t size, unsigned int ordering)
 	memset(ones, 1, size);
 	poke(TILE, TARGET + size - 4, 0);
 	start(TILE, "poll", TARGET + size - 4, FLAG);
-	settle();
+	libttsim_clock(START_DELAY);
 	addr = aim(TILE, TARGET, ordering);
 	begin = now();
 	for (uint32_t done = 0; done < size; done += 64)
