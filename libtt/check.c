@@ -14,22 +14,31 @@
 #include "internal.h"
 
 #define PAGE_CHUNKS	(TT_HOST_PAGE_SIZE / sizeof(struct tt_check_chunk))
-#define PAGE_SLOTS	(PAGE_CHUNKS * TT_CHECK_CHUNK_BUFFERS)
 #define MAX_DELAY	1000000000
 
 struct tt_check_slot {
-	struct tt_check_buffer *entry;
+	struct tt_check_buffer *entry;	/* NULL while it is free */
 
 	STAILQ_ENTRY(tt_check_slot) link;
 };
 
 STAILQ_HEAD(slot_list, tt_check_slot);
 
+/* The host's side of a struct tt_check_chunk, since kernels can write to that. */
+struct list_chunk {
+	struct tt_check_chunk *shared;
+	struct list_chunk *next;
+	struct list_chunk *children[1 << TT_CHECK_DIGIT_BITS];
+	struct tt_check_slot slots[TT_CHECK_CHUNK_BUFFERS];
+};
+
 /* Each is a buffer of its own, so that it is in one piece for the card. */
 struct list_page {
 	struct list_page *earlier;
-	struct tt_check_chunk *chunks;
-	struct tt_check_slot slots[PAGE_SLOTS];
+	struct tt_check_chunk *shared;
+	uint64_t bus_addr;
+	size_t used;
+	struct list_chunk chunks[PAGE_CHUNKS];
 };
 
 /*
@@ -38,15 +47,15 @@ struct list_page {
  * then free.
  */
 struct tt_check_list {
-	uint64_t first;		/* bus address */
+	struct list_chunk *root;
+	uint64_t root_addr;
 	struct list_page *last;
-	struct slot_list free;
 	struct slot_list destroyed;
 	struct slot_list draining;
 };
 
 /* The mapping keeps the page, and the handle lasts until the device is closed. */
-static int map_page(struct tt_device *dev, struct list_page *page, uint64_t *bus_addr)
+static int map_page(struct tt_device *dev, struct list_page *page)
 {
 	struct drm_tt_bo_create create = {
 		.size = TT_HOST_PAGE_SIZE, .memory = DRM_TT_MEMORY_HOST,
@@ -60,11 +69,11 @@ static int map_page(struct tt_device *dev, struct list_page *page, uint64_t *bus
 	info.handle = create.handle;
 	ret = tt_ioctl(dev, DRM_IOCTL_TT_BO_INFO, &info);
 	memcpy(&layout, info.accessor, sizeof(layout));
-	*bus_addr = (uint64_t)layout.addr_hi << 32 | layout.addr;
+	page->bus_addr = (uint64_t)layout.addr_hi << 32 | layout.addr;
 	if (!ret) {
-		page->chunks = mmap(NULL, TT_HOST_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED,
+		page->shared = mmap(NULL, TT_HOST_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED,
 				    dev->fd, (off_t)info.mmap_offset);
-		if (page->chunks != MAP_FAILED)
+		if (page->shared != MAP_FAILED)
 			return 0;
 		ret = tt_fail_errno("cannot map the list of buffers for checked kernels");
 	}
@@ -75,28 +84,79 @@ static int map_page(struct tt_device *dev, struct list_page *page, uint64_t *bus
 static int add_page(struct tt_device *dev, struct tt_check_list *list)
 {
 	struct list_page *page = calloc(1, sizeof(*page));
-	uint64_t bus_addr;
 	int ret;
 
 	if (!page)
 		return tt_fail_memory();
-	ret = map_page(dev, page, &bus_addr);
+	ret = map_page(dev, page);
 	if (ret) {
 		free(page);
 		return ret;
 	}
-	for (size_t i = 1; i < PAGE_CHUNKS; i++)
-		page->chunks[i - 1].next = bus_addr + i * sizeof(*page->chunks);
-	for (size_t i = 0; i < PAGE_SLOTS; i++) {
-		struct tt_check_chunk *chunk = &page->chunks[i / TT_CHECK_CHUNK_BUFFERS];
-
-		page->slots[i].entry = &chunk->buffers[i % TT_CHECK_CHUNK_BUFFERS];
-		STAILQ_INSERT_TAIL(&list->free, &page->slots[i], link);
-	}
-	__atomic_store_n(list->last ? &list->last->chunks[PAGE_CHUNKS - 1].next : &list->first,
-			 bus_addr, __ATOMIC_RELEASE);
 	page->earlier = list->last;
 	list->last = page;
+	return 0;
+}
+
+/* Make sure that there is a chunk at @link, which kernels know as @shared_link. */
+static int need_chunk(struct tt_device *dev, struct list_chunk **link, uint64_t *shared_link)
+{
+	struct tt_check_list *list = dev->check_list;
+	struct list_page *page;
+	int ret;
+
+	if (*link)
+		return 0;
+	ret = list->last && list->last->used < PAGE_CHUNKS ? 0 : add_page(dev, list);
+	if (ret)
+		return ret;
+
+	page = list->last;
+	*link = &page->chunks[page->used];
+	(*link)->shared = &page->shared[page->used];
+	__atomic_store_n(shared_link, page->bus_addr + page->used++ * sizeof(*page->shared),
+			 __ATOMIC_RELAXED);
+	return 0;
+}
+
+static struct tt_check_slot *take_slot(struct list_chunk *chunk)
+{
+	for (size_t i = 0; i < TT_CHECK_CHUNK_BUFFERS; i++) {
+		if (!chunk->slots[i].entry) {
+			chunk->slots[i].entry = &chunk->shared->buffers[i];
+			return &chunk->slots[i];
+		}
+	}
+	return NULL;
+}
+
+/* Give @buffer the first free slot on the way to its addresses, where kernels find it soonest. */
+static int place(struct tt_buffer *buffer, const struct tt_check_buffer *entry)
+{
+	struct tt_device *dev = buffer->object.dev;
+	struct list_chunk *chunk = dev->check_list->root;
+	uint32_t first = entry->addr, last = first + entry->size - 1;
+	/* A scattered buffer stands for every host address. */
+	bool narrow = entry->memory != TT_LAYOUT_HOST_TABLE && !entry->size_hi && first < last;
+
+	while (!(buffer->slot = take_slot(chunk))) {
+		uint32_t digit = TT_CHECK_DIGIT(first);
+		struct list_chunk **link = &chunk->next;
+		uint64_t *shared_link = &chunk->shared->next;
+		int ret;
+
+		narrow &= digit == TT_CHECK_DIGIT(last);
+		if (narrow) {
+			link = &chunk->children[digit];
+			shared_link = &chunk->shared->children[digit];
+			first <<= TT_CHECK_DIGIT_BITS;
+			last <<= TT_CHECK_DIGIT_BITS;
+		}
+		ret = need_chunk(dev, link, shared_link);
+		if (ret)
+			return ret;
+		chunk = *link;
+	}
 	return 0;
 }
 
@@ -130,7 +190,6 @@ static uint64_t bank_size(const struct tt_layout *layout)
 
 static void describe(const struct drm_tt_bo_info *info, struct tt_check_buffer *entry)
 {
-	uint8_t access = info->flags & DRM_TT_BO_READ_ONLY ? TT_CHECK_READ_ONLY : 0;
 	struct tt_layout layout;
 	uint64_t size;
 
@@ -147,24 +206,24 @@ static void describe(const struct drm_tt_bo_info *info, struct tt_check_buffer *
 					      layout.num_banks / layout.width);
 	else
 		entry->where = layout.addr_hi;
-	/* A running kernel may be reading, so the entry comes alive last. */
-	__atomic_store_n(&entry->flags, TT_CHECK_LIVE | access, __ATOMIC_RELEASE);
+	entry->flags = info->flags & DRM_TT_BO_READ_ONLY ? TT_CHECK_READ_ONLY : 0;
 }
 
 int tt_check_add_locked(struct tt_buffer *buffer)
 {
-	struct tt_device *dev = buffer->object.dev;
-	struct tt_check_list *list = dev->check_list;
+	struct tt_check_list *list = buffer->object.dev->check_list;
+	struct tt_check_buffer entry;
 	int ret;
 
-	if (!list || buffer->slot)
+	if (!list || !list->root || buffer->slot)
 		return 0;
-	ret = STAILQ_EMPTY(&list->free) ? add_page(dev, list) : 0;
+	describe(&buffer->info, &entry);
+	ret = place(buffer, &entry);
 	if (ret)
 		return ret;
-	buffer->slot = STAILQ_FIRST(&list->free);
-	STAILQ_REMOVE_HEAD(&list->free, link);
-	describe(&buffer->info, buffer->slot->entry);
+	*buffer->slot->entry = entry;
+	/* A running kernel may be reading, so the entry comes alive last. */
+	__atomic_store_n(&buffer->slot->entry->flags, entry.flags | TT_CHECK_LIVE, __ATOMIC_RELEASE);
 	return 0;
 }
 
@@ -187,11 +246,11 @@ static void forget_destroyed(struct tt_device *dev, struct tt_check_list *list)
 	struct tt_object *object;
 
 	while (drained(dev)) {
-		/* Kernels find the first slots soonest, so used ones come before fresh ones. */
-		STAILQ_FOREACH(slot, &list->draining, link)
+		STAILQ_FOREACH(slot, &list->draining, link) {
 			slot->entry->flags = 0;
-		STAILQ_CONCAT(&list->draining, &list->free);
-		STAILQ_CONCAT(&list->free, &list->draining);
+			slot->entry = NULL;
+		}
+		STAILQ_INIT(&list->draining);
 		if (STAILQ_EMPTY(&list->destroyed))
 			return;
 
@@ -246,12 +305,11 @@ static int list_buffers_locked(struct tt_device *dev)
 		list = calloc(1, sizeof(*list));
 		if (!list)
 			return tt_fail_memory();
-		STAILQ_INIT(&list->free);
 		STAILQ_INIT(&list->destroyed);
 		STAILQ_INIT(&list->draining);
 		__atomic_store_n(&dev->check_list, list, __ATOMIC_RELAXED);
 	}
-	return (list->last ? 0 : add_page(dev, list)) ?: add_existing(&dev->objects);
+	return need_chunk(dev, &list->root, &list->root_addr) ?: add_existing(&dev->objects);
 }
 
 void tt_check_close(struct tt_device *dev)
@@ -260,7 +318,7 @@ void tt_check_close(struct tt_device *dev)
 
 	for (struct list_page *earlier; page; page = earlier) {
 		earlier = page->earlier;
-		munmap(page->chunks, TT_HOST_PAGE_SIZE);
+		munmap(page->shared, TT_HOST_PAGE_SIZE);
 		free(page);
 	}
 	free(dev->check_list);
@@ -313,7 +371,7 @@ int tt_check_configure(struct tt_device *dev, struct tt_image *images)
 
 	pthread_mutex_lock(&dev->lock);
 	ret = list_buffers_locked(dev);
-	config.buffers = ret ? 0 : dev->check_list->first;
+	config.buffers = ret ? 0 : dev->check_list->root_addr;
 	pthread_mutex_unlock(&dev->lock);
 
 	for (int core = DRM_TT_CORE_BRISC; core <= DRM_TT_CORE_NCRISC; core++) {

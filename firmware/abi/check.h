@@ -17,7 +17,7 @@
 #define TT_CHECK_DELAYS		3
 
 struct tt_check_config {
-	u64 buffers;			/* bus address of the first struct tt_check_chunk */
+	u64 buffers;			/* bus address of the root's struct tt_check_chunk */
 	u32 delay[TT_CHECK_DELAYS];	/* cycles before each transfer... */
 	u16 x;				/* ...on this logical column, or TT_CHECK_ANY, */
 	u16 y;				/* and row */
@@ -43,11 +43,19 @@ struct tt_check_buffer {
 	u8 flags;
 };
 
-#define TT_CHECK_CHUNK_BUFFERS	15
+#define TT_CHECK_CHUNK_BUFFERS	11
+#define TT_CHECK_DIGIT_BITS	3
+#define TT_CHECK_DIGIT(key)	((u32)(key) >> (32 - TT_CHECK_DIGIT_BITS))
 
+/*
+ * The list is a tree over the low 32 bits of addresses, highest digit first. A buffer is in any
+ * node whose range holds all of it, so a search follows one path, and no entry ever moves. A node
+ * is a chain of chunks, of which the first has the children. Links are bus addresses, or 0.
+ */
 struct tt_check_chunk {
-	u64 next;		/* bus address, or 0 */
+	u64 next;
 	u64 pad;
+	u64 children[1 << TT_CHECK_DIGIT_BITS];
 	struct tt_check_buffer buffers[TT_CHECK_CHUNK_BUFFERS];
 };
 

@@ -32,6 +32,28 @@ TEST_F(buffers, made_before_and_after_the_program)
 	}
 }
 
+/* The list is a tree of address ranges, whose borders many of these cross. */
+TEST_F(buffers, both_ends_of_many_sizes)
+{
+	struct tt_buffer *near = l1_buffer(self->dev, HOME, SIZE), *buffers[200] = {};
+	struct tt_program *program = checked(self->dev);
+
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(buffers); i++) {
+		size_t at = i < ARRAY_SIZE(buffers) ? i : test_random() % ARRAY_SIZE(buffers);
+
+		tt_buffer_destroy(buffers[at]);
+		buffers[at] = dram_page(self->dev, 64 * test_between(1, 1 << test_between(0, 9)));
+	}
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(buffers); i++) {
+		struct order order = order_for(WRITE, buffers[i / 2], near, 64);
+		struct tt_launch launch = launch_for(program, &order);
+
+		order.offset = i % 2 ? tt_buffer_info(buffers[i / 2])->size - 64 : 0;
+		tt_batch_launch(self->batch, &launch);
+	}
+	ASSERT_CLEAN(tt_submit_and_wait(self->queue, self->batch));
+}
+
 TEST_F(buffers, destroyed_one_lasts_until_earlier_work_ends)
 {
 	struct tt_buffer *near = l1_buffer(self->dev, HOME, SIZE);

@@ -185,15 +185,23 @@ TT_OUTLINE bool tt_check_try_fetched(struct tt_check_search *search)
 	return tt_noc_checker->fetch && tt_check_try_chunk(search);
 }
 
-/* The list may have grown since its last chunk was fetched, so a miss reads all of it anew. */
+/* The list may have grown since its last chunk was fetched, so a miss begins at the root. */
 TT_INLINE bool tt_check_try_buffers(struct tt_check_search *search)
 {
+	u64 node = tt_check_config.buffers;
+
 	if (tt_check_try_fetched(search))
 		return true;
-	for (u64 chunk = tt_check_config.buffers; chunk; chunk = tt_check_chunk.next) {
-		tt_check_fetch(chunk);
-		if (tt_check_try_fetched(search))
-			return true;
+	for (u32 key = search->addr; node; key <<= TT_CHECK_DIGIT_BITS) {
+		u64 child = 0;
+
+		for (u64 chunk = node; chunk; chunk = tt_check_chunk.next) {
+			tt_check_fetch(chunk);
+			if (tt_check_try_fetched(search))
+				return true;
+			child |= tt_check_chunk.children[TT_CHECK_DIGIT(key)];
+		}
+		node = child;
 	}
 	return false;
 }
