@@ -19,8 +19,7 @@ int tt_noc_init(struct tt_device *tdev)
 		return dev_err_probe(&pdev->dev, -ENODEV, "BAR0 is missing or too small: %pR\n",
 				     &pdev->resource[0]);
 
-	/* pcim_enable_device() has made this managed. */
-	err = pci_request_region(pdev, 0, KBUILD_MODNAME);
+	err = pcim_request_region(pdev, 0, KBUILD_MODNAME);
 	if (err)
 		return err;
 
