@@ -223,7 +223,8 @@ int tt_check_add_locked(struct tt_buffer *buffer)
 		return ret;
 	*buffer->slot->entry = entry;
 	/* A running kernel may be reading, so the entry comes alive last. */
-	__atomic_store_n(&buffer->slot->entry->flags, entry.flags | TT_CHECK_LIVE, __ATOMIC_RELEASE);
+	__atomic_store_n(&buffer->slot->entry->flags, entry.flags | TT_CHECK_LIVE,
+			 __ATOMIC_RELEASE);
 	return 0;
 }
 
