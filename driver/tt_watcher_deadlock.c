@@ -2,12 +2,14 @@
 /**
  * DOC: Deadlock
  *
- * Only a tile's own cores move its circular buffers. So it can never continue
- * if each of them is idle, waits for a buffer in vain, or is held up by the
- * coprocessor, whose queued pushes and pops have had ample time to happen. Two
- * samples must agree on that, in every word and count.
+ * A tile is stuck if each of its cores is idle, waits for a circular buffer in
+ * vain, or is held up by the coprocessor, whose queued pushes and pops have had
+ * ample time to happen. Another tile of the job could still move that buffer, by
+ * a write to its stream register, so all of those must be finished or waiting
+ * too, and send nothing. Two samples must agree on this, in every word and count.
  */
 
+#include <linux/jhash.h>
 #include <linux/string.h>
 
 #include "tt_sched.h"
@@ -41,6 +43,16 @@ void tt_watcher_note_running(struct tt_queue *queue)
 	queue_work(tt_cleanup_wq, &watcher->sample);
 }
 
+/* Whether the core does nothing more unless another does. */
+static bool tt_core_is_passive(const struct tt_watch *watch, u32 core)
+{
+	if (watch->state != TT_CORE_RUNNING)
+		return watch->state == TT_CORE_IDLE || watch->state == TT_CORE_DRAINING;
+	if (watch->wait == TT_WAIT_NONE)
+		return core >= TT_TRISC0 && watch->operation;
+	return watch->wait != TT_WAIT_PAUSE;
+}
+
 static bool tt_tile_is_waiting(const struct tt_tile_state *state)
 {
 	bool on_cb = false;
@@ -48,17 +60,55 @@ static bool tt_tile_is_waiting(const struct tt_tile_state *state)
 	for (u32 core = 0; core < TT_NUM_CORES; core++) {
 		const struct tt_watch *watch = &state->watch[core];
 
-		if (watch->state == TT_CORE_IDLE || watch->state == TT_CORE_DRAINING)
+		if (!tt_core_is_passive(watch, core))
+			return false;
+		if (watch->state != TT_CORE_RUNNING || watch->wait == TT_WAIT_NONE)
 			continue;
-		if (watch->state != TT_CORE_RUNNING)
+		if (!tt_waits_on_cb(watch->wait))
 			return false;
-
-		if (tt_waits_on_cb(watch->wait))
-			on_cb = true;
-		else if (watch->wait != TT_WAIT_NONE || core < TT_TRISC0 || !watch->operation)
-			return false;
+		on_cb = true;
 	}
 	return on_cb;
+}
+
+static bool tt_queue_is_passive(const struct tt_watcher *watcher, u32 slot)
+{
+	for (u32 i = 0; i < watcher->num_tiles * TT_NUM_CORES; i++) {
+		const struct tt_tile_state *state = &watcher->tiles[i / TT_NUM_CORES];
+
+		if (state->running.queue == slot &&
+		    !tt_core_is_passive(&state->watch[i % TT_NUM_CORES], i % TT_NUM_CORES))
+			return false;
+	}
+	return true;
+}
+
+/* A hash of all that would change if any tile of the queue made progress. Never 0. */
+static u32 tt_queue_progress(struct tt_watcher *watcher, u32 slot)
+{
+	u32 hash = 0;
+
+	if (watcher->progress && watcher->progress_slot == slot)
+		return watcher->progress;
+
+	for (u32 tile = 0; tile < watcher->num_tiles; tile++) {
+		const struct tt_tile_state *state = &watcher->tiles[tile];
+		struct tt_tile_counts counts = {};
+		struct tt_program *program;
+
+		if (state->running.queue != slot || tt_tile_is_idle(state))
+			continue;
+		program = tt_watcher_get_program(watcher, state->running.program_id);
+		if (program) {
+			tt_look_counts(watcher, tile, program, &counts);
+			tt_program_put(program);
+		}
+		hash = jhash(state, sizeof(*state), hash + tt_look_sent(watcher, tile));
+		hash = jhash(&counts, sizeof(counts), hash);
+	}
+	watcher->progress_slot = slot;
+	watcher->progress = hash ?: 1;
+	return watcher->progress;
 }
 
 static bool tt_wait_is_in_vain(const struct tt_watch *watch, const struct tt_tile_counts *counts)
@@ -81,7 +131,7 @@ static bool tt_examine(struct tt_watcher *watcher, u32 tile, struct tt_suspect *
 	const struct tt_tile_state *state = &watcher->tiles[tile];
 	struct tt_program *program;
 
-	if (!tt_tile_is_waiting(state))
+	if (!tt_tile_is_waiting(state) || !tt_queue_is_passive(watcher, state->running.queue))
 		return false;
 
 	program = tt_watcher_get_program(watcher, state->running.program_id);
@@ -100,7 +150,11 @@ static bool tt_examine(struct tt_watcher *watcher, u32 tile, struct tt_suspect *
 		    !tt_wait_is_in_vain(watch, &suspect->counts))
 			return false;
 	}
-	return !watcher->error && mem_is_zero(&suspect->counts.noc, sizeof(suspect->counts.noc));
+	if (!mem_is_zero(&suspect->counts.noc, sizeof(suspect->counts.noc)))
+		return false;
+
+	suspect->progress = tt_queue_progress(watcher, state->running.queue);
+	return !watcher->error;
 }
 
 static void tt_convict(struct tt_device *tdev, const struct tt_suspect *suspect)
@@ -133,7 +187,7 @@ static void tt_judge_suspects(struct tt_watcher *watcher)
 		struct tt_suspect now;
 
 		if (!memcmp(&before->state, &watcher->tiles[before->tile], sizeof(before->state)) &&
-		    tt_examine(watcher, before->tile, &now) &&
+		    tt_examine(watcher, before->tile, &now) && before->progress == now.progress &&
 		    !memcmp(&before->counts, &now.counts, sizeof(now.counts)))
 			tt_convict(watcher->tdev, before);
 	}
@@ -158,16 +212,28 @@ static void tt_find_suspects(struct tt_watcher *watcher)
 	}
 }
 
+static bool tt_queue_computes(const struct tt_watcher *watcher, u32 slot)
+{
+	for (u32 tile = 0; tile < watcher->num_tiles; tile++) {
+		const struct tt_tile_state *state = &watcher->tiles[tile];
+
+		for (u32 core = TT_TRISC0; core < TT_NUM_CORES; core++) {
+			if (state->running.queue == slot &&
+			    state->watch[core].state != TT_CORE_IDLE)
+				return true;
+		}
+	}
+	return false;
+}
+
 static u32 tt_next_gap(const struct tt_watcher *watcher)
 {
 	if (!watcher->num_suspects)
 		return min(2 * watcher->gap_cycles, TT_MAX_GAP_CYCLES);
 
 	for (u32 i = 0; i < watcher->num_suspects; i++) {
-		for (u32 core = TT_TRISC0; core < TT_NUM_CORES; core++) {
-			if (watcher->suspects[i].state.watch[core].state != TT_CORE_IDLE)
-				return TT_COPROCESSOR_CYCLES;
-		}
+		if (tt_queue_computes(watcher, watcher->suspects[i].state.running.queue))
+			return TT_COPROCESSOR_CYCLES;
 	}
 	return TT_CORE_CYCLES;
 }
@@ -199,6 +265,7 @@ void tt_watcher_sample(struct work_struct *work)
 	if (cycles - watcher->sampled_cycles < watcher->gap_cycles || tt_look(watcher))
 		return;
 
+	watcher->progress = 0;
 	tt_judge_suspects(watcher);
 	tt_find_suspects(watcher);
 	watcher->sampled_cycles = tt_look_cycles(watcher);

@@ -277,15 +277,6 @@ static void tt_dump_counts(struct tt_dumper *dumper)
 	tt_put_section(dumper, DRM_TT_SECTION_NOC, &counts->noc, sizeof(counts->noc));
 }
 
-static bool tt_tile_is_idle(const struct tt_tile_state *state)
-{
-	for (u32 core = 0; core < TT_NUM_CORES; core++) {
-		if (state->watch[core].state != TT_CORE_IDLE)
-			return false;
-	}
-	return true;
-}
-
 static void tt_dump_tile(struct tt_dumper *dumper)
 {
 	const struct tt_topology *topology = &dumper->watcher->tdev->topology;

@@ -13,6 +13,8 @@
 #define NIU_BASE(noc)		(0xffb20000 + 0x10000 * (noc))
 #define NIU_ATOMIC_RESPONSES	0x200
 #define NIU_READ_RESPONSES	0x208
+#define NIU_WRITES_SENT		0x228
+#define NIU_POSTED_WRITES_SENT	0x22c
 #define NIU_OUTSTANDING		0x240	/* this and the next have a word per transaction id */
 #define NIU_OUTGOING		0x280
 #define NIU_COUNTERS_END	0x2c0
@@ -149,6 +151,18 @@ void tt_look_counts(struct tt_watcher *watcher, u32 tile, const struct tt_progra
 						     NIU_BASE(noc) + NIU_OUTSTANDING);
 		nocs->unsent[noc] = tt_look_word(watcher, tile, NIU_BASE(noc) + NIU_OUTGOING);
 	}
+}
+
+/* The sum of the tile's counts of writes and atomics. */
+u32 tt_look_sent(struct tt_watcher *watcher, u32 tile)
+{
+	u32 sum = 0;
+
+	for (u32 noc = 0; noc < 2; noc++)
+		sum += tt_look_word(watcher, tile, NIU_BASE(noc) + NIU_ATOMIC_RESPONSES) +
+		       tt_look_word(watcher, tile, NIU_BASE(noc) + NIU_WRITES_SENT) +
+		       tt_look_word(watcher, tile, NIU_BASE(noc) + NIU_POSTED_WRITES_SENT);
+	return sum;
 }
 
 /* Release the cores that this look found in PAUSE(). */

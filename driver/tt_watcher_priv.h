@@ -29,6 +29,7 @@ struct tt_suspect {
 	u32 tile;
 	struct tt_tile_state state;
 	struct tt_tile_counts counts;
+	u32 progress;			/* of its whole queue */
 };
 
 struct tt_watcher {
@@ -48,6 +49,8 @@ struct tt_watcher {
 	u64 sampled_cycles;
 	u32 gap_cycles;			/* from then until the next sample, at least */
 	u32 next_suspect;		/* the tile at which the search for more goes on */
+	u32 progress;			/* of the next one's queue in this sample, or 0 */
+	u32 progress_slot;
 	u32 num_suspects;
 	struct tt_suspect suspects[TT_MAX_SUSPECTS];
 };
@@ -57,6 +60,15 @@ struct tt_dump {
 	size_t capacity;
 	struct drm_tt_dump header;	/* the sections follow */
 };
+
+static inline bool tt_tile_is_idle(const struct tt_tile_state *state)
+{
+	for (u32 core = 0; core < TT_NUM_CORES; core++) {
+		if (state->watch[core].state != TT_CORE_IDLE)
+			return false;
+	}
+	return true;
+}
 
 static inline bool tt_waits_on_cb(u32 wait)
 {
@@ -82,6 +94,7 @@ struct drm_tt_dump_cb tt_look_cb(struct tt_watcher *watcher, u32 tile,
 				 const struct tt_program *program, u32 index);
 void tt_look_counts(struct tt_watcher *watcher, u32 tile, const struct tt_program *program,
 		    struct tt_tile_counts *counts);
+u32 tt_look_sent(struct tt_watcher *watcher, u32 tile);
 void tt_look_resume(struct tt_watcher *watcher);
 bool tt_is_l1(const struct tt_watcher *watcher, u32 addr, u32 size);
 bool tt_is_niu_counter(u32 addr);

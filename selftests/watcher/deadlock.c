@@ -72,6 +72,23 @@ TEST_F(deadlock, slow_tiles_and_those_that_wait_for_others_are_left_alone)
 	}
 }
 
+TEST_F(deadlock, a_tile_that_another_of_its_job_may_feed_is_left_alone)
+{
+	struct tt_queue *queues[3];
+
+	for (uint32_t row = 1; row <= 2; row++) {
+		ASSERT_OK(tt_queue_create(self->dev, NULL, &queues[row]));
+		submit(self->dev, queues[row], (struct job){
+			.which = FED_FROM_AFAR, .number = row, .tiles = tt_tiles(0, row, 3, 1),
+		});
+	}
+	EXPECT_CONTAINS(await_live(self->dev, "1 pushed, 1 popped"), "1 pushed, 1 popped");
+
+	ASSERT_EQ(-EDEADLK, RUN(OUTPUT_NOT_DRAINED));
+	for (uint32_t row = 1; row <= 2; row++)
+		EXPECT_EQ(-ETIME, tt_wait(queues[row], 0, tt_deadline(20)));
+}
+
 TEST_F(deadlock, a_long_vector_loop_is_left_alone)
 {
 	struct tt_queue *queue;

@@ -44,6 +44,37 @@ static void scribble(u32 seed)
 	}
 }
 
+/* Each side looks the same whenever it waits. */
+static void rally(u32 tile, u32 row)
+{
+	u32 semaphore = get_semaphore(0);
+
+	for (u32 serves = tile == 1;; serves = true) {
+		if (serves)
+			noc_semaphore_inc(get_worker_noc_addr(3 - tile, row, semaphore), 1);
+		noc_semaphore_wait(semaphore, 1);
+		noc_semaphore_set(semaphore, 0);
+	}
+}
+
+/* The launch is on the first three tiles of @row. */
+static void feed_from_afar(u32 tile, u32 row)
+{
+	u64 count = get_worker_noc_addr(0, row, STREAM_REG(CB_IN, STREAM_RECEIVED));
+
+	if (!tile) {
+		pop(CB_IN, ~0U);
+	} else if (row > 1) {
+		rally(tile, row);
+	} else if (tile == 1) {
+		noc_inline_dw_write(count, 1);
+		noc_async_write_barrier();
+		while (!*(volatile u32 *)get_semaphore(0))
+			;
+		noc_inline_dw_write(count, 2);
+	}
+}
+
 static void run(enum which which, u32 number)
 {
 	u32 tile = get_tile_index(), page = get_write_ptr(CB_IN);
@@ -94,6 +125,9 @@ static void run(enum which which, u32 number)
 	case READER_AWAITS_REMOTE_CB:
 	case PING_PONG:
 		pop(CB_IN, ~0U);
+		break;
+	case FED_FROM_AFAR:
+		feed_from_afar(tile, number);
 		break;
 	default:
 		break;

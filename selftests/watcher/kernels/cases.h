@@ -27,6 +27,7 @@ enum which {
 	READER_AWAITS_SEMAPHORE,
 	READER_AWAITS_REMOTE_CB,
 	PING_PONG,
+	FED_FROM_AFAR,		/* the first tile by others, which poll or rally for ever */
 };
 
 #endif
