@@ -55,7 +55,7 @@ bool mover_owns(uint32_t addr)
 	return card.chip.code_ram_size && addr >= MOVER_PARAMETERS && addr <= MOVER_COMMAND;
 }
 
-static bool move(struct tile *tile, struct origin origin, uint64_t time)
+static bool start_copy(struct tile *tile, struct origin origin, uint64_t time)
 {
 	struct code_ram *ram = &tile->code_ram;
 	struct core *ncrisc = &tile->cores[TENSIX_CORE_NC];
@@ -87,5 +87,5 @@ bool mover_write(struct tile *tile, struct origin origin, uint32_t addr, uint32_
 	}
 	if (value != COMMAND_MOVE)
 		return refuse(origin, "mover command %#x", value);
-	return move(tile, origin, time);
+	return start_copy(tile, origin, time);
 }

@@ -73,9 +73,9 @@ static void place_node(unsigned int x, unsigned int y, struct place numbers)
 		node->translated = numbers;
 
 	for (unsigned int noc = 0; noc < NOCS; noc++) {
-		struct place raw = node->raw[noc];
-		uint8_t xs[] = { raw_row ? raw.x : numbers.x, grid->raw_passes ? raw.x : NO_NUMBER };
-		uint8_t ys[] = { numbers.y, grid->raw_passes ? raw.y : NO_NUMBER };
+		struct place raw = node->raw[noc], alias = grid->raw_passes ? raw : numbers;
+		uint8_t xs[] = { raw_row ? raw.x : numbers.x, raw_row ? raw.x : alias.x };
+		uint8_t ys[] = { numbers.y, alias.y };
 
 		for (unsigned int i = 0; i < 4; i++)
 			if (xs[i / 2] != NO_NUMBER && ys[i % 2] != NO_NUMBER)

@@ -3,16 +3,13 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include "rig.h"
-#include "kselftest_harness.h"
+#include "both_chips.h"
 
 #define TO_HOST ((struct request){ CTRL_WRITE, PCIE, HOST(0x100), SOURCE, 4 })
 #define MSI ((struct request){ CTRL_WRITE, PCIE, HOST(MSI_ADDRESS), SOURCE, 4 })
 
 /* A register that the host reaches without the NoC. */
 #define NEAR_REGISTER (CARD_BAR0_BASE + (chip == &wormhole ? 0x1ff30060 : 0x1fd04044))
-
-ON_BOTH_CHIPS
 
 TEST_F(card, identity)
 {

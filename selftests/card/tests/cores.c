@@ -2,10 +2,7 @@
 /* The cores: results, caches, sleep, and what they refuse. */
 #include <unistd.h>
 
-#include "rig.h"
-#include "kselftest_harness.h"
-
-ON_BOTH_CHIPS
+#include "both_chips.h"
 
 TEST_F(card, arithmetic)
 {
@@ -85,8 +82,12 @@ TEST_F(card, bit_manipulation_is_blackholes_alone)
 
 		snprintf(words, sizeof(words), "RV32IM (%#010x)", cases[i].instruction);
 		run_instruction(cases[i].instruction, cases[i].a, cases[i].b);
-		EXPECT_TRUE(chip == &wormhole ? refused(TILE, words) :
-						finished(TILE) && result(TILE, 0) == cases[i].result)
+		if (chip == &wormhole) {
+			EXPECT_TRUE(refused(TILE, words));
+			continue;
+		}
+		ASSERT_TRUE(finished(TILE));
+		EXPECT_EQ(cases[i].result, result(TILE, 0))
 		TH_LOG("instruction %#x", cases[i].instruction);
 	}
 }
@@ -130,8 +131,8 @@ TEST_F(card, only_the_core_at_fault_stops)
 	poke(OTHER, FLAG, 0);
 	start(OTHER, "poll", FLAG, FLAG);
 	run_instruction(0x00100073, 0, 0);
-	snprintf(words, sizeof(words), "tile (%u,%u) BRISC stopped at PC 0x10600: ebreak", TILE % 64,
-		 TILE / 64);
+	snprintf(words, sizeof(words), "tile (%u,%u) BRISC stopped at PC 0x10600: ebreak",
+		 TILE % 64, TILE / 64);
 	EXPECT_TRUE(refused(TILE, words));
 	poke(OTHER, FLAG, 1);
 	EXPECT_TRUE(finished(OTHER));

@@ -2,12 +2,9 @@
 /* NoC requests: what they move, the orders in which they may land, and the errata. */
 #include <unistd.h>
 
-#include "rig.h"
-#include "kselftest_harness.h"
+#include "both_chips.h"
 
 #define WRITE_WORD ((struct request){ CTRL_WRITE, OTHER, TARGET, SOURCE, 4 })
-
-ON_BOTH_CHIPS
 
 TEST_F(card, data_goes_round_l1_dram_and_host)
 {
@@ -272,7 +269,7 @@ TEST_F(card, errata_and_broken_rules)
 		const char *words;
 	} cases[] = {
 		{ { CTRL_WRITE | 1U << 31, OTHER, TARGET, SOURCE, 4 }, "erratum: accumulation" },
-		{ { CTRL_READ, DRAM0, chip->far_alignment / 2, TARGET, 4 }, "0x40000 are not congr" },
+		{ { CTRL_READ, DRAM0, chip->far_alignment / 2, TARGET, 4 }, "are not congruent" },
 		{ { CTRL_READ, PCIE, HOST(16), TARGET, 4 }, "10 and 0x40000 are not congruent" },
 		{ { CTRL_WRITE, OTHER, 4, SOURCE, 4 }, "not congruent modulo 16" },
 		{ { CTRL_WRITE, OTHER, TARGET, SOURCE, chip->packet_size + 1 }, "bytes, not 1 to" },

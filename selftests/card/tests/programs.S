@@ -86,6 +86,14 @@ finish:
 	jalr	a2
 	j	finish
 
+/* s0 = the cycles that the code at a1 takes. */
+	program timed_call
+	lw	s1, 0(tp)
+	jalr	a1
+	lw	s0, 0(tp)
+	sub	s0, s0, s1
+	j	finish
+
 	program load_word
 	lw	s0, 0(a0)
 	j	finish

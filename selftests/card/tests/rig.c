@@ -273,7 +273,11 @@ void start_on(uint32_t tile, enum rig_core core, const char *program, const uint
 {
 	static const struct {
 		uint32_t pc, bit;
-	} resets[] = { [BRISC] = { 0, 1 << 11 }, { 0x6000, 1 << 12 }, { 0x12000, 1 << 18 } };
+	} resets[] = {
+		[BRISC] = { 0, 1 << 11 },	[TRISC0] = { 0x6000, 1 << 12 },
+		[TRISC1] = { 0xa000, 1 << 13 }, [TRISC2] = { 0xe000, 1 << 14 },
+		[NCRISC] = { 0x12000, 1 << 18 },
+	};
 	const char *programs = chip->programs;
 	size_t size = chip->programs_end - programs;
 	uint32_t entry, jump[2];

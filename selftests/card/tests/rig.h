@@ -32,15 +32,6 @@ extern const struct rig_chip blackhole, wormhole;
 /* The one that power_on() makes. */
 extern const struct rig_chip *chip;
 
-/* Defines the fixture "card", whose tests run on each chip. */
-#define ON_BOTH_CHIPS                                           \
-	FIXTURE(card) {};                                       \
-	FIXTURE_VARIANT(card) { const struct rig_chip *chip; }; \
-	FIXTURE_VARIANT_ADD(card, blackhole) { &blackhole };    \
-	FIXTURE_VARIANT_ADD(card, wormhole) { &wormhole };      \
-	FIXTURE_SETUP(card) { chip = variant->chip; }           \
-	FIXTURE_TEARDOWN(card) {}
-
 /* The translated coordinates of a Tensix tile, counted from 0. */
 uint32_t tensix(unsigned int column, unsigned int row);
 
@@ -78,6 +69,8 @@ uint32_t tensix(unsigned int column, unsigned int row);
 enum rig_core {
 	BRISC,
 	TRISC0,
+	TRISC1,
+	TRISC2,
 	NCRISC
 };
 

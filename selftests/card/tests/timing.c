@@ -133,6 +133,39 @@ TEST_F(card, instructions)
 	EXPECT_NEAR("instruction cache miss", 8, (result(TILE, 1) - result(TILE, 0)) / 16.0);
 }
 
+/* Cycles for each jump of a loop that jumps once in every 32 of @size bytes. */
+static double loop_of_jumps(enum rig_core core, uint32_t size)
+{
+	/* addi a0, a0, -1; beqz a0, .+8; jr a1; ret */
+	static const uint32_t end[] = { 0xfff50513, 0x00050463, 0x00058067, RET };
+	const uint32_t turns = 200;
+
+	for (uint32_t offset = 0; offset < size; offset += 32)
+		poke(TILE, TARGET + offset, 0x0200006f); /* j .+32 */
+	noc_write(TILE, TARGET + size - 32, end, sizeof(end));
+	start_on(TILE, core, "timed_call", ARGUMENTS(turns, TARGET));
+	return cycles(TILE) * 32 / size / turns;
+}
+
+TEST_F(card, instruction_caches)
+{
+	static const uint32_t sizes[] = { [BRISC] = 2048, 2048, 512, 2048, 512 };
+	static uint32_t straight[4096];
+
+	for (enum rig_core core = BRISC; core <= NCRISC; core++) {
+		double fitting = loop_of_jumps(core, sizes[core]);
+
+		EXPECT_NEAR("added to each jump in twice the cache's size", 8,
+			    loop_of_jumps(core, 2 * sizes[core]) - fitting);
+	}
+
+	for (size_t i = 0; i < ARRAY_SIZE(straight); i++)
+		straight[i] = i < ARRAY_SIZE(straight) - 1 ? ADD_TO_S0(1) : RET;
+	noc_write(TILE, TARGET, straight, sizeof(straight));
+	start(TILE, "timed_call", 0, TARGET);
+	EXPECT_NEAR("straight-line code, cold", ARRAY_SIZE(straight), cycles(TILE));
+}
+
 TEST_F(card, loads_and_stores)
 {
 	EXPECT_NEAR("load, private RAM", 2, load_latency(BRISC, RAM));
@@ -179,7 +212,8 @@ TEST_F(card, round_trips)
 {
 	for (uint32_t niu = NIU0; niu <= NIU1; niu += NIU1 - NIU0) {
 		EXPECT_NEAR("read, own tile", variant->own_tile, read_trip(niu, TILE));
-		EXPECT_NEAR("read, same column", variant->same_column, read_trip(niu, tensix(0, 5)));
+		EXPECT_NEAR("read, same column", variant->same_column,
+			    read_trip(niu, tensix(0, 5)));
 		EXPECT_NEAR("read, same row", variant->same_row, read_trip(niu, tensix(7, 0)));
 		EXPECT_NEAR("read, elsewhere", variant->elsewhere, read_trip(niu, tensix(7, 5)));
 	}
@@ -232,7 +266,8 @@ TEST_F(card, hop)
 	uint32_t next = peek(tensix(1, 0), NIU0 + chip->niu_node_id);
 	double near = one_way(tensix(1, 0));
 
-	EXPECT_NEAR("hop along x", 9, (one_way(tensix(last_column, 0)) - near) / ((far - next) % 64));
+	EXPECT_NEAR("hop along x", 9,
+		    (one_way(tensix(last_column, 0)) - near) / ((far - next) % 64));
 	EXPECT_NEAR("hop along y", 9, (one_way(tensix(1, last_row)) - near) / ((far - next) >> 6));
 }
 
@@ -321,7 +356,8 @@ TEST_F(card, dram)
 	for (unsigned int i = 0; i < variant->buses; i++) {
 		const struct dram_bus *dram = &variant->dram[i];
 
-		requests[i] = (struct request){ CTRL_READ, dram->endpoint, dram->addr, TARGET, 4096 };
+		requests[i] =
+			(struct request){ CTRL_READ, dram->endpoint, dram->addr, TARGET, 4096 };
 		readers[i] = dram->reader;
 	}
 	EXPECT_NEAR("all channels", BYTES_PER_CYCLE(variant->dram_total),

@@ -41,6 +41,8 @@ TEST(default_is_an_n150_that_needs_no_power_message)
 
 TEST_F(card, fused_rows_come_last)
 {
+	uint32_t rectangle = RECTANGLE(XY(19, 18), XY(25, 25));
+
 	/* Raw rows 10 and 7, as in the ISA documentation's example. */
 	power_on("fused-rows", "0x104");
 	EXPECT_EQ(0x104, arc_message(0x57, 0));
@@ -55,8 +57,7 @@ TEST_F(card, fused_rows_come_last)
 	EXPECT_TRUE(read_is_fatal(aim(XY(18, 26), 0, 1), "fused off"));
 
 	/* A multicast steps over them. */
-	EXPECT_TRUE(transfer((struct request){ CTRL_MULTICAST, RECTANGLE(XY(19, 18), XY(25, 25)),
-					       TARGET, SOURCE, 4 }));
+	EXPECT_TRUE(transfer((struct request){ CTRL_MULTICAST, rectangle, TARGET, SOURCE, 4 }));
 }
 
 TEST_F(card, raw_coordinates_differ_by_noc)
