@@ -11,7 +11,6 @@
 #include "tt_device.h"
 #include "tt_noc.h"
 
-#define ARC_MEMORY		0x10000000
 #define ARC_MEMORY_SIZE		SZ_512K
 #define ARC_BOOT_STATUS		0x80030408
 #define   ARC_BOOT_MASK		GENMASK(2, 0)
@@ -34,10 +33,7 @@
 #define ARC_TELEMETRY_MAJOR	GENMASK(23, 16)
 #define ARC_TELEMETRY_MAX	1024
 
-#define ARC_BOOT_TIMEOUT_US	(20 * USEC_PER_SEC)
-#define ARC_REPLY_TIMEOUT_US	USEC_PER_SEC
-
-static u32 tt_arc_read(struct tt_device *tdev, u32 addr)
+u32 tt_arc_read(struct tt_device *tdev, u32 addr)
 {
 	return tt_noc_read32(tdev, tdev->arc.xy, addr);
 }
@@ -50,8 +46,8 @@ static void tt_arc_write(struct tt_device *tdev, u32 addr, u32 value)
 /* Reading outside ARC's memory can hang the NoC, so every pointer is checked. */
 static bool tt_arc_owns(u32 addr, u32 size)
 {
-	return IS_ALIGNED(addr, 4) && addr >= ARC_MEMORY &&
-	       (u64)addr + size <= ARC_MEMORY + ARC_MEMORY_SIZE;
+	return IS_ALIGNED(addr, 4) && addr >= TT_ARC_MEMORY &&
+	       (u64)addr + size <= TT_ARC_MEMORY + ARC_MEMORY_SIZE;
 }
 
 static int tt_arc_find_queue(struct tt_device *tdev)
@@ -72,22 +68,22 @@ static int tt_arc_find_queue(struct tt_device *tdev)
 	return 0;
 }
 
-static int tt_arc_find_telemetry(struct tt_device *tdev)
+int tt_arc_find_telemetry(struct tt_device *tdev, u32 directory, u32 data)
 {
-	u32 directory = tt_arc_read(tdev, ARC_TELEMETRY_DIR_PTR);
-	u32 data = tt_arc_read(tdev, ARC_TELEMETRY_DATA_PTR);
+	u32 (*read)(struct tt_device *tdev, u32 addr) = tdev->chip->read_arc;
 	u32 count;
 
+	memset(tdev->arc.telemetry, 0, sizeof(tdev->arc.telemetry));
 	if (!tt_arc_owns(directory, 8) || !tt_arc_owns(data, 4) ||
-	    FIELD_GET(ARC_TELEMETRY_MAJOR, tt_arc_read(tdev, directory)) > 1)
+	    FIELD_GET(ARC_TELEMETRY_MAJOR, read(tdev, directory)) > 1)
 		return -EPROTO;
 
-	count = tt_arc_read(tdev, directory + 4);
+	count = read(tdev, directory + 4);
 	if (count > ARC_TELEMETRY_MAX || !tt_arc_owns(directory, 8 + 4 * count))
 		return -EPROTO;
 
 	for (u32 i = 0; i < count; i++) {
-		u32 entry = tt_arc_read(tdev, directory + 8 + 4 * i);
+		u32 entry = read(tdev, directory + 8 + 4 * i);
 		u32 tag = lower_16_bits(entry), addr = data + 4 * upper_16_bits(entry);
 
 		if (tag < TT_TELEMETRY_TAGS && tt_arc_owns(addr, 4))
@@ -103,11 +99,10 @@ int tt_arc_start(struct tt_device *tdev, u32 xy)
 
 	tdev->arc.xy = xy;
 	tdev->arc.entries = 0;
-	memset(tdev->arc.telemetry, 0, sizeof(tdev->arc.telemetry));
 
 	err = read_poll_timeout(tt_arc_read, status,
 				status == U32_MAX || (status & ARC_BOOT_MASK) == ARC_BOOT_DONE,
-				10 * USEC_PER_MSEC, ARC_BOOT_TIMEOUT_US, false,
+				10 * USEC_PER_MSEC, TT_ARC_BOOT_TIMEOUT_US, false,
 				tdev, ARC_BOOT_STATUS);
 	if (status == U32_MAX) {
 		drm_err(&tdev->drm, "the NoC does not answer\n");
@@ -119,7 +114,9 @@ int tt_arc_start(struct tt_device *tdev, u32 xy)
 		return err;
 	}
 
-	err = tt_arc_find_queue(tdev) ?: tt_arc_find_telemetry(tdev);
+	err = tt_arc_find_queue(tdev) ?:
+	      tt_arc_find_telemetry(tdev, tt_arc_read(tdev, ARC_TELEMETRY_DIR_PTR),
+				    tt_arc_read(tdev, ARC_TELEMETRY_DATA_PTR));
 	if (err)
 		drm_err(&tdev->drm, "the board's firmware has no usable queue or telemetry\n");
 	return err;
@@ -143,8 +140,8 @@ static int tt_arc_send(struct tt_device *tdev, u32 header, u32 argument)
 	request = tt_arc_read(tdev, queue + ARC_REQUEST_WRITE);
 	if (request >= 2 * entries)
 		return -EIO;
-	if (read_poll_timeout(tt_arc_read, served, served == request, 100, ARC_REPLY_TIMEOUT_US,
-			      false, tdev, queue + ARC_REQUEST_READ))
+	if (read_poll_timeout(tt_arc_read, served, served == request, 100,
+			      TT_ARC_REPLY_TIMEOUT_US, false, tdev, queue + ARC_REQUEST_READ))
 		return -ETIMEDOUT;
 	response = tt_arc_read(tdev, queue + ARC_RESPONSE_WRITE);
 	if (response >= 2 * entries)
@@ -179,8 +176,9 @@ int tt_arc_call(struct tt_device *tdev, u32 header, u32 argument)
 	if (response < 0)
 		return response;
 
-	if (read_poll_timeout(tt_arc_read, written, written != response, 100, ARC_REPLY_TIMEOUT_US,
-			      false, tdev, tdev->arc.queue + ARC_RESPONSE_WRITE))
+	if (read_poll_timeout(tt_arc_read, written, written != response, 100,
+			      TT_ARC_REPLY_TIMEOUT_US, false, tdev,
+			      tdev->arc.queue + ARC_RESPONSE_WRITE))
 		return -ETIMEDOUT;
 
 	entries = tdev->arc.entries;
@@ -194,5 +192,7 @@ int tt_arc_call(struct tt_device *tdev, u32 header, u32 argument)
 
 u32 tt_arc_telemetry(struct tt_device *tdev, enum tt_telemetry_tag tag, u32 if_absent)
 {
-	return tdev->arc.telemetry[tag] ? tt_arc_read(tdev, tdev->arc.telemetry[tag]) : if_absent;
+	u32 addr = tdev->arc.telemetry[tag];
+
+	return addr ? tdev->chip->read_arc(tdev, addr) : if_absent;
 }

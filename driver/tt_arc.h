@@ -2,9 +2,14 @@
 #ifndef TT_ARC_H
 #define TT_ARC_H
 
+#include <linux/time64.h>
 #include <linux/types.h>
 
 struct tt_device;
+
+#define TT_ARC_MEMORY		0x10000000
+#define TT_ARC_BOOT_TIMEOUT_US	(20 * USEC_PER_SEC)
+#define TT_ARC_REPLY_TIMEOUT_US	USEC_PER_SEC
 
 enum tt_telemetry_tag {
 	TT_TAG_BOARD_ID_HIGH = 1,
@@ -24,9 +29,13 @@ enum tt_telemetry_tag {
 	TT_TAG_POWER_LIMIT_W = 64,
 };
 
+int tt_arc_find_telemetry(struct tt_device *tdev, u32 directory, u32 data);
+u32 tt_arc_telemetry(struct tt_device *tdev, enum tt_telemetry_tag tag, u32 if_absent);
+
+/* For a board whose ARC is reached over the NoC, and takes messages in a queue. */
+u32 tt_arc_read(struct tt_device *tdev, u32 addr);
 int tt_arc_start(struct tt_device *tdev, u32 xy);
 int tt_arc_post(struct tt_device *tdev, u32 header, u32 argument);
 int tt_arc_call(struct tt_device *tdev, u32 header, u32 argument);
-u32 tt_arc_telemetry(struct tt_device *tdev, enum tt_telemetry_tag tag, u32 if_absent);
 
 #endif

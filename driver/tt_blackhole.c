@@ -2,8 +2,6 @@
 /* What is particular to Blackhole. */
 
 #include <linux/bitfield.h>
-#include <linux/delay.h>
-#include <linux/iopoll.h>
 #include <linux/module.h>
 #include <linux/sizes.h>
 
@@ -11,6 +9,7 @@
 
 #include "tt_arc.h"
 #include "tt_device.h"
+#include "tt_noc.h"
 
 #define BH_FIRMWARE		"tt_accel/blackhole.bin"
 
@@ -47,8 +46,6 @@
 #define BH_RESET_TIMER_CONTROL	0x930
 #define   BH_RESET_TIMER_FIRE	0x11
 #define BH_RESET_TIMER_TARGET	0x934
-#define BH_RESET_MS		2000
-#define BH_LINK_TIMEOUT_US	(10 * USEC_PER_SEC)
 
 MODULE_FIRMWARE(BH_FIRMWARE);
 
@@ -142,16 +139,11 @@ static int bh_read_dram(struct tt_device *tdev)
 
 static int bh_read_topology(struct tt_device *tdev)
 {
-	struct tt_topology *topology = &tdev->topology;
-
 	if (!tt_arc_telemetry(tdev, TT_TAG_NOC_TRANSLATION, 1)) {
 		drm_err(&tdev->drm, "NoC translation is off: update the board's firmware\n");
 		return -ENODEV;
 	}
 
-	topology->board_id = (u64)tt_arc_telemetry(tdev, TT_TAG_BOARD_ID_HIGH, 0) << 32 |
-			     tt_arc_telemetry(tdev, TT_TAG_BOARD_ID_LOW, 0);
-	topology->board_firmware = tt_arc_telemetry(tdev, TT_TAG_FIRMWARE_BUNDLE, 0);
 	return bh_read_grid(tdev) ?: bh_read_dram(tdev);
 }
 
@@ -181,16 +173,6 @@ static int bh_reset_tensix(struct tt_device *tdev)
 	return tt_arc_call(tdev, BH_MSG_RESET_TENSIX, 0) ?: tt_arc_call(tdev, BH_MSG_NOC_INIT, 0);
 }
 
-/* Nothing may use a window while the link is down: that can be fatal to the root port. */
-static int bh_await_link(struct tt_device *tdev)
-{
-	bool present;
-
-	msleep(BH_RESET_MS);
-	return read_poll_timeout(pci_device_is_present, present, present, 100 * USEC_PER_MSEC,
-				 BH_LINK_TIMEOUT_US, false, tdev->pdev);
-}
-
 /* This way needs no NoC. A bit of the command register shows whether it happened. */
 static bool bh_reset_by_config(struct tt_device *tdev)
 {
@@ -204,7 +186,7 @@ static bool bh_reset_by_config(struct tt_device *tdev)
 	pci_write_config_word(pdev, PCI_COMMAND, command | PCI_COMMAND_PARITY);
 	pci_write_config_dword(pdev, BH_RESET_TIMER_TARGET, 1);
 	pci_write_config_dword(pdev, BH_RESET_TIMER_CONTROL, BH_RESET_TIMER_FIRE);
-	if (bh_await_link(tdev))
+	if (tt_noc_await_link(tdev))
 		return false;
 
 	pci_read_config_word(pdev, PCI_COMMAND, &command);
@@ -215,14 +197,16 @@ static int bh_reset_chip(struct tt_device *tdev)
 {
 	if (bh_reset_by_config(tdev))
 		return 0;
-	return tt_arc_post(tdev, BH_MSG_RESET, 0) ?: bh_await_link(tdev);
+	return tt_arc_post(tdev, BH_MSG_RESET, 0) ?: tt_noc_await_link(tdev);
 }
 
 const struct tt_chip tt_blackhole = {
 	.arch = DRM_TT_ARCH_BLACKHOLE,
 	.name = "Blackhole",
 	.firmware = BH_FIRMWARE,
+	.has_msi = true,
 	.dma_bits = 58,
+	.max_mapping = 64ULL * SZ_1G,
 	.l1_size = 1536 * SZ_1K,
 	.dram_bank_size = 0xff000000,
 	.dram_align = 64,
@@ -234,6 +218,7 @@ const struct tt_chip tt_blackhole = {
 	.stream_pushed = 0x28,
 	.stream_popped = 0x20,
 	.aim_window = bh_aim_window,
+	.read_arc = tt_arc_read,
 	.start_board = bh_start_board,
 	.read_topology = bh_read_topology,
 	.set_power = bh_set_power,

@@ -52,7 +52,9 @@ struct tt_chip {
 	enum drm_tt_arch arch;
 	const char *name;
 	const char *firmware;
+	bool has_msi;
 	unsigned int dma_bits;
+	u64 max_mapping;	/* the most host memory in one buffer or one copy */
 	u32 l1_size;
 	u32 dram_bank_size;
 	u32 dram_align;
@@ -64,18 +66,20 @@ struct tt_chip {
 	u32 stream_pushed;	/* offsets of a circular buffer's counts in its stream */
 	u32 stream_popped;
 
+	int (*init)(struct tt_device *tdev);	/* optional: once, before any DMA */
 	void (*aim_window)(struct tt_device *tdev, unsigned int window, u32 xy, u64 base);
-	/* Wait for the board's own firmware, and find its queue and telemetry. */
+	u32 (*read_arc)(struct tt_device *tdev, u32 addr);	/* a word of ARC's memory */
+	/* Wait for the board's own firmware, and find its telemetry. */
 	int (*start_board)(struct tt_device *tdev);
 	int (*read_topology)(struct tt_device *tdev);
 	int (*set_power)(struct tt_device *tdev, enum tt_power power);
-	int (*reset_tensix)(struct tt_device *tdev);
+	int (*reset_tensix)(struct tt_device *tdev);	/* optional */
 	int (*reset_chip)(struct tt_device *tdev);
 };
 
-extern const struct tt_chip tt_blackhole;
+extern const struct tt_chip tt_blackhole, tt_wormhole;
 
-/* The working parts of this card. Positions are translated NoC coordinates. */
+/* The working parts of this card. Positions are NoC coordinates, translated if they can be. */
 struct tt_topology {
 	u64 board_id;
 	u32 board_firmware;
@@ -119,6 +123,7 @@ struct tt_device {
 	struct {
 		void __iomem *regs;
 		void __iomem *windows;
+		void __iomem *iatu;	/* if the way to the host leads through it */
 		u32 xy;			/* where the roaming window points */
 		u64 base;
 	} noc;
@@ -180,6 +185,7 @@ struct tt_device {
 	struct work_struct notify;		/* tells userspace of hangs and resets */
 	struct ida slots;
 
+	gfp_t dma_zone;				/* __GFP_DMA32 if some RAM is out of reach */
 	struct mutex dma_lock;			/* guards the next two */
 	struct list_head dma_maps;
 	bool dma_gone;

@@ -2,6 +2,10 @@
 /*
  * Host memory mapped for the card. Kernels can reach whatever is mapped, so a
  * mapping has the least access that serves, and is truly gone when unmapped.
+ *
+ * A card may reach only the first 4 GiB of the bus. An IOMMU puts any page there.
+ * Without one, the driver's own memory and host buffers come from those 4 GiB,
+ * and user memory above them passes through Linux's bounce buffers.
  */
 
 #include <linux/dma-buf.h>
@@ -13,7 +17,33 @@
 
 #include "firmware/abi/layout.h"
 
+#include "tt_call.h"
 #include "tt_device.h"
+
+int tt_dma_init(struct tt_device *tdev)
+{
+	struct device *dev = tdev->drm.dev;
+	struct iommu_domain *domain = iommu_get_domain_for_dev(dev);
+	int err;
+
+	err = dma_set_mask_and_coherent(dev, DMA_BIT_MASK(tdev->chip->dma_bits));
+	if (err)
+		return err;
+
+	/* So that an IOMMU makes each buffer one range. */
+	dma_set_max_seg_size(dev, UINT_MAX);
+	dma_set_seg_boundary(dev, ULONG_MAX);
+	dma_set_min_align_mask(dev, PAGE_SIZE - 1);
+	if (!(domain && iommu_is_dma_domain(domain)) && dma_addressing_limited(dev))
+		tdev->dma_zone = __GFP_DMA32;
+	return 0;
+}
+
+/* A bounce buffer has a greatest size. */
+unsigned int tt_dma_max_segment(struct tt_device *tdev)
+{
+	return min_t(size_t, dma_max_mapping_size(tdev->drm.dev), UINT_MAX);
+}
 
 /* Mappings keep each byte's place in its page, so only the two ends can be partial pages. */
 static int tt_dma_list_pages(struct tt_dma_map *map)
@@ -78,7 +108,10 @@ static int tt_dma_grant(struct tt_device *tdev, struct tt_dma_map *map)
 	} else {
 		/* Users may pin a page twice, and write to it again before it is unmapped. */
 		err = dma_map_sgtable(tdev->drm.dev, map->sgt, map->direction,
-				      DMA_ATTR_SKIP_CPU_SYNC);
+				      DMA_ATTR_SKIP_CPU_SYNC | DMA_ATTR_NO_WARN);
+		/* That is how a lack of bounce buffers is reported. */
+		if (err == -EIO && tdev->dma_zone)
+			err = -ENOMEM;
 		if (!err)
 			dma_sync_sgtable_for_device(tdev->drm.dev, map->sgt, map->direction);
 	}
@@ -99,6 +132,31 @@ int tt_dma_map(struct tt_device *tdev, struct tt_dma_map *map)
 	if (err)
 		tt_dma_unmap(tdev, map);
 	return err;
+}
+
+/* Say why tt_dma_map() returned @err, and return that. */
+int tt_dma_explain(struct tt_call *call, const struct tt_dma_map *map, int err)
+{
+	if (err != -ENOMEM)
+		return err;
+	return tt_refuse(call, err, "there is no room for %llu more bytes in %s", map->size,
+			 call->tdev->dma_zone ? "Linux's bounce buffers (swiotlb)" :
+						"the card's window on host memory");
+}
+
+bool tt_dma_is_bounced(struct tt_device *tdev, const struct tt_dma_map *map)
+{
+	struct scatterlist *sg;
+	unsigned int i;
+
+	if (!tdev->dma_zone)
+		return false;
+
+	for_each_sgtable_dma_sg(map->sgt, sg, i) {
+		if (dma_need_sync(tdev->drm.dev, sg_dma_address(sg)))
+			return true;
+	}
+	return false;
 }
 
 void tt_dma_unmap(struct tt_device *tdev, struct tt_dma_map *map)
@@ -148,8 +206,8 @@ int tt_dma_alloc(struct tt_device *tdev, struct tt_dma_buffer *buffer, size_t si
 	struct page *page;
 	int err;
 
-	page = alloc_pages(GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN,
-			   order);
+	page = alloc_pages(GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN |
+			   tdev->dma_zone, order);
 	if (!page)
 		return -ENOMEM;
 

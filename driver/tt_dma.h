@@ -7,6 +7,7 @@
 #include <linux/scatterlist.h>
 
 struct dma_buf_attachment;
+struct tt_call;
 struct tt_device;
 
 /* Host memory that the card can reach. Size and offsets count from its first page's start. */
@@ -27,7 +28,11 @@ struct tt_dma_buffer {
 	struct tt_dma_map map;
 };
 
+int tt_dma_init(struct tt_device *tdev);
+unsigned int tt_dma_max_segment(struct tt_device *tdev);
 int tt_dma_map(struct tt_device *tdev, struct tt_dma_map *map);
+int tt_dma_explain(struct tt_call *call, const struct tt_dma_map *map, int err);
+bool tt_dma_is_bounced(struct tt_device *tdev, const struct tt_dma_map *map);
 void tt_dma_unmap(struct tt_device *tdev, struct tt_dma_map *map);
 u64 tt_dma_run(const struct tt_dma_map *map, u64 offset, u64 size, u64 *addr);
 void tt_dma_unplug(struct tt_device *tdev);

@@ -32,6 +32,7 @@
 
 #define PCI_VENDOR_ID_TENSTORRENT		0x1e52
 #define PCI_DEVICE_ID_TENSTORRENT_BLACKHOLE	0xb140
+#define PCI_DEVICE_ID_TENSTORRENT_WORMHOLE	0x401e
 
 static int tt_set_timeout(const char *value, const struct kernel_param *param)
 {
@@ -127,19 +128,11 @@ static int tt_device_init(struct tt_device *tdev)
 
 static int tt_pci_init(struct tt_device *tdev)
 {
-	struct device *dev = tdev->drm.dev;
-	int err;
+	int err = pcim_enable_device(tdev->pdev) ?: tt_noc_init(tdev);
 
-	err = pcim_enable_device(tdev->pdev) ?:
-	      dma_set_mask_and_coherent(dev, DMA_BIT_MASK(tdev->chip->dma_bits));
-	if (err)
-		return err;
-
-	/* So that an IOMMU makes each buffer one range. */
-	dma_set_max_seg_size(dev, UINT_MAX);
-	dma_set_seg_boundary(dev, ULONG_MAX);
-	dma_set_min_align_mask(dev, PAGE_SIZE - 1);
-	return tt_noc_init(tdev) ?: tt_irq_init(tdev);
+	if (!err && tdev->chip->init)
+		err = tdev->chip->init(tdev);
+	return err ?: tt_dma_init(tdev) ?: tt_irq_init(tdev);
 }
 
 /* Stop the card, end every job and wait, and leave nothing mapped. */
@@ -229,6 +222,7 @@ static DEFINE_SIMPLE_DEV_PM_OPS(tt_pm_ops, tt_suspend, tt_resume);
 
 static const struct pci_device_id tt_pci_ids[] = {
 	{ PCI_DEVICE_DATA(TENSTORRENT, BLACKHOLE, &tt_blackhole) },
+	{ PCI_DEVICE_DATA(TENSTORRENT, WORMHOLE, &tt_wormhole) },
 	{ }
 };
 MODULE_DEVICE_TABLE(pci, tt_pci_ids);

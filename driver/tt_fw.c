@@ -8,6 +8,7 @@
 #include <drm/drm_print.h>
 
 #include "tt_fw.h"
+#include "tt_irq.h"
 #include "tt_noc.h"
 #include "tt_records.h"
 
@@ -151,7 +152,8 @@ int tt_fw_await(struct tt_device *tdev, bool (*answered)(struct tt_device *tdev)
 {
 	struct tt_fw_asked asked = { .jiffies = jiffies };
 
-	while (!wait_event_timeout(tdev->control_done, answered(tdev), 1)) {
+	for (u32 ns = TT_POLL_MIN_NS; wait_event_hrtimeout(tdev->control_done, answered(tdev), ns);
+	     ns = tt_irq_next_poll(ns)) {
 		if (tt_fw_overdue(tdev, &asked))
 			return answered(tdev) ? 0 : -ETIMEDOUT;
 	}

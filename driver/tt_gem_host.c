@@ -3,6 +3,7 @@
 
 #include <linux/dma-buf.h>
 #include <linux/module.h>
+#include <linux/pagemap.h>
 #include <linux/slab.h>
 
 #include "tt_call.h"
@@ -45,10 +46,16 @@ static int tt_host_bo_bind(struct tt_call *call, struct tt_bo *bo, u32 page_size
 
 	bo->map.size = bo->shmem.base.size;
 	err = tt_dma_map(call->tdev, &bo->map);
-	if (err)
+	if (err) {
+		err = tt_dma_explain(call, &bo->map, err);
 		goto release_card;
+	}
 
-	err = tt_host_bo_describe(call, bo);
+	/* A bounce buffer would not follow what either side writes. */
+	if (tt_dma_is_bounced(call->tdev, &bo->map))
+		err = tt_refuse(call, -EINVAL, "the memory is above the addresses the card reaches");
+	else
+		err = tt_host_bo_describe(call, bo);
 	if (err)
 		goto unmap;
 
@@ -164,6 +171,7 @@ static int tt_host_bo_get_pages(struct tt_bo *bo)
 
 struct tt_bo *tt_host_bo_create(struct tt_call *call, const struct drm_tt_bo_create *args)
 {
+	u64 limit = tt_max_host_buffer_size(call->tdev);
 	struct drm_gem_shmem_object *shmem;
 	struct tt_bo *bo;
 	int err;
@@ -171,14 +179,19 @@ struct tt_bo *tt_host_bo_create(struct tt_call *call, const struct drm_tt_bo_cre
 	if (args->first_bank || args->num_banks || args->row_pages || args->shard_rows ||
 	    args->shard_columns)
 		return ERR_PTR(tt_refuse(call, -EINVAL, "a host buffer has no banks or shards"));
-	if (args->size > tt_max_host_buffer_size())
+	if (args->size > limit)
 		return ERR_PTR(tt_refuse(call, -ENOSPC,
 					 "a host buffer of %llu bytes is more than the limit of %llu",
-					 args->size, tt_max_host_buffer_size()));
+					 args->size, limit));
 
 	shmem = drm_gem_shmem_create(&call->tdev->drm, args->size);
 	if (IS_ERR(shmem))
 		return ERR_CAST(shmem);
+
+	if (call->tdev->dma_zone)
+		mapping_set_gfp_mask(shmem->base.filp->f_mapping,
+				     GFP_USER | call->tdev->dma_zone | __GFP_RETRY_MAYFAIL |
+				     __GFP_NOWARN);
 
 	bo = to_tt_bo(&shmem->base);
 	bo->size = args->size;
@@ -202,7 +215,8 @@ struct drm_gem_object *tt_host_bo_import(struct drm_device *drm, struct dma_buf 
 		return object;
 	}
 
-	if (!PAGE_ALIGNED(dma_buf->size) || dma_buf->size > tt_max_host_buffer_size())
+	if (!PAGE_ALIGNED(dma_buf->size) ||
+	    dma_buf->size > tt_max_host_buffer_size(to_tt_device(drm)))
 		return ERR_PTR(-EINVAL);
 
 	object = tt_host_bo_alloc(drm, dma_buf->size);

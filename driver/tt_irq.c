@@ -18,9 +18,6 @@
 #include "tt_trace.h"
 #include "tt_wait.h"
 
-#define TT_POLL_MIN_NS	(20 * NSEC_PER_USEC)
-#define TT_POLL_MAX_NS	(4 * NSEC_PER_MSEC)
-
 static irqreturn_t tt_irq_handler(int irq, void *data)
 {
 	struct tt_device *tdev = data;
@@ -47,11 +44,11 @@ static enum hrtimer_restart tt_irq_poll(struct hrtimer *timer)
 
 	guard(spinlock_irqsave)(&tdev->job_lock);
 
-	next = tt_sched_poll(tdev) ? TT_POLL_MIN_NS : tdev->irq.poll_ns + tdev->irq.poll_ns / 2;
+	next = tt_sched_poll(tdev) ? TT_POLL_MIN_NS : tt_irq_next_poll(tdev->irq.poll_ns);
 	if (tdev->state == TT_CARD_GONE || bitmap_empty(tdev->busy, TT_MAX_QUEUES))
 		tdev->irq.poll_ns = 0;
 	else
-		tt_irq_poll_after(tdev, clamp_t(u32, next, TT_POLL_MIN_NS, TT_POLL_MAX_NS));
+		tt_irq_poll_after(tdev, next);
 	return HRTIMER_NORESTART;
 }
 
@@ -113,7 +110,8 @@ int tt_irq_init(struct tt_device *tdev)
 {
 	struct pci_dev *pdev = tdev->pdev;
 
-	if (tt_use_msi && pci_alloc_irq_vectors(pdev, 1, 1, PCI_IRQ_MSI) == 1) {
+	if (tt_use_msi && tdev->chip->has_msi &&
+	    pci_alloc_irq_vectors(pdev, 1, 1, PCI_IRQ_MSI) == 1) {
 		tdev->irq.number = pci_irq_vector(pdev, 0);
 		return devm_request_irq(&pdev->dev, tdev->irq.number, tt_irq_handler, 0,
 					KBUILD_MODNAME, tdev);

@@ -5,6 +5,8 @@
 #include <linux/mm.h>
 #include <linux/sizes.h>
 
+#include "tt_device.h"
+
 /* Bounds on what a client controls, as struct drm_tt_limits reports them. */
 #define TT_MAX_FILE_QUEUES	32
 #define TT_MAX_PROGRAMS		65536
@@ -20,9 +22,9 @@
 #define TT_DEFAULT_RING_SIZE	SZ_128K
 #define TT_MAX_RING_SIZE	SZ_1M
 
-static inline u64 tt_max_host_buffer_size(void)
+static inline u64 tt_max_host_buffer_size(const struct tt_device *tdev)
 {
-	return min(64ULL * SZ_1G, (u64)totalram_pages() << PAGE_SHIFT);
+	return min(tdev->chip->max_mapping, (u64)totalram_pages() << PAGE_SHIFT);
 }
 
 #endif

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The host's way onto the NoC: two TLB windows, both in strict order. */
 
+#include <linux/delay.h>
 #include <linux/io.h>
+#include <linux/iopoll.h>
 
 #include "tt_device.h"
 #include "tt_noc.h"
 
 #define TT_AIMED_NOWHERE	U32_MAX
+#define TT_RESET_MS		2000
+#define TT_LINK_TIMEOUT_US	(10 * USEC_PER_SEC)
 
 int tt_noc_init(struct tt_device *tdev)
 {
@@ -76,4 +80,14 @@ u32 tt_noc_read32(struct tt_device *tdev, u32 xy, u64 addr)
 void tt_noc_write32(struct tt_device *tdev, u32 xy, u64 addr, u32 value)
 {
 	writel(value, tt_noc_reach(tdev, xy, addr));
+}
+
+/* After a chip reset. A window must not be used meanwhile: that can be fatal to the root port. */
+int tt_noc_await_link(struct tt_device *tdev)
+{
+	bool present;
+
+	msleep(TT_RESET_MS);
+	return read_poll_timeout(pci_device_is_present, present, present, 100 * USEC_PER_MSEC,
+				 TT_LINK_TIMEOUT_US, false, tdev->pdev);
 }

@@ -17,5 +17,6 @@ void tt_noc_forget_aim(struct tt_device *tdev);
 void __iomem *tt_noc_aim_doorbell(struct tt_device *tdev, u32 xy, u32 addr);
 u32 tt_noc_read32(struct tt_device *tdev, u32 xy, u64 addr);
 void tt_noc_write32(struct tt_device *tdev, u32 xy, u64 addr, u32 value);
+int tt_noc_await_link(struct tt_device *tdev);
 
 #endif

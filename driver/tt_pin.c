@@ -65,6 +65,7 @@ static int tt_pin_pages(struct tt_call *call, struct tt_pin *pin, u64 start, u64
 			bool write)
 {
 	unsigned int flags = FOLL_LONGTERM | (write ? FOLL_WRITE : 0);
+	int err;
 
 	while (pin->pinned < pin->num_pages) {
 		unsigned long addr = (start & PAGE_MASK) + (pin->pinned << PAGE_SHIFT);
@@ -81,9 +82,19 @@ static int tt_pin_pages(struct tt_call *call, struct tt_pin *pin, u64 start, u64
 	}
 
 	/* Only these bytes, so that a bounce buffer cannot spoil the rest of a partial page. */
-	return sg_alloc_table_from_pages(&pin->sgt, pin->pages, pin->num_pages,
-					 offset_in_page(start), size, GFP_KERNEL) ?:
-	       tt_dma_map(call->tdev, &pin->map);
+	err = sg_alloc_table_from_pages_segment(&pin->sgt, pin->pages, pin->num_pages,
+						offset_in_page(start), size,
+						tt_dma_max_segment(call->tdev), GFP_KERNEL);
+	if (err)
+		return err;
+
+	err = tt_dma_map(call->tdev, &pin->map);
+	if (err == -ENOMEM) {
+		/* Jobs that have ended may still have their share of a small window. */
+		tt_cleanup_now(call->tdev);
+		err = tt_dma_map(call->tdev, &pin->map);
+	}
+	return tt_dma_explain(call, &pin->map, err);
 }
 
 /* The mapping begins with the page that holds @addr. */
@@ -94,9 +105,13 @@ const struct tt_dma_map *tt_pin_user(struct tt_call *call, struct tt_job *job, u
 	struct tt_pin *pin;
 	int err;
 
-	if (size > tt_max_host_buffer_size() || !access_ok(u64_to_user_ptr(addr), size))
+	if (size > (u64)totalram_pages() << PAGE_SHIFT || !access_ok(u64_to_user_ptr(addr), size))
 		return ERR_PTR(tt_refuse(call, -EFAULT, "%llu bytes at %#llx are not user memory",
 					 size, addr));
+	if (size > tt_max_host_buffer_size(call->tdev))
+		return ERR_PTR(tt_refuse(call, -ENOMEM,
+					 "a copy of %llu bytes of user memory is more than the limit of %llu",
+					 size, tt_max_host_buffer_size(call->tdev)));
 
 	pages = PFN_UP(offset_in_page(addr) + size);
 	err = tt_pin_charge(call, pages);

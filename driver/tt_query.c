@@ -70,7 +70,7 @@ static void tt_query_limits(struct tt_device *tdev, struct drm_tt_limits *limits
 		.default_timeout_ms = READ_ONCE(tt_timeout_ms),
 		.fence_timeout_ms = TT_FENCE_TIMEOUT_MS,
 		.spin_ns = TT_MAX_SPIN_NS,
-		.host_buffer_size = tt_max_host_buffer_size(),
+		.host_buffer_size = tt_max_host_buffer_size(tdev),
 	};
 }
 

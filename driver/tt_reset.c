@@ -5,14 +5,15 @@
  * Recovery is a ladder. The watchdog first has the firmware reset the tiles of
  * the failed job, which costs nobody else anything. If the firmware does not
  * answer, the driver restarts it, and every unfinished job is lost. Next it has
- * the board reset all tiles, which loses L1, and last the chip, which loses all
- * card memory. A file that has lost memory gets ESTALE from then on. If nothing
- * helps, the card is wedged: its DMA is turned off, and calls return EIO until
- * an administrator's reset succeeds.
+ * the board reset all tiles, if it can, which loses L1, and last the chip, which
+ * loses all card memory. A file that has lost memory gets ESTALE from then on. If
+ * nothing helps, the card is wedged: its DMA is turned off, and calls return EIO
+ * until an administrator's reset succeeds.
  */
 
 #include <drm/drm_print.h>
 
+#include "tt_arc.h"
 #include "tt_call.h"
 #include "tt_client.h"
 #include "tt_control.h"
@@ -162,6 +163,8 @@ static int tt_reset_from(struct tt_device *tdev, enum drm_tt_reset_level level, 
 		return -ENODEV;
 
 	for (; level <= DRM_TT_RESET_CHIP; level++) {
+		if (level == DRM_TT_RESET_TENSIX && !tdev->chip->reset_tensix)
+			continue;
 		drm_info(&tdev->drm, "%s\n", tt_reset_names[level]);
 		tt_card_stop(tdev, level, -EIO);
 		err = tt_card_reset(tdev, level) ?: tt_card_boot(tdev, wipe);
@@ -230,8 +233,19 @@ int tt_card_lock(struct tt_device *tdev)
 /* Learn from the board's firmware which parts of the card work. */
 int tt_card_identify(struct tt_device *tdev)
 {
+	struct tt_topology *topology = &tdev->topology;
+	int err;
+
 	guard(mutex)(&tdev->reset_lock);
-	return tdev->chip->start_board(tdev) ?: tdev->chip->read_topology(tdev);
+
+	err = tdev->chip->start_board(tdev);
+	if (err)
+		return err;
+
+	topology->board_id = (u64)tt_arc_telemetry(tdev, TT_TAG_BOARD_ID_HIGH, 0) << 32 |
+			     tt_arc_telemetry(tdev, TT_TAG_BOARD_ID_LOW, 0);
+	topology->board_firmware = tt_arc_telemetry(tdev, TT_TAG_FIRMWARE_BUNDLE, 0);
+	return tdev->chip->read_topology(tdev);
 }
 
 /* Nothing is assumed of the state in which the last driver left the card. */

@@ -36,7 +36,7 @@ struct tt_fw_header {
 };
 
 #define TT_MAX_GRID		16
-#define TT_MAX_DRAM_BANKS	8
+#define TT_MAX_DRAM_BANKS	12
 
 /* The control queue runs from boot. The driver turns the others on. */
 #define TT_CONTROL_QUEUE	0

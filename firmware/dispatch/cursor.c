@@ -35,8 +35,7 @@ void cursor_seek_page(struct cursor *cursor, u32 page)
 
 	cursor->page_addr = tt_layout_locate(&cursor->layout, page, &cursor->bank);
 	cursor->page = page + pages;
-	cursor->node = cursor_node(cursor, cursor->bank);
-	cursor->addr = cursor->page_addr;
+	cursor_enter_page(cursor);
 	cursor->addr_hi = 0;
 	cursor->left = pages * cursor->layout.page_size;
 }

@@ -28,14 +28,20 @@ void cursor_forget(void);
 void cursor_seek_page(struct cursor *cursor, u32 page);
 bool cursor_find_run(struct cursor *cursor);
 
-static inline u32 cursor_node(const struct cursor *cursor, u32 bank)
+/* Begin the run at page_addr in the cursor's bank. */
+static inline void cursor_enter_page(struct cursor *cursor)
 {
 	const struct tt_layout *layout = &cursor->layout;
+	u32 bank = cursor->bank;
 
-	if (layout->memory == TT_LAYOUT_DRAM)
-		return cursor->dram[bank];
-	return NOC_NODE(params->noc_x[layout->first.x + bank % layout->width],
-			params->noc_y[layout->first.y + bank / layout->width]);
+	if (layout->memory == TT_LAYOUT_DRAM) {
+		cursor->node = cursor->dram[bank];
+		cursor->addr = noc_dram_addr(layout->first.x + bank, cursor->page_addr);
+		return;
+	}
+	cursor->node = NOC_NODE(params->noc_x[layout->first.x + bank % layout->width],
+				params->noc_y[layout->first.y + bank / layout->width]);
+	cursor->addr = cursor->page_addr;
 }
 
 /* Go on to the next run if this one is used up. Returns false if there is none. */
@@ -51,8 +57,7 @@ HW_INLINE bool cursor_refill(struct cursor *cursor)
 		cursor->page_addr += cursor->layout.stride;
 	}
 	cursor->page++;
-	cursor->node = cursor_node(cursor, cursor->bank);
-	cursor->addr = cursor->page_addr;
+	cursor_enter_page(cursor);
 	cursor->left = cursor->layout.page_size;
 	return true;
 }

@@ -81,17 +81,19 @@ static bool buffer_is_busy(u32 noc)
 static bool read_chunk(void)
 {
 	const struct chunk *chunk = &chunks[feed_read % NUM_CHUNKS];
-	u32 noc = feed_read % NUM_NOCS, node = source_of(chunk);
+	u32 noc = feed_read % NUM_NOCS, node = source_of(chunk), src = chunk->src;
 
 	if (node == CHUNK_LOCAL)
 		return true;
 	if (feed_read - feed_landed >= NUM_BOUNCES || buffer_is_busy(noc))
 		return false;
-	if (node & CHUNK_DRAM)
+	if (node & CHUNK_DRAM) {
+		src = noc_dram_addr(node & ~CHUNK_DRAM, src);
 		node = params->dram[noc][node & ~CHUNK_DRAM];
+	}
 	noc_use_id(BRISC_BUFFER(noc), id_of(feed_read));
-	noc_read(BRISC_BUFFER(noc), node, chunk->src,
-		 (u32)scratch->bounces[feed_read % NUM_BOUNCES], chunk->size);
+	noc_read(BRISC_BUFFER(noc), node, src, (u32)scratch->bounces[feed_read % NUM_BOUNCES],
+		 chunk->size);
 	return true;
 }
 

@@ -100,6 +100,7 @@ static noinline u32 __hot scatter_pages(u32 addr, u32 size)
 	const u16 *nodes = dst.dram;
 	u32 page_size = dst.layout.page_size, stride = dst.layout.stride, pages = size / page_size;
 	u32 banks = dst.layout.num_banks, bank = dst.bank, page_addr = dst.page_addr;
+	u32 first = dst.layout.first.x;
 
 	niu_wait(WRITE_BUFFER);
 	reg_write(WRITE_BUFFER + NIU_LENGTH, page_size);
@@ -113,7 +114,7 @@ static noinline u32 __hot scatter_pages(u32 addr, u32 size)
 		node = nodes[bank];
 		niu_wait(WRITE_BUFFER);
 		reg_write(WRITE_BUFFER + NIU_TARG_LO, addr);
-		reg_write(WRITE_BUFFER + NIU_RET_LO, page_addr);
+		reg_write(WRITE_BUFFER + NIU_RET_LO, noc_dram_addr(first + bank, page_addr));
 		niu_move_ret(WRITE_BUFFER, node);
 		niu_fire(WRITE_BUFFER);
 	}

@@ -165,7 +165,7 @@ static void obey(const struct message *message)
 		break;
 	case MSG_REPLAY:
 		queue->replay_node = params->dram[0][message->word[0]];
-		queue->replay_addr = message->word[1];
+		queue->replay_addr = noc_dram_addr(message->word[0], message->word[1]);
 		queue->replay_left = message->word[2];
 		break;
 	case MSG_START:

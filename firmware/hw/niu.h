@@ -77,6 +77,12 @@ HW_INLINE uint32_t niu_own_node(void)
 	return reg_read(NIU_BASE(0) + NIU_POSITION) & 0xfff;
 }
 
+/* What the endpoint of DRAM bank @bank calls its byte @addr. */
+HW_INLINE uint32_t noc_dram_addr(uint32_t bank, uint32_t addr)
+{
+	return addr + bank % 2 * DRAM_ODD_BANK_BASE;
+}
+
 /* The node of a multicast to the tiles from @first to @last, which has the greater x and y. */
 HW_INLINE uint32_t noc_rectangle(uint32_t noc, uint32_t first, uint32_t last)
 {

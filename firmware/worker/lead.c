@@ -50,14 +50,14 @@ static noinline void pull_row(const struct tt_cmd_launch *cmd)
 	u32 index = tile_index(cmd->tiles), banks = env.num_dram_banks;
 	u32 noc = index / banks % NUM_NOCS, buffer = NIU_BUFFER(noc, PULL_BUFFER);
 	u32 responses = niu_counter(noc, NIU_READ_RESPONSES);
+	u32 row = noc_dram_addr(index % banks, cmd->table_addr + index / banks * cmd->table_stride);
 
 	size = min(size, WORKER_ROW_SIZE);
 	niu_wait(buffer);
 	reg_write(buffer + NIU_PACKET_TAG, 0);
 	for (u32 done = 0; done < size; done += NOC_MAX_PACKET, responses++)
-		niu_transfer(buffer, NIU_READ, env.dram_node[noc][index % banks],
-			     cmd->table_addr + index / banks * cmd->table_stride + done, env.node,
-			     WORKER_ROW + done, min(size - done, NOC_MAX_PACKET));
+		niu_transfer(buffer, NIU_READ, env.dram_node[noc][index % banks], row + done,
+			     env.node, WORKER_ROW + done, min(size - done, NOC_MAX_PACKET));
 	niu_wait(buffer);
 	reg_write(buffer + NIU_LENGTH, 0);
 	while (niu_counter(noc, NIU_READ_RESPONSES) != responses)

@@ -71,7 +71,8 @@ static noinline void send(u32 core, u32 sent, u32 head)
 {
 	volatile struct tt_record_stream *stream = &shared->streams[core];
 	u32 flags = env.program ? env.program->flags : 0, bank = stream->dram_bank;
-	u32 dram = stream->dram_addr, noc = env.core ^ !!(flags & TT_PROGRAM_SWAPPED_NOCS);
+	u32 dram = noc_dram_addr(bank, stream->dram_addr);
+	u32 noc = env.core ^ !!(flags & TT_PROGRAM_SWAPPED_NOCS);
 	s32 unread = head - shared->consumed[core];
 	u32 node = env.dram_node[noc][bank % TT_MAX_DRAM_BANKS];
 	u32 count = unread < 0 ? 0 : min(min(head - sent, unread), TT_RECORD_L1_UNITS);

@@ -10,8 +10,9 @@
 #define CHIP_PCIE_LOSES_IDS	0
 
 #define L1_SIZE			0x180000
-/* What may be used of a DRAM bank. */
+/* What may be used of a DRAM bank, and where an odd one begins at its endpoint. */
 #define DRAM_BANK_SIZE		0xff000000U
+#define DRAM_ODD_BANK_BASE	0U
 /* Private RAM. The TRISCs have the smaller size. */
 #define PRIVATE_RAM_LARGE	8192
 #define PRIVATE_RAM_SMALL	4096

@@ -11,8 +11,9 @@
 #define CHIP_PCIE_LOSES_IDS	1
 
 #define L1_SIZE			0x16e000
-/* What may be used of a DRAM bank. */
-#define DRAM_BANK_SIZE		0x80000000U
+/* A DRAM bank is one channel. An endpoint shows two, of which an odd bank is the second. */
+#define DRAM_BANK_SIZE		0x40000000U
+#define DRAM_ODD_BANK_BASE	0x40000000U
 /* Private RAM. The TRISCs have the smaller size. */
 #define PRIVATE_RAM_LARGE	4096
 #define PRIVATE_RAM_SMALL	2048

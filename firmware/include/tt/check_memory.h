@@ -38,11 +38,15 @@ TT_OUTLINE __attribute__((noreturn, cold)) void tt_check_refuse(u32 rule, u32 fi
 	if (figure > TT_NOC_MAX_FIGURE)
 		figure = TT_NOC_MAX_FIGURE;
 	TT_CHECK_DETAIL(WHAT) |= TT_NOC_WHAT(rule, 0, 0, figure);
-	if (node == CHIP_PCIE_NODE(noc))
+	if (node == CHIP_PCIE_NODE(noc)) {
 		TT_CHECK_DETAIL(NODE) = TT_NODE_HOST;
+		TT_CHECK_DETAIL(ADDR_HI) -= noc_host_addr(0) >> 32;
+	}
 	for (u32 bank = 0; bank < tt_env->num_dram_banks; bank++)
 		if (node == tt_env->dram_node[noc][bank])
 			TT_CHECK_DETAIL(NODE) = TT_NODE_BANK | bank;
+	if (TT_CHECK_DETAIL(NODE) >> 16 == TT_NODE_BANK >> 16)
+		TT_CHECK_DETAIL(ADDR) -= noc_dram_addr(TT_CHECK_DETAIL(NODE), 0);
 	tt_env->fault(TT_CORE_FAULT_NOC, tt_noc_checker->pc, tt_noc_checker->transfer);
 }
 

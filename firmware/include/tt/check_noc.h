@@ -136,6 +136,16 @@ TT_INLINE bool tt_check_is_tile(u32 where)
 	return (s32)where > 0;
 }
 
+/* Undo noc_dram_addr(), if @where is a bank. */
+TT_INLINE u64 tt_check_own_addr(u32 where, u64 addr)
+{
+	const u32 odd_banks = 0xaaaa;
+
+	if (DRAM_ODD_BANK_BASE && where & TT_CHECK_DRAM && where & odd_banks)
+		return (u32)addr - DRAM_ODD_BANK_BASE;
+	return addr;
+}
+
 TT_INLINE void tt_check_describe(u32 noc, u32 op, u32 node, u64 addr, u32 local, u32 size)
 {
 	TT_CHECK_DETAIL(WHAT) = TT_NOC_WHAT(0, op, noc, 0);
@@ -187,6 +197,7 @@ TT_OUTLINE void tt_check_register(bool writes, u32 tiles, u32 addr, u32 size)
 /* The far end. A read may see all of the card, but of the host only what the IOMMU lets it. */
 TT_OUTLINE void tt_check_remote(bool writes, u32 where, u64 addr, u32 size)
 {
+	addr = tt_check_own_addr(where, addr);
 	if (tt_unlikely(!where)) {
 		tt_check_find_buffer(addr, TT_LAYOUT_HOST, 0, 0);
 	} else if (tt_unlikely(tt_check_is_tile(where) && (u32)addr >= L1_SIZE)) {
@@ -244,13 +255,17 @@ TT_INLINE bool tt_check_likely_read(u32 noc, u32 node, u32 addr, u32 local, u32 
 		return false;
 	if (tt_unlikely(tt_check_is_tile(tt_check_node(node)->where)))
 		return addr <= L1_SIZE - size && !((addr ^ local) % NOC_WRITE_ALIGN);
+	addr = tt_check_own_addr(tt_check_node(node)->where, addr);
 	return tt_likely(addr <= DRAM_BANK_SIZE - size) && !((addr ^ local) % NOC_READ_ALIGN);
 }
 
 TT_INLINE bool tt_check_likely_target(u32 noc, u32 node, u32 addr, u32 size)
 {
+	u32 where = tt_check_node(node)->where;
+
 	return tt_check_knows(noc, node) &&
-	       tt_check_in_range(&tt_noc_checker->remote, tt_check_node(node)->where, addr, size);
+	       tt_check_in_range(&tt_noc_checker->remote, where, tt_check_own_addr(where, addr),
+				 size);
 }
 
 TT_INLINE bool tt_check_likely_write(u32 noc, u32 node, u32 addr, u32 local, u32 size)

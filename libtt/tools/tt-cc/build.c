@@ -36,6 +36,8 @@ static void compile(const struct unit *unit, const char *object)
 		    format("-Werror=frame-larger-than=%u", stack_size(unit)),
 		    format("-DTT_CORE=%d", unit->core), format("-DTT_ARCH=%u", unit->chip->arch),
 		    format("-DTT_CHIP=%#x", unit->chip->pci_device));
+	if (unit->chip->loads_pass_stores)
+		strings_add(&argv, "-fno-store-merging");
 	/* With -pg, each function lets the library measure the stack. */
 	if (unit->checked)
 		strings_add(&argv, "-DTT_CHECK=1", "-pg");
@@ -48,8 +50,8 @@ static void compile(const struct unit *unit, const char *object)
 		return;
 
 	if (strstr(read_scratch(unit->log).data, "[-Werror=frame-larger-than="))
-		warnx("region stack overflows: the limit on %s is %u bytes; make arrays static",
-		      core_names[unit->core], stack_size(unit));
+		warnx("region stack overflows: the limit on %s is %u bytes on %s; make arrays static",
+		      core_names[unit->core], stack_size(unit), unit->chip->name);
 	exit(EXIT_USAGE);
 }
 

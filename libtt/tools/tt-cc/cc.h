@@ -20,6 +20,7 @@ struct chip {
 	uint32_t pci_device;
 	const char *march;
 	bool extensions;	/* it has more than RV32IM */
+	bool loads_pass_stores;	/* even wider ones that cover them */
 	uint32_t private_ram[TT_NUM_CORES];
 };
 

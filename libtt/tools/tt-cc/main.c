@@ -13,9 +13,9 @@
 #include "cc.h"
 
 const struct chip chips[NUM_CHIPS] = {
-	{ "blackhole", DRM_TT_ARCH_BLACKHOLE, 0xb140, "rv32im_zicsr_zba_zbb", true,
+	{ "blackhole", DRM_TT_ARCH_BLACKHOLE, 0xb140, "rv32im_zicsr_zba_zbb", true, false,
 	  { 8192, 8192, 4096, 4096, 4096 } },
-	{ "wormhole", DRM_TT_ARCH_WORMHOLE, 0x401e, "rv32im", false,
+	{ "wormhole", DRM_TT_ARCH_WORMHOLE, 0x401e, "rv32im", false, true,
 	  { 4096, 4096, 2048, 2048, 2048 } },
 };
 
@@ -29,7 +29,7 @@ static const char usage[] =
 	"\n"
 	"  -o FILE          write FILE (default: KERNEL.elf in this folder)\n"
 	"  --core CORE      brisc (default), ncrisc or compute\n"
-	"  --chip CHIP      blackhole (default), wormhole, or both with a comma between\n"
+	"  --chip CHIP      blackhole or wormhole (default: both, in one file)\n"
 	"  -D NAME[=VALUE], -I FOLDER, -O LEVEL, -W WARNING   as for gcc\n"
 	"  --arg N          the next argument for get_compile_time_arg_val()\n"
 	"  --noc 0|1        a data movement kernel's NoC (default: brisc 0, ncrisc 1)\n"
@@ -291,7 +291,7 @@ static void write_deps(const struct options *options, const struct strings *deps
 int main(int argc, char **argv)
 {
 	struct options options = {
-		.job = { .chips = 1, .cores = 1 << TT_BRISC, .plain = true },
+		.job = { .chips = (1 << NUM_CHIPS) - 1, .cores = 1 << TT_BRISC, .plain = true },
 		.noc = -1,
 	};
 	static struct result result;

@@ -91,8 +91,9 @@ TT_INLINE u64 tt_host_table_look_up(const struct tt_layout *layout, u64 offset, 
 	u64 source = get_noc_addr_from_bank_id(true, bank, line);
 
 	if (tt_host_table.source != source) {
-		tt_noc_send_packets(noc, NIU_READ, line, tt_env->dram_node[noc][bank],
-				    (u32)tt_host_table.entries, NOC_READ_ALIGN, 1);
+		tt_noc_send_packets(noc, NIU_READ, noc_dram_addr(bank, line),
+				    tt_env->dram_node[noc][bank], (u32)tt_host_table.entries,
+				    NOC_READ_ALIGN, 1);
 		tt_noc_barrier(noc, NIU_READ_RESPONSES, pc);
 		tt_host_table.source = source;
 	}

@@ -52,9 +52,18 @@ TT_INLINE u64 tt_noc_addr(u32 node, u32 addr)
 
 TT_INLINE struct tt_noc_place tt_noc_dram_place(u32 noc, u32 bank, u32 addr)
 {
+	addr = noc_dram_addr(bank, addr);
 	if (TT_CHECKS_NOC)
 		return (struct tt_noc_place){ tt_check_bank_node(noc, bank), addr };
 	return (struct tt_noc_place){ tt_env->dram_node[noc][bank], addr };
+}
+
+/* The DRAM bank of @noc_addr, or 0 if it is not in one. */
+TT_INLINE u32 tt_noc_bank(u64 noc_addr)
+{
+	u32 high = noc_addr >> 32;
+
+	return high >= TT_ADDR_DRAM && high < TT_ADDR_HOST ? (u8)(high >> TT_ADDR_NODE_SHIFT) : 0;
 }
 
 TT_INLINE struct tt_noc_place tt_noc_place(u32 noc, u64 noc_addr)
@@ -64,7 +73,7 @@ TT_INLINE struct tt_noc_place tt_noc_place(u32 noc, u64 noc_addr)
 	if (high < TT_ADDR_DRAM)
 		return (struct tt_noc_place){ high >> TT_ADDR_NODE_SHIFT, (u32)noc_addr };
 	if (high < TT_ADDR_HOST)
-		return tt_noc_dram_place(noc, (u8)(high >> TT_ADDR_NODE_SHIFT), noc_addr);
+		return tt_noc_dram_place(noc, tt_noc_bank(noc_addr), noc_addr);
 	return (struct tt_noc_place){ CHIP_PCIE_NODE(noc), noc_host_addr(noc_addr << 1 >> 1) };
 }
 

@@ -33,7 +33,8 @@ struct tt_noc_request {
 
 /* What a set_state call was given. */
 struct tt_noc_saved {
-	u32 ctrl;
+	u16 ctrl;
+	u16 bank;		/* 0 outside DRAM */
 	u32 node;
 	u32 addr_hi;
 	u32 size;

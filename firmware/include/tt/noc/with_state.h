@@ -27,7 +27,9 @@ TT_INLINE void tt_noc_set_state(u32 noc, enum tt_noc_use use, u32 ctrl, u64 addr
 	struct tt_noc_state *state = &tt_noc_states[noc];
 	struct tt_noc_place place = tt_noc_place(noc, addr);
 
-	state->saved[use] = (struct tt_noc_saved){ ctrl, place.node, place.addr >> 32, size };
+	state->saved[use] = (struct tt_noc_saved){
+		ctrl, tt_noc_bank(addr), place.node, place.addr >> 32, size
+	};
 	state->loaded[use] = false;
 }
 
@@ -49,6 +51,7 @@ TT_INLINE void tt_noc_with_state(u32 noc, enum tt_noc_use use, u32 remote, u32 l
 	struct tt_noc_state *state = &tt_noc_states[noc];
 	u32 buffer = tt_noc_buffer(noc, use), id = state->id[use];
 
+	remote = noc_dram_addr(state->saved[use].bank, remote);
 	if (TT_CHECK && state->saved[use].ctrl) {
 		struct tt_noc_request whole = tt_noc_saved_request(noc, use, remote, local, size);
 
