@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Reading what tt-cc makes, which firmware/kernel/note.h describes. None of it is trusted. */
 #include <elfutils/libdwelf.h>
+#include <ar.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
@@ -268,11 +269,20 @@ static int load_bytes(struct loader *loader, const void *data, size_t size)
 	if (elf_kind(whole) != ELF_K_AR) {
 		ret = consider_image(loader, whole);
 	} else {
+		size_t end = SARMAG;
+
 		while (!ret && (member = elf_begin(-1, next, whole))) {
+			size_t length = 0;
+
+			elf_rawfile(member, &length);
+			end = elf_getbase(member) + length;
 			ret = consider_image(loader, member);
 			next = elf_next(member);
 			elf_end(member);
 		}
+		/* Or else a file that was cut short could pass for one built for another chip. */
+		if (!ret && end != size && end + end % 2 != size)
+			ret = refuse_broken(loader, "it does not end with a whole image");
 	}
 	elf_end(whole);
 	return ret ?: check_complete(loader);

@@ -11,6 +11,8 @@ $(foreach test,arguments batch refusals,$(call launch_program,$(test),report))
 $(call launch_program,code,language)
 $(call launch_kernel,code,large,large,)
 $(call launch_kernel,batch,meet,meet,)
+$(foreach chip,blackhole wormhole,$(foreach core,brisc compute, \
+	$(call launch_kernel,refusals,$(chip)_$(core),report,--core $(core) --chip $(chip))))
 $(call launch_kernel,refusals,brisc_noc1,report,--noc 1)
 $(call launch_kernel,refusals,brisc_dynamic,report,--dynamic-noc)
 $(call launch_kernel,refusals,ncrisc_noc0,report,--core ncrisc --noc 0)

@@ -12,6 +12,21 @@ TT_EMBED_KERNEL(brisc_noc1, "brisc_noc1.elf");
 TT_EMBED_KERNEL(brisc_dynamic, "brisc_dynamic.elf");
 TT_EMBED_KERNEL(ncrisc_noc0, "ncrisc_noc0.elf");
 TT_EMBED_KERNEL(ncrisc_dynamic, "ncrisc_dynamic.elf");
+TT_EMBED_KERNEL(blackhole_brisc, "blackhole_brisc.elf");
+TT_EMBED_KERNEL(blackhole_compute, "blackhole_compute.elf");
+TT_EMBED_KERNEL(wormhole_brisc, "wormhole_brisc.elf");
+TT_EMBED_KERNEL(wormhole_compute, "wormhole_compute.elf");
+
+/* Kernels that were built for one chip alone. */
+static const struct {
+	const struct tt_kernel *brisc;
+	const struct tt_kernel *compute;
+} only_for[] = {
+	[DRM_TT_ARCH_BLACKHOLE] = { &blackhole_brisc, &blackhole_compute },
+	[DRM_TT_ARCH_WORMHOLE] = { &wormhole_brisc, &wormhole_compute },
+};
+
+#define OWN(core) (*only_for[tt_device_info(self->dev)->arch].core)
 
 TT_FIXTURE(refusals);
 
@@ -62,19 +77,22 @@ TEST_F(refusals, not_a_kernel)
 TEST_F(refusals, truncated_anywhere)
 {
 	for (int i = 0; i < 40; i++) {
-		size_t one = i < 2 ? (size_of(report_brisc) - 1) * i :
-				     test_random() % size_of(report_brisc);
-		size_t three = test_random() % (size_of(report_compute) - 1);
+		size_t one = i < 2 ? (size_of(OWN(brisc)) - 1) * i :
+				     test_random() % size_of(OWN(brisc));
+		size_t three = test_random() % (size_of(OWN(compute)) - 1);
+		/* Members end at even offsets, and a file cut there is a whole one. */
+		size_t both = test_random() % (size_of(report_brisc) - 2) | 1;
 
-		EXPECT_ERROR(-ENOEXEC, "changed.elf", CREATE(.brisc = copy_of(report_brisc, one)));
+		EXPECT_ERROR(-ENOEXEC, "changed.elf", CREATE(.brisc = copy_of(OWN(brisc), one)));
+		EXPECT_ERROR(-ENOEXEC, "changed.elf", CREATE(.brisc = copy_of(report_brisc, both)));
 		EXPECT_ERROR(-ENOEXEC, "changed.elf",
-			     CREATE(.compute = copy_of(report_compute, three)));
+			     CREATE(.compute = copy_of(OWN(compute), three)));
 	}
 }
 
 TEST_F(refusals, segment_out_of_bounds)
 {
-	struct tt_kernel kernel = copy_of(report_brisc, size_of(report_brisc));
+	struct tt_kernel kernel = copy_of(OWN(brisc), size_of(OWN(brisc)));
 	Elf32_Phdr *segment = (void *)kernel.data + ((Elf32_Ehdr *)kernel.data)->e_phoff;
 	Elf32_Phdr good = *segment;
 
@@ -95,8 +113,9 @@ TEST_F(refusals, segment_out_of_bounds)
 
 TEST_F(refusals, built_for_something_else)
 {
-	struct tt_kernel kernel = copy_of(report_brisc, size_of(report_brisc));
+	struct tt_kernel kernel = copy_of(OWN(brisc), size_of(OWN(brisc)));
 	const struct drm_tt_device *info = tt_device_info(self->dev);
+	uint32_t other = DRM_TT_ARCH_BLACKHOLE + DRM_TT_ARCH_WORMHOLE - info->arch;
 	uint32_t *words = note_words(kernel);
 	struct tt_kernel_note *note = (void *)(words + 6);
 
@@ -107,10 +126,9 @@ TEST_F(refusals, built_for_something_else)
 	note->kernel_abi = info->kernel_abi + 1;
 	EXPECT_ERROR(-ENOEXEC, test_format("needs kernel ABI %u", note->kernel_abi),
 		     CREATE(.brisc = kernel));
-	note->arch = DRM_TT_ARCH_BLACKHOLE + DRM_TT_ARCH_WORMHOLE - info->arch;
-	EXPECT_ERROR(-ENOEXEC, test_format("built for %s, but the card is %s",
-					   tt_arch_name(note->arch), tt_arch_name(info->arch)),
-		     CREATE(.brisc = kernel));
+	EXPECT_ERROR(-ENOEXEC, test_format("built for %s, but the card is %s", tt_arch_name(other),
+					   tt_arch_name(info->arch)),
+		     CREATE(.brisc = *only_for[other].brisc));
 	words[2]++;
 	EXPECT_ERROR(-ENOEXEC, "format version 2", CREATE(.brisc = kernel));
 	words[3]++;

@@ -4,7 +4,7 @@
 
 static __attribute__((noinline)) u32 descend(u32 depth) /* blamed */
 {
-	volatile u32 frame[100];
+	volatile u32 frame[64];
 
 	frame[0] = depth;
 	return depth == ZERO - 1 ? 0 : descend(depth + 1) + frame[0];

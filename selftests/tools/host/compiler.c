@@ -56,6 +56,12 @@ TEST_F(compiler, empty_kernel_is_small_on_every_core)
 	output = cc("k.c");
 	ASSERT_EQ(0, output.status);
 	EXPECT_STREQ("", output.err);
+	EXPECT_CONTAINS(output.out, "blackhole brisc: code");
+	EXPECT_CONTAINS(output.out, "wormhole brisc: code");
+
+	output = cc("k.c", "--chip", "wormhole");
+	ASSERT_EQ(0, output.status);
+	EXPECT_EQ(NULL, strstr(output.out, "blackhole"));
 	EXPECT_EQ(0, memcmp(test_read_file("k.elf", NULL), "\177ELF", 4));
 	total = strstr(output.out, "; ");
 	ASSERT_NE(NULL, total);
@@ -64,7 +70,7 @@ TEST_F(compiler, empty_kernel_is_small_on_every_core)
 	output = cc("k.c", "--core", "compute");
 	ASSERT_EQ(0, output.status);
 	EXPECT_CONTAINS(output.out, "blackhole trisc0: code");
-	EXPECT_CONTAINS(output.out, "blackhole trisc2: code");
+	EXPECT_CONTAINS(output.out, "wormhole trisc2: code");
 }
 
 TEST_F(compiler, options_reach_the_source)
@@ -101,6 +107,9 @@ TEST_F(compiler, refuses_instructions_that_the_cores_lack)
 			    cc("k.c", test_format("-DCODE=\"%s\"", refused[i])));
 	EXPECT_NE(0, access("k.elf", F_OK));
 	EXPECT_EXIT(2, "compressed", cc("k.c", "-DCODE=\".option rvc; c.nop; c.nop\""));
+
+	EXPECT_EXIT(0, "", cc("k.c", "--chip=blackhole", "-DCODE=\"fence\""));
+	EXPECT_EXIT(2, "which brisc lacks on wormhole", cc("k.c", "-DCODE=\"fence\""));
 
 	/* A Tensix no-op. */
 	EXPECT_EXIT(0, "", cc("k.c", "--core=compute", "-DCODE=\".word 0x08000000\""));
