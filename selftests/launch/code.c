@@ -46,7 +46,9 @@ static struct tt_program_config large_with(uint32_t word)
 	size_t size = large.end - large.data;
 	char *copy = memcpy(test_alloc(size), large.data, size);
 
-	memcpy(memmem(copy, size, "MARKER:", 8) + 8, &word, sizeof(word));
+	/* There is an image for each chip. */
+	for (char *at = copy; (at = memmem(at, copy + size - at, "MARKER:", 8)); at += 8)
+		memcpy(at + 8, &word, sizeof(word));
 	return (struct tt_program_config){ .brisc = { "large", copy, copy + size } };
 }
 
