@@ -206,7 +206,13 @@ static const struct chip wormhole = {
 		.arc = 0x1fe80000,
 		.iatu = 0x1200,
 	},
-	.outbound = { .base = 0x800000000, .shift = 32, .size = 0xfffe0000, .count = 1 },
+	.outbound = {
+		.base = 0x800000000,
+		.shift = 32,
+		.size = 0xfffe0000,
+		.count = 1,
+		.region_flags = BIT(27) | BIT(21) | BIT(19), /* as the vendor's driver sets */
+	},
 	.arc = {
 		.base = 0x800000000,
 		.messages = { 0x11, 0x34, 0x51, 0x52, 0x53, 0x54, 0x56, 0x57, 0x90, 0xa0, 0xa3,

@@ -114,6 +114,7 @@ struct bar_facts {
  * @size: how much of each can be used
  * @count: how many there are
  * @first_iatu: this one and all later go through the iATU
+ * @region_flags: what a region may set in its second control word, without effect here
  * @large_regions: an iATU region can exceed 4 GiB
  * @controller: the NoC also reaches registers of the controller
  */
@@ -122,6 +123,7 @@ struct outbound_facts {
 	uint8_t shift;
 	uint64_t size;
 	uint8_t count, first_iatu;
+	uint32_t region_flags;
 	bool large_regions;
 	bool controller;
 };

@@ -34,6 +34,11 @@ void iatu_reset(void)
 	memset(&iatu, 0, sizeof(iatu));
 }
 
+static bool is_enabled(const uint32_t *region)
+{
+	return region[CTRL2] & CTRL2_ENABLE;
+}
+
 static uint64_t region_base(const uint32_t *region)
 {
 	return (uint64_t)region[BASE_HIGH] << 32 | region[BASE_LOW];
@@ -81,9 +86,9 @@ static void check_outbound(unsigned int index)
 	const uint32_t *region = iatu.outbound[index];
 
 	if (region[CTRL1] & ~(facts->large_regions ? CTRL1_LARGE : 0) ||
-	    region[CTRL2] & ~CTRL2_ENABLE || region[CTRL3])
+	    region[CTRL2] & ~(CTRL2_ENABLE | facts->region_flags) || region[CTRL3])
 		refuse_host("unsupported control bits of iATU region %u", index);
-	if (region[CTRL2] &&
+	if (is_enabled(region) &&
 	    (region_base(region) > region_limit(region) || region_limit(region) >= facts->size))
 		refuse_host("iATU region %u is enabled with base %#" PRIx64 " and limit %#" PRIx64,
 			    index, region_base(region), region_limit(region));
@@ -91,7 +96,7 @@ static void check_outbound(unsigned int index)
 
 bool iatu_maps_bar4(void)
 {
-	return iatu.bar4[CTRL2] & CTRL2_ENABLE;
+	return is_enabled(iatu.bar4);
 }
 
 void iatu_write(uint32_t offset, uint32_t value)
@@ -114,7 +119,7 @@ bool iatu_translate(struct origin origin, uint64_t *addr, uint32_t size)
 	for (unsigned int i = 0; i < REGIONS; i++) {
 		const uint32_t *region = iatu.outbound[i];
 
-		if (!region[CTRL2] || last < region_base(region) || first > region_limit(region))
+		if (!is_enabled(region) || last < region_base(region) || first > region_limit(region))
 			continue;
 		if (first < region_base(region) || last > region_limit(region))
 			return refuse(origin,
