@@ -8,8 +8,7 @@
 
 #include <stdint.h>
 
-#include "chip.h"
-#include CHIP_TENSIX_FIELDS
+#include "tensix_config.h"
 
 #define TENSIX_MOP_CONFIG_BASE		0xffb80000u
 #define TENSIX_PUSH_BASE		0xffe40000u
@@ -90,6 +89,7 @@
 #define TENSIX_PACR_LAST		1u		/* flush; the next one starts afresh */
 
 /* The matrix unit. An instruction that ends with a release hands those banks back. */
+#define TENSIX_ADDR_MODS		8
 #define TENSIX_RELEASE_A		(1u << 22)
 #define TENSIX_RELEASE_B		(1u << 23)
 #define TENSIX_BCAST_COLUMN		(1u << 19)
@@ -129,6 +129,26 @@ static inline __attribute__((always_inline)) void tensix_push(uint32_t insn)
 		__asm__ volatile(".word %0" : : "i"(insn << 2 | insn >> 30));
 	else
 		__asm__ volatile("sw %0, 0(%1)" : : "r"(insn), "r"(TENSIX_PUSH_BASE));
+}
+
+/* Push each of a list of constant instructions. */
+#define tensix_push_all(...)								\
+	do {										\
+		const uint32_t insns_[] = { __VA_ARGS__ };				\
+											\
+		_Pragma("GCC unroll 16")						\
+		for (uint32_t i_ = 0; i_ < sizeof(insns_) / sizeof(*insns_); i_++)	\
+			tensix_push(insns_[i_]);					\
+	} while (0)
+
+/* Write a shared word by way of @gpr. The next instruction must not depend on it. */
+static inline __attribute__((always_inline)) void tensix_set_config(uint32_t word, uint32_t gpr,
+								    uint32_t value)
+{
+	tensix_push(TENSIX_SETDMAREG_LOW(gpr, value));
+	tensix_push(TENSIX_SETDMAREG_HIGH(gpr, value));
+	tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_CONFIG, TENSIX_WAIT_SCALAR));
+	tensix_push(TENSIX_WRCFG(word, gpr));
 }
 
 /*

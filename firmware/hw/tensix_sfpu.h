@@ -15,6 +15,8 @@
 #define SFP_OPCODE(insn)		((insn) >> 24)
 #define SFP_VD(insn)			((insn) >> 4 & 0xf)
 #define SFP_VC(insn)			((insn) >> 8 & 0xf)
+#define SFP_VB(insn)			((insn) >> 12 & 0xf)
+#define SFP_VA(insn)			((insn) >> 16 & 0xf)
 
 /* An access covers four rows of Dst: their even columns, or the odd if bit 1 of @row is set. */
 #define SFP_AS_BF16			2
@@ -75,9 +77,31 @@
 #define SFPSETCC_ZERO(vc)		SFP_OP(0x7b, 0, vc, 0, 6)
 #define SFPENCC_ALL			SFP_OP(0x8a, 0, 0, 3, 10)
 
+/* Only where SFP_EXTENDED is set. */
+#define SFPARECIP(vd, vc)		SFP_OP(0x99, vd, vc, 0, 0)
+#define SFPSHFT_FROM(vd, vc, left)	SFP_OP(0x7a, vd, vc, left, 5)
+#define SFPMAD_NEGATE_PRODUCT		1
+
+/* Whether @insn, which is no load or store, might read @reg. */
+static inline __attribute__((always_inline)) int sfp_reads(uint32_t insn, uint32_t reg)
+{
+	switch (SFP_OPCODE(insn)) {
+	case SFP_OPCODE(SFPMAD(0, 0, 0, 0)):
+		return reg == SFP_VA(insn) || reg == SFP_VB(insn) || reg == SFP_VC(insn);
+	case SFP_OPCODE(SFPCONFIG(0)):
+		return reg == 0;
+	case SFP_OPCODE(SFPTRANSP):
+		return 1;
+	case SFP_OPCODE(SFPENCC_ALL):
+		return 0;
+	default:
+		return reg == SFP_VD(insn) || reg == SFP_VC(insn);
+	}
+}
+
 /*
- * Whether an SFPNOP must separate two instructions. The unit waits by itself for a two-cycle
- * result, except when it is a rotation's or goes to one of these readers.
+ * Whether an SFPNOP must separate two instructions. Even a unit with an interlock does not wait for
+ * a rotation, nor for a two-cycle result that goes to one of these readers.
  */
 static inline __attribute__((always_inline)) int sfp_needs_gap(uint32_t first, uint32_t second)
 {
@@ -88,11 +112,10 @@ static inline __attribute__((always_inline)) int sfp_needs_gap(uint32_t first, u
 	if (writer != SFP_OPCODE(SFPMAD(0, 0, 0, 0)) && writer != SFP_OPCODE(SFPMULI(0, 0)) &&
 	    writer != SFP_OPCODE(SFPADDI(0, 0)))
 		return 0;
-	if (reader == SFP_OPCODE(SFPCONFIG(0)))
-		return SFP_VD(first) == 0;
-	if (reader == SFP_OPCODE(SFPSORT(0, 0)) || reader == SFP_OPCODE(SFPROTATE(0, 0)) ||
+	if (!SFP_INTERLOCK || reader == SFP_OPCODE(SFPCONFIG(0)) ||
+	    reader == SFP_OPCODE(SFPSORT(0, 0)) || reader == SFP_OPCODE(SFPROTATE(0, 0)) ||
 	    reader == SFP_OPCODE(SFPIADD(0, 0, 0)) || reader == SFP_OPCODE(SFPSHFT(0, 0)))
-		return SFP_VD(first) == SFP_VD(second) || SFP_VD(first) == SFP_VC(second);
+		return sfp_reads(second, SFP_VD(first));
 	return 0;
 }
 

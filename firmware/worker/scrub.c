@@ -24,7 +24,7 @@
 #define TENSIX_SEMAPHORE_REG(i)	(0xffe80020u + 4 * (i))
 #define TENSIX_CONFIG_REG(word)	(0xffef0000u + 4 * (word))
 #define TENSIX_CLEARDVALID(release) TENSIX_OP(0x36, release)
-#define UNPACR_ZERO_GIVE	(1u << 8)
+#define GPR			0
 
 enum {
 	UNPACK,
@@ -115,36 +115,36 @@ void niu_settle(u32 noc)
 		niu_await_quiet(noc);
 }
 
+static void store_config(u32 word, u32 value)
+{
+	reg_write(TENSIX_CONFIG_REG(word), value);
+}
+
 /*
  * A packer that was stopped within a tile would write the next job's first tile where it left off.
- * Have it pack four last rows: they go there, or else to the buffer for arguments.
+ * End its output. Any rows that this takes go there, or else to the buffer for arguments.
  */
-static void flush_packer(void)
+static void flush_packers(void)
 {
-	static const struct {
-		u32 word;
-		u32 value;
-	} config[] = {
-		{ TENSIX_CFG_ALU, TENSIX_ALU_PACK(TENSIX_BF16) },
-		{ TENSIX_CFG_ALU + 1, 0 },
-		{ TENSIX_CFG_PACK_IN_XY, 32 << 16 },
-		{ TENSIX_CFG_PACK_IN_ZW, 0 },
-		{ TENSIX_CFG_PACK_OUT_XY, 0 },
-		{ TENSIX_CFG_PACK_OUT_ZW, 0 },
-		{ TENSIX_CFG_PACK_OUT_BASE, 0 },
-		{ TENSIX_CFG_PACK_READ, 0 },
-		{ TENSIX_CFG_PACK_ROW_MASKS, 0 },
-		{ TENSIX_CFG_PACK_EDGE, TENSIX_PACK_EDGE_KEEP_ALL },
-		{ TENSIX_CFG_PACK_COUNTERS, TENSIX_PACK_FACE_ROWS(16) },
-		{ TENSIX_CFG_PACK_SECTIONS, TENSIX_PACK_EXPONENT_BYTES(64) },
-		{ TENSIX_CFG_PACK_ADDRESS, WORKER_ROW / 16 },
-		{ TENSIX_CFG_PACK_FORMATS, TENSIX_PACK_FORMATS(TENSIX_BF16, TENSIX_BF16) },
-		{ TENSIX_CFG_PACK_FILTERS, 0 },
-		{ TENSIX_CFG_PACK_DST_OFFSET, 0 },
+	static const u8 zeros[] = {
+		TENSIX_CFG_ZEROS_AND_RELU, TENSIX_CFG_PACK_IN_ZW, TENSIX_CFG_PACK_READ,
+		TENSIX_CFG_PACK_ZEROS,
 	};
 
-	for (u32 i = 0; i < sizeof(config) / sizeof(config[0]); i++)
-		reg_write(TENSIX_CONFIG_REG(config[i].word), config[i].value);
+	for (u32 i = 0; i < sizeof(zeros); i++)
+		store_config(zeros[i], 0);
+	store_config(TENSIX_CFG_ALU, TENSIX_ALU_PACK(TENSIX_BF16));
+	store_config(TENSIX_CFG_PACK_IN_XY, TENSIX_STRIDES(0, 32));
+	store_config(TENSIX_CFG_PACK_EDGE, TENSIX_PACK_EDGE_KEEP_ALL);
+	for (u32 n = 0; n < TENSIX_PACKERS; n++) {
+		store_config(TENSIX_CFG_PACK_COUNTERS(n), TENSIX_PACK_FACE_ROWS(16));
+		store_config(TENSIX_CFG_PACK_SECTIONS(n), TENSIX_PACK_DATA_AFTER(64));
+		store_config(TENSIX_CFG_PACK_ADDRESS(n), TENSIX_L1_ADDRESS(WORKER_ROW));
+		store_config(TENSIX_CFG_PACK_FORMATS(n),
+			     TENSIX_PACK_FORMATS(TENSIX_BF16, TENSIX_BF16));
+		store_config(TENSIX_CFG_PACK_FILTERS(n), 0);
+		store_config(TENSIX_CFG_PACK_DST_OFFSET(n), 0);
+	}
 	tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_ALL, TENSIX_WAIT_CORE_STORES));
 	tensix_push(TENSIX_SETC16(TENSIX_THREAD_MOD_PACK(0), TENSIX_PACK_MOD_REWIND));
 	tensix_push(TENSIX_ZEROACC_ALL);
@@ -152,7 +152,36 @@ static void flush_packer(void)
 	tensix_push(TENSIX_ADC_COUNT(TENSIX_ADC_PACK, 16));
 	tensix_push(TENSIX_ADC_CLEAR_Y(TENSIX_ADC_PACK));
 	tensix_push(TENSIX_ADC_CLEAR_ZW(TENSIX_ADC_PACK));
-	tensix_push(TENSIX_PACR(0, TENSIX_PACR_ALL_ROWS | TENSIX_PACR_LAST));
+	tensix_push(TENSIX_PACR(0, TENSIX_PACR_ALL_ROWS | TENSIX_PACR_CLOSE));
+}
+
+static void noinline push_config(u32 word, u32 value)
+{
+	tensix_set_config(word, GPR, value);
+}
+
+/*
+ * Hand the FPU a bank with a row of anything in it. The second set of configuration words leaves
+ * the first to whatever another thread has yet to unpack.
+ */
+static void feed(u32 src)
+{
+	u32 counters = TENSIX_ADC_UNPACK_A << src;
+
+	tensix_push(TENSIX_SETC16(TENSIX_THREAD_CONFIG_BANK, 1));
+	push_config(TENSIX_CFG_UNPACK_TILE(src), TENSIX_UNPACK_TILE(TENSIX_BF16, 16));
+	push_config(TENSIX_CFG_UNPACK_MODE(src), TENSIX_BF16);
+	push_config(TENSIX_CFG_UNPACK_PATH(src), TENSIX_UNPACK_UNCOMPRESSED);
+	push_config(TENSIX_CFG_UNPACK_ADDRESS(src), TENSIX_L1_ADDRESS(WORKER_ROW));
+	push_config(TENSIX_CFG_UNPACK_A_TARGET, TENSIX_UNPACK_TARGET_ROW(0));
+	tensix_push(TENSIX_SETC16(TENSIX_THREAD_UNPACK_CONTEXT, 0));
+	tensix_push(TENSIX_SETC16(TENSIX_THREAD_SRCA_SET, TENSIX_SRCA_SET_FROM_ADDRESS));
+	tensix_push(TENSIX_ADC_CLEAR_Y(counters));
+	tensix_push(TENSIX_ADC_CLEAR_ZW(counters));
+	tensix_push(TENSIX_ADC_COUNT(counters, 16));
+	tensix_push(TENSIX_UNPACR(src, TENSIX_UNPACR_GIVE));
+	tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_ALL, TENSIX_WAIT_UNPACK_A << src));
+	tensix_push(TENSIX_SETC16(TENSIX_THREAD_CONFIG_BANK, 0));
 }
 
 static void run_job(enum job job)
@@ -166,7 +195,7 @@ static void run_job(enum job job)
 			tensix_push(TENSIX_NOP);
 		tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_ALL, TENSIX_WAIT_SCALAR));
 		/* The first set of configuration words, the one that cores can store to. */
-		tensix_push(TENSIX_SETC16(0, 0));
+		tensix_push(TENSIX_SETC16(TENSIX_THREAD_CONFIG_BANK, 0));
 		break;
 	case JOB_OPEN_SEMAPHORES:
 		for (u32 i = 0; i < TENSIX_SEMAPHORES; i++)
@@ -174,7 +203,7 @@ static void run_job(enum job job)
 		break;
 	case JOB_FEED:
 	case JOB_FEED_B:
-		tensix_push(TENSIX_UNPACR_ZERO(src, UNPACR_ZERO_GIVE));
+		feed(src);
 		break;
 	case JOB_EAT:
 	case JOB_EAT_B:
@@ -192,7 +221,7 @@ static void run_job(enum job job)
 	case JOB_FINISH:
 		for (u32 i = 0; i < TENSIX_SEMAPHORES; i++)
 			tensix_push(TENSIX_SEMINIT(i, 0, SEMAPHORE_LIMIT));
-		flush_packer();
+		flush_packers();
 		break;
 	default:
 		return;

@@ -14,98 +14,66 @@
 #define TENSIX_WAIT_CORE_STORES		(1u << 10)
 #define TENSIX_WAIT_SFPU		(1u << 11)
 
-/* Where an instruction names its address modifier. */
-#define TENSIX_ADDR_MODS		8
+/* Where an instruction names its address modifier, of which it can reach this many. */
+#define TENSIX_MODS_IN_SET		8
 #define TENSIX_FPU_MOD(mod)		((mod) << 14)
 #define TENSIX_POOL_MOD(mod)		((mod) << 15)
 #define TENSIX_SFPU_MOD(mod)		((mod) << 13)
 
+/* ZEROACC counts faces within the selected half of Dst, and knows those of 32 bits. */
+#define TENSIX_ZEROACC_IN_HALF		1
 #define TENSIX_ZEROACC_32BIT		(1u << 18)
 
 #define TENSIX_MOVB2D_4_ROWS		(4u << 11)
 
-/* Which rows of an aligned group of four a PACR reads. */
+/* One packer, which reads some rows of an aligned group of four. X counts within each row. */
+#define TENSIX_PACKERS			1
+#define TENSIX_PACR_ROWS		4
+#define TENSIX_PACR_X_COUNT		16
 #define TENSIX_PACR_ALL_ROWS		(0x0u << 8)
 #define TENSIX_PACR_EVEN_ROWS		(0x5u << 8)
 #define TENSIX_PACR_ODD_ROWS		(0xau << 8)
+#define TENSIX_PACR_CLOSE		TENSIX_PACR_LAST	/* it cannot do so without data */
 
-/* Wait for the unpacker's bank and zero it; with TENSIX_UNPACR_ZERO_GIVE, hand it to the FPU. */
-#define TENSIX_UNPACR_ZERO(src, flags)	TENSIX_OP(0x43, (src) << 23 | (flags) | 0x21)
+/* Wait for the unpacker's bank and zero it. With the flag, also hand it to the FPU. */
+#define TENSIX_UNPACR_ZERO(src)		TENSIX_OP(0x43, (src) << 23 | 0x21)
 #define TENSIX_UNPACR_ZERO_GIVE		(1u << 8)
 
-/* Per-thread words, which SETC16 writes. */
-#define TENSIX_THREAD_CONFIG_BANK	0
-#define TENSIX_THREAD_DST_OFFSET	1
-#define TENSIX_THREAD_SRCA_FORMAT_FIXED	2
-#define TENSIX_THREAD_SRCB_FORMAT_FIXED	3
+/* Per-thread words. */
 #define TENSIX_THREAD_SRCA_SET		5
-#define  TENSIX_SRCA_SET_FROM_ADDRESS	(1u << 2)
-#define TENSIX_THREAD_KEEP_VALID	7
 #define TENSIX_THREAD_MOD_SRC(mod)	(12 + (mod))
 #define TENSIX_THREAD_MOD_DST(mod)	(28 + (mod))
 #define TENSIX_THREAD_MOD_PACK(mod)	(37 + (mod))
-#define  TENSIX_PACK_MOD_ROWS(n)	(n)
-#define  TENSIX_PACK_MOD_REWIND		(1u << 5)
-#define  TENSIX_PACK_MOD_NEXT_LINE	(1u << 6)
 #define TENSIX_THREAD_UNPACK_CONTEXT	41
 #define TENSIX_THREAD_MOD_BIAS(mod)	(47 + (mod))
+/* Take both Src formats from the ALU's word, and let a release free its bank. */
+#define TENSIX_MATH_DEFAULTS \
+	TENSIX_SETC16(2, 1), TENSIX_SETC16(3, 1), TENSIX_SETC16(7, 0)
 
-/* Shared words. An L1 address in any of them is in 16-byte units, less one. */
-#define TENSIX_CFG_FORMAT_OVERRIDE	0
-#define TENSIX_CFG_ALU			1
-#define  TENSIX_ALU_SRCA(format)	((format) << 17)
-#define  TENSIX_ALU_SRCB(format)	((format) << 21)
-#define  TENSIX_ALU_PACK(format)	((format) << 25)
-#define  TENSIX_ALU_DST_32BIT		(3u << 29)
-#define TENSIX_CFG_ZEROS_AND_RELU	2	/* its upper bytes belong to the cores */
-#define  TENSIX_SRC_KEEP_DENORMALS	(1u << 0)
-#define TENSIX_CFG_DST_ACCESS		220
+/* Shared words. Those named ZEROS are lists of words that select nothing which is wanted. */
+#define TENSIX_STRIDES(first, second)	((second) << 16 | (first))	/* in bytes */
+#define TENSIX_CFG_MATH_ZEROS		TENSIX_CFG_FORMAT_OVERRIDE, 220
 
-#define TENSIX_CFG_PACK_IN_XY		12	/* strides in bytes; the second is in 31:16 */
+#define TENSIX_CFG_PACK_IN_XY		12
 #define TENSIX_CFG_PACK_IN_ZW		13
 #define TENSIX_CFG_PACK_OUT_XY		14
-#define TENSIX_CFG_PACK_OUT_ZW		15
-#define TENSIX_CFG_PACK_OUT_BASE	17
+#define TENSIX_CFG_PACK_ZEROS		TENSIX_CFG_PACK_OUT_XY, 15, 17, 20
 #define TENSIX_CFG_PACK_READ		18
-#define  TENSIX_PACK_READ_32BIT		(1u << 0)
-#define TENSIX_CFG_PACK_ROW_MASKS	20
 #define TENSIX_CFG_PACK_EDGE		24
-#define  TENSIX_PACK_EDGE_KEEP_ALL	0xffffu
-#define TENSIX_CFG_PACK_COUNTERS	28
-#define  TENSIX_PACK_FACE_ROWS(n)	((n) << 8)
-#define TENSIX_CFG_PACK_SECTIONS	68
-#define  TENSIX_PACK_EXPONENT_BYTES(n)	((n) / 16 << 16)
-#define TENSIX_CFG_PACK_ADDRESS		69
-#define TENSIX_CFG_PACK_FORMATS		70
-#define  TENSIX_PACK_FORMATS(in, out)	((in) << 8 | (out) << 4 | 1)
-#define TENSIX_CFG_PACK_FILTERS		71
-#define TENSIX_CFG_PACK_DST_OFFSET	180
+#define TENSIX_CFG_PACK_COUNTERS(n)	28
+#define TENSIX_CFG_PACKER(n)		68
+#define  TENSIX_PACK_OTHERS_RELATIVE	0
+#define TENSIX_CFG_PACK_DST_OFFSET(n)	180
 
-#define TENSIX_CFG_UNPACK_TILE(src)	(64 + 48 * (src))
-#define  TENSIX_UNPACK_TILE(format, x)	((x) << 16 | 0x10 | (format))
-#define TENSIX_CFG_UNPACK_DIMS(src)	(65 + 48 * (src))
-#define  TENSIX_UNPACK_DIMS(y, z)	((z) << 16 | (y))
-#define TENSIX_CFG_UNPACK_MODE(src)	(72 + 48 * (src))
-#define  TENSIX_UNPACK_FULL_SPEED	(2u << 4)
-#define  TENSIX_UNPACK_TRANSPOSE	(1u << 8)
-#define  TENSIX_UNPACK_PITCH(bytes)	((bytes) / 16 << 16 | 1u << 9)
-#define  TENSIX_UNPACK_MAX_PITCH	0xfff0
-#define TENSIX_CFG_UNPACK_PATH(src)	(73 + 48 * (src))
-#define  TENSIX_UNPACK_UNCOMPRESSED	0x000f000fu
-#define  TENSIX_UNPACK_TO_DST		(1u << 4)
-#define TENSIX_CFG_UNPACK_ADDRESS(src)	(76 + 48 * (src))
-#define TENSIX_CFG_UNPACK_OUT_ZW(src)	(57 + 2 * (src))
-#define TENSIX_CFG_UNPACK_A_OUT_XY	56
 #define TENSIX_CFG_UNPACK_A_COUNTERS	50
-#define  TENSIX_UNPACK_ADD_COUNTERS	(1u << 8)
-#define TENSIX_CFG_UNPACK_A_TARGET	84
-#define  TENSIX_UNPACK_TARGET_ROW(row)	(((row) + 4) * 16)
-#define TENSIX_CFG_UNPACK_A_X_DIM	86
-#define TENSIX_CFG_UNPACK_A_OFFSET	92
+#define TENSIX_CFG_UNPACK_A_OUT_XY	56
+#define TENSIX_CFG_UNPACK_OUT_ZW(src)	(57 + 2 * (src))
+#define TENSIX_CFG_UNPACKER(src)	(64 + 48 * (src))
 
-/* Vector instructions and modes that only this chip has. */
-#define SFPARECIP(vd, vc)		SFP_OP(0x99, vd, vc, 0, 0)
-#define SFPSHFT_FROM(vd, vc, left)	SFP_OP(0x7a, vd, vc, left, 5)
-#define SFPMAD_NEGATE_PRODUCT		1
+/* The vector unit waits for most results, keeps the sign of a zero, and makes only one NaN. */
+#define SFP_INTERLOCK			1
+#define SFP_IEEE			1
+/* It has SFPARECIP, SFPSHFT_FROM and SFPMAD_NEGATE_PRODUCT. */
+#define SFP_EXTENDED			1
 
 #endif

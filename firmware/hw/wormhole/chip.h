@@ -3,7 +3,7 @@
 #ifndef TT_HW_WORMHOLE_CHIP_H
 #define TT_HW_WORMHOLE_CHIP_H
 
-#define CHIP_TENSIX_FIELDS	"blackhole/tensix_fields.h"
+#define CHIP_TENSIX_FIELDS	"wormhole/tensix_fields.h"
 
 /* Translation does not cover the PCIe tile, so each NoC has its own name for it. */
 #define CHIP_PCIE_NODE(noc)	((noc) ? 9 | 8 << 6 : 0 | 3 << 6)

@@ -133,6 +133,7 @@ struct tx_src {
 	struct tx_bank banks[2];
 	unsigned int unpacker_bank;
 	unsigned int fpu_bank;
+	bool bypassed; /* the unpacker last wrote to Dst instead */
 };
 
 /* When the accesses in flight to eight rows of Dst end. */

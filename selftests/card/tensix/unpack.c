@@ -353,6 +353,8 @@ static void hand_over(struct tensix *tx, struct tx_thread *th, enum tx_source so
 	tx_require(tx, !bank->valid, "the FPU still holds this bank of Src%c", 'A' + source);
 	tx_require(tx, source == TX_B || !tx_thread_get(tx, th, THR_SRCA_BASE),
 		   "a base row for SrcA is not supported");
+	tx_require(tx, !tx->src[source].bypassed || tx->chip->wide_unpackers,
+		   "erratum: after unpacking to Dst, only an UNPACR to SrcA can hand SrcA over");
 	if (tx->chip->wait_free[source])
 		tx_conditions_changed(tx);
 	bank->valid = true;
@@ -390,6 +392,7 @@ static uint64_t unpacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 				     landed);
 	else
 		bank->written_at = landed;
+	tx->src[source].bypassed = t.to_dst;
 	move_data(tx, &t);
 
 	for (unsigned int i = 0; i < 4; i++)

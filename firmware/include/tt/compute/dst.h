@@ -3,9 +3,8 @@
 #ifndef TT_COMPUTE_DST_H
 #define TT_COMPUTE_DST_H
 
+#include <tt/compute/lines.h>
 #include <tt/compute/math.h>
-#include <tt/compute/pack.h>
-#include <tt/compute/unpack.h>
 
 TT_OUTLINE void tt_compute_start_thread(void)
 {
@@ -21,10 +20,12 @@ TT_OUTLINE void tt_compute_start_thread(void)
 		tensix_push(TENSIX_SEMINIT(TT_SEM_STARTED, 2, 2));
 		return;
 	}
-	if (TT_IS_UNPACK)
+	if (TT_IS_UNPACK) {
 		tt_unpack_start();
-	else
+	} else {
 		tt_pack_start();
+		tt_pack_lines_start();
+	}
 	/* Until math has been here, the other semaphores and the shared words are stale. */
 	tt_take(TT_SEM_STARTED);
 }

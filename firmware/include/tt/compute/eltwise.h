@@ -17,12 +17,12 @@ enum tt_bcast { BCAST_NONE, BCAST_COL, BCAST_ROW, BCAST_SCALAR };
 /* Whether the tile in Dst is the first or the second operand. */
 enum tt_dest_reuse { DEST_TO_SRCA, DEST_TO_SRCB };
 
-/* Where the next eight rows lie. */
+/* Where the next eight rows lie. Four times the first changes nothing, so moves name that. */
 enum tt_eltwise_mod {
-	TT_ELTWISE_SAME_FACE = TT_MOD_HOLD + 1,
+	TT_ELTWISE_NEXT_PHASE,
+	TT_ELTWISE_SAME_FACE,
 	TT_ELTWISE_RIGHT_FACE,
 	TT_ELTWISE_LOWER_FACE,
-	TT_ELTWISE_NEXT_PHASE,
 };
 
 TT_INLINE void tt_eltwise_mode(enum tt_bcast bcast)
@@ -38,10 +38,11 @@ TT_INLINE void tt_eltwise_mode(enum tt_bcast bcast)
 
 	if (tt_math_in_mode(TT_MODE_ELTWISE + bcast))
 		return;
-	tt_set_addr_mod(TT_ELTWISE_SAME_FACE, (struct tt_addr_mod){ 8, src_b[bcast].same, 0, 0 });
-	tt_set_addr_mod(TT_ELTWISE_RIGHT_FACE, (struct tt_addr_mod){ 8, src_b[bcast].right, 0, 0 });
-	tt_set_addr_mod(TT_ELTWISE_LOWER_FACE, (struct tt_addr_mod){ 8, src_b[bcast].lower, 0, 0 });
-	tt_set_addr_mod(TT_ELTWISE_NEXT_PHASE, (struct tt_addr_mod){ 8, src_b[bcast].lower, 0, 1 });
+	tt_set_addr_mod(TT_ELTWISE_NEXT_PHASE,
+			(struct tt_addr_mod){ .phase = 1, .rewind_src = true });
+	tt_set_addr_mod(TT_ELTWISE_SAME_FACE, TT_SRC_STEP(8, src_b[bcast].same));
+	tt_set_addr_mod(TT_ELTWISE_RIGHT_FACE, TT_SRC_STEP(8, src_b[bcast].right));
+	tt_set_addr_mod(TT_ELTWISE_LOWER_FACE, TT_SRC_STEP(8, src_b[bcast].lower));
 	tt_math_enter_mode(TT_MODE_ELTWISE + bcast);
 }
 
@@ -72,13 +73,9 @@ TT_INLINE void tt_eltwise_run(enum tt_eltwise_op op, enum tt_bcast bcast, uint32
 	if (bcast == BCAST_ROW || bcast == BCAST_SCALAR)
 		insn |= TENSIX_BCAST_ROW;
 
-	/* A product is added to what is there. Faces are numbered within the selected half. */
-	if (op == ELWMUL && written) {
-#pragma GCC unroll 4
-		for (uint32_t face = 0; face < 4; face++)
-			tensix_push(TENSIX_ZEROACC_FACE(idst * 4 + face, TT_MOD_HOLD) |
-				    (TT_FP32_DEST ? TENSIX_ZEROACC_32BIT : 0));
-	}
+	/* A product is added to what is there. */
+	if (op == ELWMUL && written)
+		tt_math_clear_tile(idst, TT_ELTWISE_NEXT_PHASE);
 
 #pragma GCC unroll 4
 	for (int phase = 0; phase < phases; phase++) {
@@ -143,9 +140,7 @@ TT_INLINE void tt_eltwise_reuse(enum tt_eltwise_op op, enum tt_dest_reuse reuse,
 	bool to_a = reuse == DEST_TO_SRCA;
 
 	if (TT_IS_UNPACK) {
-		/* Math can only write to a bank that it has been given. */
-		tensix_push(TENSIX_UNPACR_ZERO(to_a ? TENSIX_SRCA : TENSIX_SRCB,
-					       TENSIX_UNPACR_ZERO_GIVE));
+		tt_unpack_give(to_a ? TENSIX_SRCA : TENSIX_SRCB);
 		if (to_a)
 			tt_eltwise_unpack_second(bcast, cb, tile);
 		else
@@ -159,8 +154,8 @@ TT_INLINE void tt_eltwise_reuse(enum tt_eltwise_op op, enum tt_dest_reuse reuse,
 				     to_a ? TENSIX_WAIT_SRCA_VALID : TENSIX_WAIT_SRCB_VALID));
 #pragma GCC unroll 16
 	for (uint32_t row = 0; row < TT_TILE_ROWS; row += 4)
-		tensix_push(to_a ? TENSIX_MOVD2A_4(row, row, TT_MOD_HOLD) :
-				   TENSIX_MOVD2B_4(row, row, TT_MOD_HOLD));
+		tensix_push(to_a ? TENSIX_MOVD2A_4(row, row, TT_ELTWISE_NEXT_PHASE) :
+				   TENSIX_MOVD2B_4(row, row, TT_ELTWISE_NEXT_PHASE));
 	tt_eltwise_run(op, bcast, idst, true);
 }
 

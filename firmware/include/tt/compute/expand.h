@@ -49,10 +49,15 @@ struct tt_mop_masked {
  * @src_b: rows of SrcB, modulo 64
  * @dst: rows of Dst, modulo 1024
  * @phase: fidelity phases, modulo 4
+ * @rewind_src: whether both Src counters go back to zero instead
  */
 struct tt_addr_mod {
 	int src_a, src_b, dst, phase;
+	bool rewind_src;
 };
+
+/* The address modifiers that an instruction can name on every chip. */
+#define TT_ADDR_MODS 4
 
 TT_INLINE void tt_mop_write(const uint32_t words[9])
 {
@@ -140,18 +145,28 @@ TT_INLINE void tt_replay(uint32_t slot, uint32_t count)
 	tensix_push(TENSIX_REPLAY(slot, count));
 }
 
+/* Code that names one of the other TT_ADDR_MODS must come after a modifier that @switches. */
+TT_INLINE void tt_write_addr_mod(uint32_t mod, struct tt_addr_mod step, bool switches)
+{
+	uint32_t src = (step.src_b & 63) << 8 | (step.src_a & 63);
+
+	tensix_push(TENSIX_SETC16(TENSIX_THREAD_MOD_SRC(mod),
+				  step.rewind_src ? TENSIX_MOD_SRC_REWIND : src));
+	tensix_push(TENSIX_SETC16(TENSIX_THREAD_MOD_DST(mod),
+				  (step.phase & 3) << 13 | (step.dst & 1023)));
+	if (TENSIX_MODS_IN_SET < TENSIX_ADDR_MODS)
+		tensix_push(TENSIX_SETC16(TENSIX_THREAD_MOD_BIAS(mod), switches));
+}
+
 /**
  * tt_set_addr_mod() - Define an address modifier
- * @mod: the number by which instructions name it
+ * @mod: the number by which instructions name it, 0 to 3
  * @step: what it does
  */
 TT_INLINE void tt_set_addr_mod(uint32_t mod, struct tt_addr_mod step)
 {
-	ASSERT(mod < TENSIX_ADDR_MODS);
-	tensix_push(TENSIX_SETC16(TENSIX_THREAD_MOD_SRC(mod),
-				  (step.src_b & 63) << 8 | (step.src_a & 63)));
-	tensix_push(TENSIX_SETC16(TENSIX_THREAD_MOD_DST(mod),
-				  (step.phase & 3) << 13 | (step.dst & 1023)));
+	ASSERT(mod < TT_ADDR_MODS);
+	tt_write_addr_mod(mod, step, false);
 	tt_compute.setup[0] = 0;
 }
 

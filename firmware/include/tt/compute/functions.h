@@ -7,10 +7,9 @@
 #ifndef TT_COMPUTE_FUNCTIONS_H
 #define TT_COMPUTE_FUNCTIONS_H
 
-#include <tt/compute/vector.h>
+#include <tt/compute/arithmetic.h>
 
 #define TT_LN2		0.693147181f
-#define TT_NAN_BITS	0x7fc00000u
 
 /* One step of Horner's rule in L2. The load of L3 fills the previous step's second cycle. */
 TT_INLINE void tt_sfpu_term(struct tt_sfpu *s, uint32_t x, float coefficient)
@@ -24,15 +23,6 @@ TT_INLINE void tt_sfpu_at_most(struct tt_sfpu *s, uint32_t vd, float limit)
 {
 	tt_sfpu_set(s, TT_L3, limit);
 	tt_sfpu_emit(s, SFPSORT(vd, TT_L3));
-}
-
-/* Where @x is a NaN, so is the result. Uses L3. */
-TT_INLINE void tt_sfpu_keep_nan(struct tt_sfpu *s, uint32_t x)
-{
-	tt_sfpu_emit(s, SFPCLEARSGN(TT_L3, x));
-	tt_sfpu_emit(s, SFPISUB(TT_L3, TT_SFPU_INFINITY, SFPIADD_IF_NEGATIVE));
-	tt_sfpu_set_bits(s, TT_L0, TT_NAN_BITS);
-	tt_sfpu_emit(s, SFPENCC_ALL);
 }
 
 /* exp(x) = 2^k exp(r), with r in [0, ln 2). A NaN must be canonical. Uses L1 to L3. */
@@ -55,10 +45,10 @@ TT_INLINE void tt_sfpu_exp_canonical(struct tt_sfpu *s)
 	tt_sfpu_emit(s, SFPSHFT_IMM(TT_L1, 23));
 	if (TT_FP32_DEST) {
 		/* ln 2 in two parts, of which the first is short enough for an exact product. */
-		tt_sfpu_set(s, TT_L3, 0.693359375f);
-		tt_sfpu_msub(s, TT_L0, TT_L2, TT_L3, TT_L0);
-		tt_sfpu_set(s, TT_L3, -0.000212194440f);
-		tt_sfpu_msub(s, TT_L0, TT_L2, TT_L3, TT_L0);
+		tt_sfpu_set(s, TT_L3, -0.693359375f);
+		tt_sfpu_mad(s, TT_L0, TT_L2, TT_L3, TT_L0);
+		tt_sfpu_set(s, TT_L3, 0.000212194440f);
+		tt_sfpu_mad(s, TT_L0, TT_L2, TT_L3, TT_L0);
 		tt_sfpu_set_coefficient(s, TT_L2, 0.00194877002f);
 		tt_sfpu_term(s, TT_L0, 0.00779227261f);
 		tt_sfpu_term(s, TT_L0, 0.041914992f);
@@ -66,8 +56,8 @@ TT_INLINE void tt_sfpu_exp_canonical(struct tt_sfpu *s)
 		tt_sfpu_term(s, TT_L0, 0.500005841f);
 		tt_sfpu_term(s, TT_L0, 0.999999821f);
 	} else {
-		tt_sfpu_set(s, TT_L3, TT_LN2);
-		tt_sfpu_msub(s, TT_L0, TT_L2, TT_L3, TT_L0);
+		tt_sfpu_set(s, TT_L3, -TT_LN2);
+		tt_sfpu_mad(s, TT_L0, TT_L2, TT_L3, TT_L0);
 		tt_sfpu_set_coefficient(s, TT_L2, 0.231415436f);
 		tt_sfpu_term(s, TT_L0, 0.473813236f);
 		tt_sfpu_term(s, TT_L0, 1.00284159f);
@@ -78,32 +68,16 @@ TT_INLINE void tt_sfpu_exp_canonical(struct tt_sfpu *s)
 
 TT_INLINE void tt_sfpu_exp(struct tt_sfpu *s)
 {
-	tt_sfpu_canonical(s, TT_L0);
+	tt_sfpu_sortable(s, TT_L0);
 	tt_sfpu_exp_canonical(s);
-}
-
-/*
- * vd = 1 / x, by Newton's method from the hardware's seven bits. For zero and infinity the seed is
- * already right but the correction is a NaN, which @extremes guards against. Uses L2 and L3.
- */
-TT_INLINE void tt_sfpu_invert(struct tt_sfpu *s, uint32_t vd, uint32_t x, bool extremes)
-{
-	tt_sfpu_emit(s, SFPARECIP(vd, x));
-#pragma GCC unroll 2
-	for (int round = 0; round <= TT_FP32_DEST; round++) {
-		tt_sfpu_set(s, TT_L3, 2.0f);
-		tt_sfpu_msub(s, TT_L2, x, vd, TT_L3);
-		if (extremes)
-			tt_sfpu_emit(s, SFPSORT(TT_L2, TT_L3));
-		tt_sfpu_mul(s, vd, vd, TT_L2);
-	}
+	tt_sfpu_settle(s, TT_L0);
 }
 
 TT_INLINE void tt_sfpu_recip(struct tt_sfpu *s)
 {
 	tt_sfpu_emit(s, SFPMOV(TT_L4, TT_L0));
 	tt_sfpu_invert(s, TT_L0, TT_L4, true);
-	tt_sfpu_keep_nan(s, TT_L4);
+	tt_sfpu_keep_nan(s, TT_L0, TT_L4);
 }
 
 TT_INLINE void tt_sfpu_div(struct tt_sfpu *s)
@@ -112,14 +86,15 @@ TT_INLINE void tt_sfpu_div(struct tt_sfpu *s)
 	tt_sfpu_emit(s, SFPEXEXP(TT_L1, TT_L4));
 	tt_sfpu_emit(s, SFPIADD_IMM(TT_L1, TT_L1, -64, SFPIADD_IF_NOT_NEGATIVE));
 	tt_sfpu_set(s, TT_L1, 1 / 0x1p32f);
-	tt_sfpu_mul(s, TT_L0, TT_L0, TT_L1);
+	tt_sfpu_scale(s, TT_L0, TT_L1);
 	tt_sfpu_mul(s, TT_L4, TT_L4, TT_L1);
 	tt_sfpu_emit(s, SFPENCC_ALL);
 
 	tt_sfpu_invert(s, TT_L1, TT_L4, true);
 	if (TT_FP32_DEST)
 		tt_sfpu_emit(s, SFPMOV(TT_L5, TT_L0));
-	tt_sfpu_mul(s, TT_L0, TT_L0, TT_L1);
+	tt_sfpu_scale(s, TT_L0, TT_L1);
+	tt_sfpu_settle(s, TT_L0);
 	if (TT_FP32_DEST) {
 		/* Correct by the remainder, where that is neither zero nor beyond the numbers. */
 		tt_sfpu_msub(s, TT_L2, TT_L0, TT_L4, TT_L5);
@@ -129,7 +104,7 @@ TT_INLINE void tt_sfpu_div(struct tt_sfpu *s)
 		tt_sfpu_mad(s, TT_L0, TT_L2, TT_L1, TT_L0);
 		tt_sfpu_emit(s, SFPENCC_ALL);
 	}
-	tt_sfpu_keep_nan(s, TT_L4);
+	tt_sfpu_keep_nan(s, TT_L0, TT_L4);
 }
 
 /*
@@ -237,6 +212,7 @@ TT_INLINE void tt_sfpu_log(struct tt_sfpu *s)
 TT_INLINE void tt_sfpu_square(struct tt_sfpu *s)
 {
 	tt_sfpu_mul(s, TT_L0, TT_L0, TT_L0);
+	tt_sfpu_settle(s, TT_L0);
 }
 
 TT_INLINE void tt_sfpu_abs(struct tt_sfpu *s)
@@ -246,7 +222,7 @@ TT_INLINE void tt_sfpu_abs(struct tt_sfpu *s)
 
 TT_INLINE void tt_sfpu_relu(struct tt_sfpu *s)
 {
-	tt_sfpu_canonical(s, TT_L0);
+	tt_sfpu_sortable(s, TT_L0);
 	tt_sfpu_emit(s, SFPMOV(TT_L1, SFP_ZERO));
 	tt_sfpu_emit(s, SFPSORT(TT_L1, TT_L0));
 }
@@ -254,10 +230,11 @@ TT_INLINE void tt_sfpu_relu(struct tt_sfpu *s)
 TT_INLINE void tt_sfpu_sigmoid(struct tt_sfpu *s)
 {
 	tt_sfpu_msub(s, TT_L0, TT_L0, SFP_ONE, SFP_ZERO);
+	tt_sfpu_quiet(s, TT_L0);
 	tt_sfpu_exp_canonical(s);
 	tt_sfpu_add(s, TT_L4, TT_L0, SFP_ONE);
 	tt_sfpu_invert(s, TT_L0, TT_L4, true);
-	tt_sfpu_keep_nan(s, TT_L4);
+	tt_sfpu_keep_nan(s, TT_L0, TT_L4);
 }
 
 /* 1 - 2 / (exp(2|x|) + 1), or a series where that would cancel. */
@@ -270,7 +247,7 @@ TT_INLINE void tt_sfpu_tanh(struct tt_sfpu *s)
 	tt_sfpu_exp_canonical(s);
 	tt_sfpu_mad(s, TT_L1, TT_L0, TT_SFPU_HALF, TT_SFPU_HALF);
 	tt_sfpu_invert(s, TT_L0, TT_L1, false);
-	tt_sfpu_msub(s, TT_L0, TT_L0, SFP_ONE, SFP_ONE);
+	tt_sfpu_msub(s, TT_L0, SFP_ONE, TT_L0, SFP_ONE);
 
 	tt_sfpu_set(s, TT_L1, 0.625f);
 	tt_sfpu_emit(s, SFPISUB(TT_L1, TT_L4, SFPIADD_IF_NEGATIVE));
@@ -292,7 +269,7 @@ TT_INLINE void tt_sfpu_tanh(struct tt_sfpu *s)
 	tt_sfpu_emit(s, SFPSETCC_NEGATIVE(TT_L5));
 	tt_sfpu_emit(s, SFPNEG(TT_L0, TT_L0));
 	tt_sfpu_emit(s, SFPENCC_ALL);
-	tt_sfpu_keep_nan(s, TT_L5);
+	tt_sfpu_keep_nan(s, TT_L0, TT_L5);
 }
 
 /*
@@ -328,22 +305,26 @@ TT_INLINE void tt_sfpu_gelu(struct tt_sfpu *s)
 	}
 	tt_sfpu_mul(s, TT_L1, TT_L1, TT_L4);
 	tt_sfpu_mul(s, TT_L2, TT_L2, TT_L1);
-	tt_sfpu_msub(s, TT_L0, TT_L2, TT_L0, TT_L5);
+	tt_sfpu_msub(s, TT_L0, TT_L0, TT_L2, TT_L5);
+	tt_sfpu_settle(s, TT_L0);
 }
 
 TT_INLINE void tt_sfpu_sum(struct tt_sfpu *s)
 {
-	tt_sfpu_add(s, TT_L0, TT_L0, TT_L4);
+	tt_sfpu_increase(s, TT_L0, TT_L4);
+	tt_sfpu_settle(s, TT_L0);
 }
 
 TT_INLINE void tt_sfpu_difference(struct tt_sfpu *s)
 {
-	tt_sfpu_msub(s, TT_L0, TT_L4, SFP_ONE, TT_L0);
+	tt_sfpu_decrease(s, TT_L0, TT_L4);
+	tt_sfpu_settle(s, TT_L0);
 }
 
 TT_INLINE void tt_sfpu_product(struct tt_sfpu *s)
 {
-	tt_sfpu_mul(s, TT_L0, TT_L0, TT_L4);
+	tt_sfpu_scale(s, TT_L0, TT_L4);
+	tt_sfpu_settle(s, TT_L0);
 }
 
 /* To nearest even, as a host rounds. */
@@ -351,7 +332,7 @@ TT_INLINE void tt_sfpu_to_bf16(struct tt_sfpu *s)
 {
 	tt_sfpu_canonical(s, TT_L0);
 	tt_sfpu_put(s, SFPLOADI(TT_L2, SFPLOADI_UNSIGNED, 0x7fff));
-	tt_sfpu_emit(s, SFPSHFT_FROM(TT_L1, TT_L0, 15));
+	tt_sfpu_shift(s, TT_L1, TT_L0, 15);
 	tt_sfpu_emit(s, SFPSHFT_IMM(TT_L1, -31));
 	tt_sfpu_emit(s, SFPIADD(TT_L0, TT_L1, SFPIADD_ALWAYS));
 	tt_sfpu_emit(s, SFPIADD(TT_L0, TT_L2, SFPIADD_ALWAYS));
@@ -363,6 +344,7 @@ TT_INLINE void tt_sfpu_to_bf16(struct tt_sfpu *s)
 TT_INLINE void tt_sfpu_to_int32(struct tt_sfpu *s)
 {
 	tt_sfpu_mul(s, TT_L4, TT_L0, SFP_ONE);
+	tt_sfpu_quiet(s, TT_L4);
 	tt_sfpu_emit(s, SFPEXEXP(TT_L1, TT_L4));
 	tt_sfpu_emit(s, SFPEXMAN(TT_L0, TT_L4));
 	tt_sfpu_emit(s, SFPIADD_IMM(TT_L2, TT_L1, -23, SFPIADD_ALWAYS));

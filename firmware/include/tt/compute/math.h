@@ -8,9 +8,11 @@
 
 #include <tt/compute/expand.h>
 
-/* Address modifiers. Every mode has the first; the second is TT_MODE_PLAIN's. */
+/* Address modifiers. TT_MODE_PLAIN has both, and TT_MODE_REDUCE_FACES the first. */
 #define TT_MOD_HOLD		0
 #define TT_MOD_NEXT_VECTOR	1
+
+#define TT_SRC_STEP(a, b)	((struct tt_addr_mod){ .src_a = (a), .src_b = (b) })
 
 /* The SFPU's programmable constants. */
 #define TT_SFPU_HALF_BF16_ULP	11
@@ -24,18 +26,27 @@ TT_INLINE void tt_sfpu_set_constant(uint32_t reg, uint32_t mode, uint32_t imm)
 	tensix_push(SFPCONFIG(reg));
 }
 
-static inline void tt_math_start(void)
+/* Make sure that modifier 0 means the first, whatever an earlier kernel left half done. */
+TT_INLINE void tt_math_choose_first_mods(void)
 {
-	tensix_push(TENSIX_SETC16(TENSIX_THREAD_SRCA_FORMAT_FIXED, 1));
-	tensix_push(TENSIX_SETC16(TENSIX_THREAD_SRCB_FORMAT_FIXED, 1));
-	tensix_push(TENSIX_SETC16(TENSIX_THREAD_KEEP_VALID, 0));
+	if (TENSIX_MODS_IN_SET < TENSIX_ADDR_MODS) {
+		tt_write_addr_mod(0, (struct tt_addr_mod){ 0 }, false);
+		tt_write_addr_mod(TENSIX_MODS_IN_SET, (struct tt_addr_mod){ 0 }, true);
+		tensix_push(TENSIX_ZEROACC_FACE(0, 0));
+		return;
+	}
 #pragma GCC unroll 8
 	for (int mod = 0; mod < TENSIX_ADDR_MODS; mod++)
 		tensix_push(TENSIX_SETC16(TENSIX_THREAD_MOD_BIAS(mod), 0));
+}
+
+static inline void tt_math_start(void)
+{
+	tensix_push_all(TENSIX_MATH_DEFAULTS);
+	tt_math_choose_first_mods();
 	tt_set_config(TENSIX_CFG_ALU, TENSIX_ALU_SRCA(TT_SRC_FORMAT) |
 		      TENSIX_ALU_SRCB(TT_SRC_FORMAT) | (TT_FP32_DEST ? TENSIX_ALU_DST_32BIT : 0));
-	tt_set_config(TENSIX_CFG_FORMAT_OVERRIDE, 0);
-	tensix_push(TENSIX_WRCFG(TENSIX_CFG_DST_ACCESS, TT_GPR));
+	tt_clear_config(TENSIX_CFG_MATH_ZEROS);
 	tensix_push(TENSIX_RMWCIB(TENSIX_CFG_ZEROS_AND_RELU, 0, 0xff, 0));
 	tensix_push(TENSIX_REWIND(0));
 
@@ -53,10 +64,9 @@ TT_INLINE bool tt_math_in_mode(uint32_t mode)
 	return tt_compute.setup[0] == mode;
 }
 
-/* Call this once the mode's own address modifiers are set. */
+/* Call this once the mode's address modifiers are set. */
 TT_INLINE void tt_math_enter_mode(uint32_t mode)
 {
-	tt_set_addr_mod(TT_MOD_HOLD, (struct tt_addr_mod){ 0 });
 	tt_compute.setup[0] = mode;
 }
 
@@ -64,6 +74,7 @@ TT_INLINE void tt_math_plain_mode(void)
 {
 	if (tt_math_in_mode(TT_MODE_PLAIN))
 		return;
+	tt_set_addr_mod(TT_MOD_HOLD, (struct tt_addr_mod){ 0 });
 	tt_set_addr_mod(TT_MOD_NEXT_VECTOR, (struct tt_addr_mod){ .dst = 2 });
 	tt_math_enter_mode(TT_MODE_PLAIN);
 }
@@ -86,6 +97,18 @@ TT_INLINE void tt_math_transpose_face(uint32_t row)
 #pragma GCC unroll 4
 	for (uint32_t i = 0; i < TT_FACE_ROWS; i += 4)
 		tensix_push(TENSIX_MOVB2D_4(row + i, TT_FACE_ROWS + i, TT_MOD_HOLD));
+}
+
+/* Mark the selected tile as empty. This applies address modifier @mod four or eight times. */
+TT_INLINE void tt_math_clear_tile(uint32_t idst, uint32_t mod)
+{
+	uint32_t faces = TT_FP32_DEST && !TENSIX_ZEROACC_32BIT ? 8 : 4;
+	uint32_t first = idst * faces + (TENSIX_ZEROACC_IN_HALF ? 0 : tt_compute.half / TT_FACE_ROWS);
+
+#pragma GCC unroll 8
+	for (uint32_t face = 0; face < faces; face++)
+		tensix_push(TENSIX_ZEROACC_FACE(first + face, mod) |
+			    (TT_FP32_DEST ? TENSIX_ZEROACC_32BIT : 0));
 }
 
 /* Note that tiles are about to hold results. Return whether any did before. */

@@ -7,21 +7,21 @@
 
 #define TT_MATMUL_PHASE_LENGTH 16
 
+/* Each of the two terms of a result has its own set of address modifiers. */
 enum tt_matmul_mod {
-	TT_MATMUL_SAME_FACE = TT_MOD_HOLD + 1,
+	TT_MATMUL_SAME_FACE,
 	TT_MATMUL_LOWER_FACE,
 	TT_MATMUL_RIGHT_COLUMNS,
-	TT_MATMUL_SECOND_TERM,
-	TT_MATMUL_NEXT_PHASE,
+	TT_MATMUL_OTHER_TERM,
 };
 
 /* Add a column of two faces of SrcB, times one face of SrcA, to a column of faces of Dst. */
-TT_INLINE void tt_matmul_face_column(uint32_t row, enum tt_matmul_mod next)
+TT_INLINE void tt_matmul_face_column(uint32_t row, uint32_t mods, enum tt_matmul_mod next)
 {
-	tensix_push(TENSIX_MVMUL(row, TT_MATMUL_SAME_FACE));
-	tensix_push(TENSIX_MVMUL(row + 8, TT_MATMUL_LOWER_FACE));
-	tensix_push(TENSIX_MVMUL(row + 32, TT_MATMUL_SAME_FACE));
-	tensix_push(TENSIX_MVMUL(row + 40, next));
+	tensix_push(TENSIX_MVMUL(row, mods + TT_MATMUL_SAME_FACE));
+	tensix_push(TENSIX_MVMUL(row + 8, mods + TT_MATMUL_LOWER_FACE));
+	tensix_push(TENSIX_MVMUL(row + 32, mods + TT_MATMUL_SAME_FACE));
+	tensix_push(TENSIX_MVMUL(row + 40, mods + next));
 }
 
 /*
@@ -32,16 +32,21 @@ TT_OUTLINE void tt_matmul_configure(bool transposed)
 {
 	int across = transposed ? 32 : 16, down = transposed ? -16 : 16;
 
-	tt_set_addr_mod(TT_MATMUL_SAME_FACE, (struct tt_addr_mod){ .src_b = 8 });
-	tt_set_addr_mod(TT_MATMUL_LOWER_FACE, (struct tt_addr_mod){ .src_b = 24 });
-	tt_set_addr_mod(TT_MATMUL_RIGHT_COLUMNS, (struct tt_addr_mod){ across, -40, 0, 0 });
-	tt_set_addr_mod(TT_MATMUL_SECOND_TERM, (struct tt_addr_mod){ down, -24, 0, 0 });
-	tt_set_addr_mod(TT_MATMUL_NEXT_PHASE, (struct tt_addr_mod){ 16, 8, 0, 1 });
+#pragma GCC unroll 2
+	for (uint32_t mods = 0; mods < TENSIX_ADDR_MODS; mods += TT_ADDR_MODS) {
+		tt_write_addr_mod(mods + TT_MATMUL_SAME_FACE, TT_SRC_STEP(0, 8), false);
+		tt_write_addr_mod(mods + TT_MATMUL_LOWER_FACE, TT_SRC_STEP(0, 24), false);
+		tt_write_addr_mod(mods + TT_MATMUL_RIGHT_COLUMNS, TT_SRC_STEP(across, -40), false);
+	}
+	tt_write_addr_mod(TT_MATMUL_OTHER_TERM, TT_SRC_STEP(down, -24), true);
+	tt_write_addr_mod(TT_ADDR_MODS + TT_MATMUL_OTHER_TERM,
+			  (struct tt_addr_mod){ .phase = 1, .rewind_src = true }, true);
 	tt_replay_record(0, TT_MATMUL_PHASE_LENGTH, false);
-	tt_matmul_face_column(0, TT_MATMUL_RIGHT_COLUMNS);
-	tt_matmul_face_column(TT_FACE_ROWS, TT_MATMUL_SECOND_TERM);
-	tt_matmul_face_column(0, TT_MATMUL_RIGHT_COLUMNS);
-	tt_matmul_face_column(TT_FACE_ROWS, TT_MATMUL_NEXT_PHASE);
+#pragma GCC unroll 2
+	for (uint32_t mods = 0; mods < TENSIX_ADDR_MODS; mods += TT_ADDR_MODS) {
+		tt_matmul_face_column(0, mods, TT_MATMUL_RIGHT_COLUMNS);
+		tt_matmul_face_column(TT_FACE_ROWS, mods, TT_MATMUL_OTHER_TERM);
+	}
 	tt_math_enter_mode(TT_MODE_MATMUL + transposed);
 }
 

@@ -57,10 +57,7 @@ TT_INLINE void tt_unpack_load(uint32_t cb, uint32_t address, uint32_t how, uint3
 		tt_take(TT_SEM_LENT);
 		tensix_push(TENSIX_SETC16(TENSIX_THREAD_SRCA_SET, 0));
 	}
-	if (how & TT_UNPACK_BY_ROW)
-		tt_unpack_line_pairs(last_flags);
-	else
-		tensix_push(TENSIX_UNPACR(TENSIX_SRCA, last_flags));
+	tt_unpack_arranged(get_dataformat(cb), address, how, last_flags);
 	if (bypass) {
 		tt_finish(TENSIX_WAIT_UNPACK_A);
 		tensix_push(TENSIX_SEMPOST(TT_SEM_RETURNED));
@@ -164,7 +161,7 @@ TT_INLINE void transpose_wh_tile(uint32_t cb, uint32_t tile, uint32_t idst)
 
 	if (TT_IS_UNPACK) {
 		if (wide)
-			tensix_push(TENSIX_UNPACR_ZERO(TENSIX_SRCB, TENSIX_UNPACR_ZERO_GIVE));
+			tt_unpack_give(TENSIX_SRCB);
 		tt_unpack_prepare(TENSIX_SRCA, wide ? TENSIX_FP32 : get_dataformat(cb),
 				  TENSIX_UNPACK_TRANSPOSE);
 		tt_unpack_page(TENSIX_SRCA, cb, tile);
@@ -207,7 +204,7 @@ static inline void tilize_block(uint32_t in_cb, uint32_t tiles, uint32_t out_cb)
 			TT_OPERATION(true);
 
 			tt_pack_aim(0, out_cb, get_write_page_ptr(out_cb, tile));
-			tt_pack_faces_from_lines();
+			tt_pack_tilized();
 		}
 		tile_regs_release();
 	}
@@ -227,14 +224,15 @@ static inline void untilize_block(uint32_t in_cb, uint32_t tiles, uint32_t out_c
 
 	for (uint32_t tile = 0; tile < tiles; tile++) {
 		tile_regs_acquire();
-		tt_load_tile(in_cb, get_read_page_ptr(in_cb, tile), TT_UNPACK_BY_ROW, 0);
+		tt_load_tile(in_cb, get_read_page_ptr(in_cb, tile), TT_UNPACK_FOR_LINES, 0);
 		tile_regs_commit();
 		tile_regs_wait();
 		if (TT_IS_PACK) {
 			TT_OPERATION(true);
+			uint32_t address = get_write_ptr(out_cb) + tile * line;
 
-			tt_pack_aim(0, out_cb, get_write_ptr(out_cb) + tile * line);
-			tt_pack_lines(tiles * line);
+			tt_pack_aim(0, out_cb, address);
+			tt_pack_lines(get_dataformat(out_cb), address, tiles * line);
 		}
 		tile_regs_release();
 	}

@@ -6,18 +6,17 @@
 #ifndef TT_COMPUTE_REDUCE_H
 #define TT_COMPUTE_REDUCE_H
 
-#include <tt/compute/vector.h>
+#include <tt/compute/arithmetic.h>
 
 enum tt_pool { POOL_SUM, POOL_MAX };
 
 /* Each row to column 0, each column to row 0, or everything to element 0. */
 enum tt_reduce_dim { REDUCE_ROW, REDUCE_COL, REDUCE_SCALAR };
 
+/* On to the next face of SrcA, or to the next eight rows of SrcB. */
 enum tt_reduce_mod {
-	TT_REDUCE_NEXT_FACE = TT_MOD_HOLD + 1,
-	TT_REDUCE_FACES_AGAIN,
-	TT_REDUCE_NEXT_ROWS,
-	TT_REDUCE_ROWS_AGAIN,
+	TT_REDUCE_NEXT = TT_MOD_HOLD + 1,
+	TT_REDUCE_NEXT_PHASE,
 };
 
 #define TT_UPPER_RIGHT_FACE	16
@@ -40,19 +39,21 @@ TT_INLINE void tt_reduce_unpack(enum tt_pool pool, enum tt_reduce_dim dim, uint3
 			  dim == REDUCE_ROW && !as_product ? TENSIX_UNPACK_TRANSPOSE : 0);
 	tt_unpack_prepare(scaler_src, format, as_product ? TENSIX_UNPACK_TRANSPOSE : 0);
 	tt_unpack_page(src, cb, tile);
-	tensix_push(TENSIX_UNPACR_ZERO(scaler_src, 0));
+	tensix_push(TENSIX_UNPACR_ZERO(scaler_src));
 	tt_unpack_head(scaler_src, scalers, 16);
 }
 
-TT_INLINE void tt_reduce_mode(void)
+TT_INLINE void tt_reduce_mode(bool by_rows)
 {
-	if (tt_math_in_mode(TT_MODE_REDUCE))
+	uint32_t mode = by_rows ? TT_MODE_REDUCE_ROWS : TT_MODE_REDUCE_FACES;
+
+	if (tt_math_in_mode(mode))
 		return;
-	tt_set_addr_mod(TT_REDUCE_NEXT_FACE, (struct tt_addr_mod){ .src_a = 16 });
-	tt_set_addr_mod(TT_REDUCE_FACES_AGAIN, (struct tt_addr_mod){ .src_a = 16, .phase = 1 });
-	tt_set_addr_mod(TT_REDUCE_NEXT_ROWS, (struct tt_addr_mod){ .src_b = 8 });
-	tt_set_addr_mod(TT_REDUCE_ROWS_AGAIN, (struct tt_addr_mod){ .src_b = 8, .phase = 1 });
-	tt_math_enter_mode(TT_MODE_REDUCE);
+	tt_set_addr_mod(TT_MOD_HOLD, (struct tt_addr_mod){ 0 });
+	tt_set_addr_mod(TT_REDUCE_NEXT, by_rows ? TT_SRC_STEP(0, 8) : TT_SRC_STEP(16, 0));
+	tt_set_addr_mod(TT_REDUCE_NEXT_PHASE,
+			(struct tt_addr_mod){ .phase = 1, .rewind_src = true });
+	tt_math_enter_mode(mode);
 }
 
 /* Start two rows of Dst, which may be the same, from the value that changes no result. */
@@ -78,10 +79,10 @@ TT_INLINE void tt_reduce_faces(enum tt_pool pool, uint32_t row0, uint32_t row1, 
 	uint32_t insn = pool == POOL_MAX ? TENSIX_GMPOOL(0, 0) : TENSIX_GAPOOL(0, 0);
 
 	for (int phase = 0; phase < (pool == POOL_MAX ? 1 : TT_MATH_FIDELITY); phase++) {
-		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT_FACE) | row0);
-		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT_FACE) | row1);
-		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT_FACE) | row2);
-		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_FACES_AGAIN) | row3);
+		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT) | row0);
+		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT) | row1);
+		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT) | row2);
+		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT_PHASE) | row3);
 	}
 }
 
@@ -91,8 +92,8 @@ TT_INLINE void tt_reduce_row_sums(void)
 #pragma GCC unroll 8
 		for (uint32_t row = 0; row < TT_TILE_ROWS; row += 8)
 			tensix_push(TENSIX_MVMUL(row & ~TT_UPPER_RIGHT_FACE,
-						 row == TT_TILE_ROWS - 8 ? TT_REDUCE_ROWS_AGAIN :
-									   TT_REDUCE_NEXT_ROWS));
+						 row == TT_TILE_ROWS - 8 ? TT_REDUCE_NEXT_PHASE :
+									   TT_REDUCE_NEXT));
 	}
 }
 
@@ -145,6 +146,8 @@ TT_INLINE void tt_reduce_across(enum tt_pool pool, bool written)
 		tt_sfpu_load(&s, TT_L1, 0);
 		tt_reduce_combine(&s, pool);
 	}
+	if (pool == POOL_SUM)
+		tt_sfpu_settle(&s, TT_L0);
 	tt_sfpu_put(&s, SFPSETCC_ZERO(SFP_LANE_TIMES_2));
 	tt_sfpu_round(&s, TT_L0);
 	tt_sfpu_store(&s, TT_L0, 0, TT_MOD_HOLD);
@@ -160,7 +163,7 @@ TT_INLINE void tt_reduce_math(enum tt_pool pool, enum tt_reduce_dim dim, uint32_
 	/* The SFPU may come to read the whole tile. */
 	if (!written)
 		tt_sfpu_fill(SFP_ZERO);
-	tt_reduce_mode();
+	tt_reduce_mode(dim == REDUCE_ROW && pool == POOL_SUM);
 	if (dim == REDUCE_COL) {
 		if (pool == POOL_MAX && !written)
 			tt_reduce_seed(pool, 0, upper);

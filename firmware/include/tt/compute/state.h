@@ -41,7 +41,8 @@ enum tt_semaphore {
 enum tt_math_mode {
 	TT_MODE_NONE,
 	TT_MODE_PLAIN,
-	TT_MODE_REDUCE,
+	TT_MODE_REDUCE_FACES,
+	TT_MODE_REDUCE_ROWS,
 	TT_MODE_MATMUL,
 	TT_MODE_MATMUL_TRANSPOSED,
 	TT_MODE_ELTWISE,	/* plus the kind of broadcast */
@@ -50,17 +51,19 @@ enum tt_math_mode {
 /* The instruction after this must not depend on the word, which takes two cycles to change. */
 TT_INLINE void tt_set_config(uint32_t word, uint32_t value)
 {
-	tensix_push(TENSIX_SETDMAREG_LOW(TT_GPR, value));
-	tensix_push(TENSIX_SETDMAREG_HIGH(TT_GPR, value));
-	tensix_push(TENSIX_STALLWAIT(TENSIX_BLOCK_CONFIG, TENSIX_WAIT_SCALAR));
-	tensix_push(TENSIX_WRCFG(word, TT_GPR));
+	tensix_set_config(word, TT_GPR, value);
 }
 
-TT_INLINE void tt_set_l1_address(uint32_t word, uint32_t address)
-{
-	tt_set_config(word, address / 16 - 1);
-	tensix_push(TENSIX_NOP);
-}
+/* Set each of a list of words to zero. */
+#define tt_clear_config(...)								\
+	do {										\
+		const uint32_t words_[] = { __VA_ARGS__ };				\
+											\
+		tt_set_config(words_[0], 0);						\
+		_Pragma("GCC unroll 16")						\
+		for (uint32_t i_ = 1; i_ < sizeof(words_) / sizeof(*words_); i_++)	\
+			tensix_push(TENSIX_WRCFG(words_[i_], TT_GPR));			\
+	} while (0)
 
 /* Wait at the gate for a semaphore, and take it. */
 TT_INLINE void tt_take(enum tt_semaphore sem)

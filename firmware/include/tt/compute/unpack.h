@@ -41,8 +41,8 @@ TT_OUTLINE void tt_unpack_configure(uint32_t src, uint32_t setup)
 	if (src == TENSIX_SRCA) {
 		tt_set_config(TENSIX_CFG_UNPACK_A_X_DIM, x_dim);
 		tt_set_config(TENSIX_CFG_UNPACK_A_TARGET, TENSIX_UNPACK_TARGET_ROW(0));
-		/* The two steps of tt_unpack_line_pairs(). */
-		tt_set_config(TENSIX_CFG_UNPACK_A_OUT_XY, row_bytes << 16);
+		/* The steps that tilizing and untilizing take. */
+		tt_set_config(TENSIX_CFG_UNPACK_A_OUT_XY, TENSIX_STRIDES(0, row_bytes));
 		tt_set_config(TENSIX_CFG_UNPACK_OUT_ZW(TENSIX_SRCA), 3 * row_bytes);
 		tt_set_config(TENSIX_CFG_UNPACK_PATH(TENSIX_SRCA),
 			      TENSIX_UNPACK_UNCOMPRESSED | (to_dst ? TENSIX_UNPACK_TO_DST : 0));
@@ -62,7 +62,8 @@ TT_INLINE void tt_unpack_prepare(uint32_t src, uint32_t format, uint32_t how)
 /* An UNPACR reads its address before the thread goes on, so this need not wait for earlier ones. */
 TT_INLINE void tt_unpack_from(uint32_t src, uint32_t address)
 {
-	tt_set_l1_address(TENSIX_CFG_UNPACK_ADDRESS(src), address);
+	tt_set_config(TENSIX_CFG_UNPACK_ADDRESS(src), TENSIX_L1_ADDRESS(address));
+	tensix_push(TENSIX_NOP);
 }
 
 /* Fill a bank from a prepared unpacker, and hand it to the FPU. */
@@ -95,26 +96,17 @@ TT_INLINE void tt_unpack_tile(uint32_t src, uint32_t cb, uint32_t tile)
 	tt_unpack_page(src, cb, tile);
 }
 
-/*
- * Unpack by row, so that each four rows hold the left halves of two of the tile's lines and then
- * their right halves. The packer can then read a whole line as the even or the odd rows.
- */
-static inline void tt_unpack_line_pairs(uint32_t last_flags)
+/* Math can only write to a bank that it has been given. Give it one, with anything in it. */
+TT_INLINE void tt_unpack_give(uint32_t src)
 {
-	const uint32_t first = TENSIX_UNPACR_STEP_IN_Y | TENSIX_UNPACR_STEP_OUT_Y;
-	const uint32_t second = TENSIX_UNPACR_STEP_IN_Y | TENSIX_UNPACR_STEP_OUT_Z;
-
-	for (uint32_t face = 0; face < 4; face++) {
-		tensix_push(TENSIX_SETADC(TENSIX_ADC_UNPACK_A, TENSIX_ADC_OUT_Y,
-					  face / 2 * 32 + face % 2 * 2));
-		tensix_push(TENSIX_SETADC(TENSIX_ADC_UNPACK_A, TENSIX_ADC_OUT_Z, 0));
-#pragma GCC unroll 15
-		for (int row = 0; row < TT_FACE_ROWS - 1; row++)
-			tensix_push(TENSIX_UNPACR(TENSIX_SRCA, row % 2 ? second : first));
-		tensix_push(TENSIX_UNPACR(TENSIX_SRCA, second | (face == 3 ? last_flags : 0)));
+	if (TENSIX_UNPACR_ZERO_GIVE) {
+		tensix_push(TENSIX_UNPACR_ZERO(src) | TENSIX_UNPACR_ZERO_GIVE);
+		return;
 	}
-	tensix_push(TENSIX_ADC_CLEAR_Y(TENSIX_ADC_UNPACK_A));
-	tensix_push(TENSIX_ADC_CLEAR_ZW(TENSIX_ADC_UNPACK_A));
+	/* Any plain set-up will do, and any address. */
+	if ((tt_compute.setup[src] & ~TT_UNPACK_FORMAT) != TENSIX_UNPACK_FULL_SPEED)
+		tt_unpack_prepare(src, TENSIX_BF16, 0);
+	tt_unpack_head(src, 16, 16);
 }
 
 #endif

@@ -12,7 +12,8 @@
 #define TT_TILE_VECTORS		32
 #define TT_SFPU_DST_FORMAT	(TT_FP32_DEST ? SFP_AS_FP32 : SFP_AS_BF16)
 
-enum tt_lreg { TT_L0, TT_L1, TT_L2, TT_L3, TT_L4, TT_L5, TT_L6, TT_L7 };
+/* The last is for arithmetic.h alone. */
+enum tt_lreg { TT_L0, TT_L1, TT_L2, TT_L3, TT_L4, TT_L5, TT_L6, TT_SCRATCH };
 
 struct tt_sfpu {
 	bool dry;
@@ -71,34 +72,6 @@ TT_INLINE void tt_sfpu_set_coefficient(struct tt_sfpu *s, uint32_t vd, float val
 		tt_sfpu_put(s, SFPLOADI(vd, SFPLOADI_FP16, bits >> 31 << 15 | magnitude));
 }
 
-TT_INLINE void tt_sfpu_mad(struct tt_sfpu *s, uint32_t vd, uint32_t a, uint32_t b, uint32_t c)
-{
-	tt_sfpu_emit(s, SFPMAD(vd, a, b, c));
-}
-
-/* vd = c - a * b */
-TT_INLINE void tt_sfpu_msub(struct tt_sfpu *s, uint32_t vd, uint32_t a, uint32_t b, uint32_t c)
-{
-	tt_sfpu_emit(s, SFPMAD(vd, a, b, c) | SFPMAD_NEGATE_PRODUCT);
-}
-
-/* Adding -0, unlike +0, keeps the sign of a zero product. */
-TT_INLINE void tt_sfpu_mul(struct tt_sfpu *s, uint32_t vd, uint32_t a, uint32_t b)
-{
-	tt_sfpu_mad(s, vd, a, b, TT_SFPU_MINUS_ZERO);
-}
-
-TT_INLINE void tt_sfpu_add(struct tt_sfpu *s, uint32_t vd, uint32_t a, uint32_t b)
-{
-	tt_sfpu_mad(s, vd, SFP_ONE, a, b);
-}
-
-/* Flush a denormal, and make any NaN the positive one, which sorts above every number. */
-TT_INLINE void tt_sfpu_canonical(struct tt_sfpu *s, uint32_t vd)
-{
-	tt_sfpu_mul(s, vd, vd, SFP_ONE);
-}
-
 TT_INLINE void tt_sfpu_load(struct tt_sfpu *s, uint32_t vd, uint32_t row)
 {
 	tt_sfpu_put(s, SFPLOAD(vd, TT_SFPU_DST_FORMAT, row, TT_MOD_HOLD));
@@ -113,6 +86,8 @@ TT_INLINE void tt_sfpu_round(struct tt_sfpu *s, uint32_t vd)
 
 TT_INLINE void tt_sfpu_store(struct tt_sfpu *s, uint32_t vd, uint32_t row, uint32_t mod)
 {
+	if (sfp_needs_gap(s->previous, SFPMOV(vd, vd)))
+		tt_sfpu_put(s, SFPNOP);
 	tt_sfpu_put(s, SFPSTORE(vd, TT_SFPU_DST_FORMAT, row, mod));
 }
 

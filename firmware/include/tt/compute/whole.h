@@ -3,12 +3,13 @@
 #ifndef TT_COMPUTE_WHOLE_H
 #define TT_COMPUTE_WHOLE_H
 
-#include <tt/compute/vector.h>
+#include <tt/compute/arithmetic.h>
 
 /* Fill the selected tile with the sum of L0's lanes, which are four rows of eight. */
 static inline void tt_sfpu_fill_with_sum(void)
 {
-	struct tt_sfpu s = { 0 };
+	/* L0 may have only just been added to. */
+	struct tt_sfpu s = { .previous = SFPMAD(TT_L0, 0, 0, 0) };
 
 	tt_sfpu_emit(&s, SFPMOV(TT_L1, TT_L0));
 #pragma GCC unroll 7
@@ -23,6 +24,7 @@ static inline void tt_sfpu_fill_with_sum(void)
 	tt_sfpu_add(&s, TT_L0, TT_L0, TT_L1);
 	tt_sfpu_add(&s, TT_L2, TT_L2, TT_L3);
 	tt_sfpu_add(&s, TT_L0, TT_L0, TT_L2);
+	tt_sfpu_settle(&s, TT_L0);
 	tt_sfpu_round(&s, TT_L0);
 	tt_sfpu_fill(TT_L0);
 }
