@@ -203,10 +203,19 @@ static inline int prepare_submit(struct tt_queue *queue, const struct tt_batch *
 	return queue->unread_seq ? check_unread(queue) : 0;
 }
 
+static __attribute__((cold)) int fail_submit(struct tt_queue *queue, int error)
+{
+	/* A job can refuse a submit before it has ended. Its failure is then no longer unread. */
+	if (error == -ETIMEDOUT || error == -EREMOTEIO || error == -EDEADLK || error == -EIO ||
+	    error == -ECANCELED)
+		queue->unread_seq = 0;
+	return fail_job(queue, error, queue->submit_message);
+}
+
 static inline int finish_submit(struct tt_queue *queue, int ret)
 {
 	if (ret)
-		return fail_job(queue, ret, queue->submit_message);
+		return fail_submit(queue, ret);
 	__atomic_store_n(&queue->last_seq, queue->submit.seq, __ATOMIC_RELAXED);
 	return 0;
 }
