@@ -97,13 +97,12 @@ static void print_bits(const char *what, uint32_t mask)
 		printf(" %d%s", __builtin_ctz(mask), mask & (mask - 1) ? "," : "\n");
 }
 
-/* As the NoC sees it: workers, then the line that dispatches, then the fused lines. */
+/* As the NoC sees it: workers, then the column that dispatches, then the fused lines. */
 static void print_map(const struct drm_tt_device *info)
 {
 	int width = info->grid_width, height = info->grid_height;
-	bool by_column = info->arch == DRM_TT_ARCH_BLACKHOLE;
-	int columns = width + by_column + __builtin_popcount(info->fused_columns);
-	int rows = height + !by_column + __builtin_popcount(info->fused_rows);
+	int columns = width + 1 + __builtin_popcount(info->fused_columns);
+	int rows = height + __builtin_popcount(info->fused_rows);
 
 	printf("\n%13s", "x");
 	for (int x = 0; x < width; x++)
@@ -116,11 +115,8 @@ static void print_map(const struct drm_tt_device *info)
 			printf("\n%8d%5d", y, info->noc_y[y]);
 		else
 			printf("\n%13s", "");
-		for (int x = 0; x < columns; x++) {
-			int past = by_column ? x - width : y - height;
-
-			printf("%3c", past < 0 ? '.' : past ? 'X' : 'D');
-		}
+		for (int x = 0; x < columns; x++)
+			printf("%3c", x > width || y >= height ? 'X' : x == width ? 'D' : '.');
 	}
 	printf("\n%15s. worker   D dispatch   X fused\n\n", "");
 }
