@@ -126,8 +126,8 @@ static struct step *semaphore(enum opcode op, uint32_t tile, uint32_t id, uint32
 
 static void set_up(struct tt_device *dev, struct tt_queue *queue)
 {
-	/* On Blackhole, other tiles lie between these two columns. */
-	bench.launch.tiles = tt_tiles(6, 1, 2, 2);
+	/* Other tiles lie between the two middle columns. */
+	bench.launch.tiles = tt_tiles(tt_device_info(dev)->grid_width / 2, 1, 2, 2);
 	bench.l1 = test_buffer(dev, (struct tt_buffer_config){
 		.size = (size_t)TILES * MEMORY, .memory = DRM_TT_MEMORY_L1, .page_size = MEMORY,
 		.tiles = bench.launch.tiles });

@@ -19,7 +19,7 @@ static struct tt_buffer *random_buffer(struct tt_device *dev, enum layout layout
 	struct tt_buffer_config config = {
 		.size = (size_t)pages * page_size, .page_size = page_size,
 	};
-	uint32_t banks = tt_device_info(dev)->dram_banks;
+	uint32_t banks = tt_device_info(dev)->dram_banks, width = tt_device_info(dev)->grid_width;
 	struct tt_buffer *buffer;
 
 	if (layout == DRAM_BANKS || layout == DRAM_SHARDS) {
@@ -27,8 +27,8 @@ static struct tt_buffer *random_buffer(struct tt_device *dev, enum layout layout
 		config.num_banks = test_between(1, banks - config.first_bank);
 	} else if (layout == L1 || layout == L1_SHARDS) {
 		config.memory = DRM_TT_MEMORY_L1;
-		config.tiles = tt_tiles(test_between(0, 3), test_between(0, 2), test_between(2, 5),
-					test_between(2, 4));
+		config.tiles = tt_tiles(test_between(0, width - 5), test_between(0, 2),
+					test_between(2, 5), test_between(2, 4));
 	} else if (layout == HOST) {
 		config.memory = DRM_TT_MEMORY_HOST;
 	}

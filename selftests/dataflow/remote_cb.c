@@ -69,10 +69,13 @@ static void account(struct tt_remote_cb_end *end, uint32_t ring, struct traffic 
 
 TEST_F(remote, any_page_size_and_step)
 {
+	uint32_t width = tt_device_info(self->dev)->grid_width;
+
 	for (int round = 0; round < 4; round++) {
 		struct tt_remote_cb_config config = {
-			.sender = tt_tiles(test_between(0, 7), round % 2 ? 0 : 5, 1, 1),
-			.receivers = tt_tiles(test_between(0, 4), 1, round + 1, test_between(1, 2)),
+			.sender = tt_tiles(test_between(0, width - 1), round % 2 ? 0 : 5, 1, 1),
+			.receivers = tt_tiles(test_between(0, width - 4), 1, round + 1,
+					      test_between(1, 2)),
 			.size = 16 * test_between(20, 300),
 		};
 		struct tt_remote_cb_end want = { 0 }, at_sender, at_receiver;

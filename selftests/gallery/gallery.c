@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Small broken kernels, and the facts that the report of each must name. */
+#include "../../firmware/worker/map.h"
 #include "kernels/scene.h"
 #include "tt_test.h"
 
 #define FOLDER		"selftests/gallery/kernels/"
-#define L1_END		0x180000
 #define SCRATCH_TILES	tt_tiles(0, 0, 4, 4)
 /* Where the broken kernel runs, and its neighbour. */
 #define TILE_X		2
@@ -28,6 +28,11 @@ static const char *noc_position(const struct drm_tt_device *info, int x, int y)
 	return test_format("NoC (%u,%u)", info->noc_x[x], info->noc_y[y]);
 }
 
+static uint32_t l1_end(const struct drm_tt_device *info)
+{
+	return WORKER_HEAP_BASE + info->l1_size;
+}
+
 /* L1 is given out from the top, and the scratch buffer's end must not be L1's. */
 static struct tt_buffer *scratch_buffer(struct tt_device *dev)
 {
@@ -37,7 +42,7 @@ static struct tt_buffer *scratch_buffer(struct tt_device *dev)
 		buffer = test_buffer(dev, (struct tt_buffer_config){
 			.memory = DRM_TT_MEMORY_L1, .size = 16 * SCRATCH_SIZE,
 			.page_size = SCRATCH_SIZE, .tiles = SCRATCH_TILES });
-	} while (tt_buffer_info(buffer)->address + SCRATCH_SIZE == L1_END);
+	} while (tt_buffer_info(buffer)->address + SCRATCH_SIZE == l1_end(tt_device_info(dev)));
 	return buffer;
 }
 
@@ -129,17 +134,17 @@ TEST_F(gallery, name)									\
 #define EXHIBIT(name, ...) EXHIBIT_ON(ncrisc, "NCRISC", name, __VA_ARGS__)
 
 EXHIBIT(read_fused_tile,
-	"read of 64 bytes on NoC 1 from %#x on NoC (8,5) to %#x here: no working worker tile",
+	"read of 64 bytes on NoC 1 from %#x on NoC (8,28) to %#x here: no working worker tile",
 	s.scratch, s.scratch);
-EXHIBIT(write_dispatch_tile, "to %#x on NoC (%u,2): no working worker tile", s.scratch,
-	s.info->noc_x[s.info->grid_width - 1] + 1);
+EXHIBIT(write_dispatch_tile, "to %#x on NoC (%u,%u): no working worker tile", s.scratch,
+	s.info->noc_x[s.info->grid_width - 1] + 1, s.info->noc_y[0]);
 EXHIBIT(write_off_grid, "32 bytes on NoC 1 from %#x here to %#x on logical (0,%u): that is outside",
 	s.scratch, s.scratch, s.info->grid_height);
 EXHIBIT(read_missing_bank, "from 0x1000 in DRAM bank %u to %#x here: the card has no such bank",
 	s.info->dram_banks, s.scratch);
 EXHIBIT(read_past_l1,
-	"20016 bytes on NoC 1 from 0x17b1e0 on %s to %#x here: the source passes the end",
-	noc_position(s.info, TILE_X, TILE_Y), L1_END - (uint32_t)s.info->l1_size);
+	"20016 bytes on NoC 1 from %#x on %s to %#x here: the source passes the end",
+	l1_end(s.info) - 20000, noc_position(s.info, TILE_X, TILE_Y), WORKER_HEAP_BASE);
 EXHIBIT(read_past_bank, "in DRAM bank 1 to %#x here: the source passes the end of the bank",
 	s.scratch);
 EXHIBIT(write_from_stack, "to %#x in DRAM bank 0: the source is on the stack", s.dram_addr);
@@ -166,7 +171,7 @@ EXHIBIT(semaphore_id_as_address, "atomic of 4 bytes on NoC 1 to 0x4 on %s: it wo
 	s.neighbour);
 EXHIBIT(write_free_l1, "to 0x100000 here: the destination is outside the launch's own buffers");
 EXHIBIT(write_idle_tile, "on %s: the destination is outside the launch's own buffers", s.neighbour);
-EXHIBIT(write_free_dram, "512 bytes on NoC 1 from %#x here to 0x70000000 in DRAM bank 3: the dest",
+EXHIBIT(write_free_dram, "512 bytes on NoC 1 from %#x here to 0x30000000 in DRAM bank 3: the dest",
 	s.scratch);
 EXHIBIT(write_host_stray, "to 0x123456000 in host memory: the destination is outside");
 EXHIBIT(overrun_cb, "here: the destination passes the end of its buffer by 1024 bytes");
@@ -176,7 +181,8 @@ EXHIBIT(overrun_l1_buffer,
 EXHIBIT(page_past_end, "used page 16 of the buffer at %#x, which has only 16", s.dram_addr);
 EXHIBIT(multicast_count, "the call claims 7 receivers, but the rectangle has 6");
 EXHIBIT(multicast_semaphore_count, "the call claims 16 receivers, but the rectangle has 15");
-EXHIBIT(multicast_corners, "to %#x on NoC (1,4) to (3,5): the rectangle wraps", s.scratch);
+EXHIBIT(multicast_corners, "to %#x on %s to (%u,%u): the rectangle wraps", s.scratch,
+	noc_position(s.info, 0, 2), s.info->noc_x[2], s.info->noc_y[3]);
 EXHIBIT(multicast_off_grid, "on logical (0,1) to (0,%u): a corner", s.info->grid_height);
 EXHIBIT(state_without_size, "read of 0 bytes on NoC 1 from %#x on %s", s.scratch, s.neighbour);
 EXHIBIT(no_read_barrier, "read on NoC 1, with transaction id 2: call noc_async_read_barrier()");

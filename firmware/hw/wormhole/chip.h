@@ -103,7 +103,7 @@ static inline void tile_ungate_dst(void)
 /* The NoC address, on the PCIe tile, of a bus address. The driver keeps all below 4 GiB. */
 static inline uint64_t noc_host_addr(uint64_t bus_addr)
 {
-	return 0x800000000ULL | (uint32_t)bus_addr;
+	return 0x800000000ULL + bus_addr;
 }
 
 /* Fill in the upper words of the TARG or RET address that begins at @lo. */

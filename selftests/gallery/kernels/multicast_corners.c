@@ -4,7 +4,8 @@
 
 void kernel_main(void)
 {
-	u64 dst = get_noc_multicast_addr(1, 4, 3, 5, SCRATCH);
+	const u8 *x = tt_env->noc_x, *y = tt_env->noc_y;
+	u64 dst = get_noc_multicast_addr(x[0], y[2], x[2], y[3], SCRATCH);
 
 	noc_async_write_multicast(SCRATCH, dst, 1024, 6); /* blamed */
 	noc_async_write_barrier();

@@ -4,6 +4,6 @@
 
 void kernel_main(void)
 {
-	noc_async_write(SCRATCH, get_noc_addr_from_bank_id(true, 3, 0x70000000), 512); /* blamed */
+	noc_async_write(SCRATCH, get_noc_addr_from_bank_id(true, 3, 0x30000000), 512); /* blamed */
 	noc_async_write_barrier();
 }
