@@ -6,6 +6,10 @@
 
 NOT_TEST_AREAS := $(addprefix selftests/,bench/% card/% firmware/% lib/% vm/%)
 TEST_SOURCES := $(filter-out $(NOT_TEST_AREAS),$(wildcard selftests/*/*.c))
+# Build only the programs that will run.
+ifneq ($(and $(filter run-check%,$(MAKECMDGOALS)),$(filter-out all,$(TESTS))),)
+TEST_SOURCES := $(filter $(foreach name,$(TESTS),%/$(name).c selftests/$(name)/%),$(TEST_SOURCES))
+endif
 TEST_HELPERS := $(wildcard selftests/lib/*.c)
 TEST_CFLAGS := $(KSELFTEST_CFLAGS) -Iselftests/lib -Ilibtt/include -Iuapi \
 	$(shell pkg-config --cflags libdrm)
