@@ -66,6 +66,8 @@ static int bh_start_board(struct tt_device *tdev)
 		drm_err(&tdev->drm, "the card reads as all ones\n");
 		return -ENODEV;
 	}
+	/* As the vendor does: longer reads of host memory need fewer requests. */
+	pcie_set_readrq(tdev->pdev, SZ_4K);
 	return tt_arc_start(tdev, BH_ARC_XY) ?: tt_arc_call(tdev, BH_MSG_ACTIVE, 0);
 }
 

@@ -2,6 +2,9 @@
 /* The cores cannot make misaligned accesses. These are weak, so a kernel may have its own. */
 #include <stdint.h>
 
+/* One build serves both chips, so it allows for Wormhole's erratum. */
+#include <hw/wormhole/chip.h>
+
 #include "string.h"
 
 #define WEAK __attribute__((weak))

@@ -117,6 +117,18 @@ TEST_F(compiler, refuses_instructions_that_the_cores_lack)
 		    cc("k.c", "--core=ncrisc", "-DCODE=\".word 0x08000000\""));
 }
 
+/* Neither simulator lets a load pass a store, so only the code can show this. */
+TEST_F(compiler, narrow_stores_are_waited_for_on_wormhole)
+{
+	struct test_output output;
+
+	write_kernel("static volatile short half;", "*(char *)get_arg_val(0) = 1; half = 2;");
+	ASSERT_EQ(0, cc("k.c", "--chip=wormhole").status);
+	output = test_run("riscv64-unknown-elf-objdump", "-d", "k.elf");
+	EXPECT_CONTAINS(output.out, "lb\tzero,0(");
+	EXPECT_CONTAINS(output.out, "lh\tzero,0(");
+}
+
 TEST_F(compiler, refuses_what_cannot_be_relocated)
 {
 	write_kernel("static int x __attribute__((used));", "__asm__(\"lui a0, %hi(x)\");");
