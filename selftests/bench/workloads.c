@@ -13,7 +13,7 @@
 /* Reads and writes together, in MB/s. */
 static const double bank_bandwidth[] = {
 	[DRM_TT_ARCH_BLACKHOLE] = 64000,
-	[DRM_TT_ARCH_WORMHOLE] = 48000,
+	[DRM_TT_ARCH_WORMHOLE] = 24000,
 };
 
 double bench_batchnorm_bandwidth(struct card *card)
