@@ -239,6 +239,7 @@ static int tt_program_build(struct tt_call *call, struct tt_program *program,
 		launch->program_id = atomic_inc_return(&tdev->next_program_id);
 	} while (!launch->program_id);
 	launch->image_size = size;
+	launch->image_flags = args->flags;
 	launch->image_bank = launch->program_id % tdev->topology.num_dram_banks;
 	launch->num_semaphores = args->num_semaphores;
 	program->names_size = args->names_size;

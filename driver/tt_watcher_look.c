@@ -20,7 +20,6 @@
 #define NIU_COUNTERS_END	0x2c0
 
 static_assert(offsetof(struct tt_tile_state, running) == offsetof(struct tt_mailbox, running));
-static_assert(offsetof(struct tt_tile_state, launches) == offsetof(struct tt_mailbox, launches));
 
 bool tt_is_l1(const struct tt_watcher *watcher, u32 addr, u32 size)
 {

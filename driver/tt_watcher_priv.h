@@ -16,7 +16,6 @@
 struct tt_tile_state {
 	struct tt_watch watch[TT_NUM_CORES];
 	struct tt_running_launch running;
-	struct tt_launch_order launches[TT_LAUNCH_LANES];
 };
 
 struct tt_tile_counts {

@@ -45,11 +45,13 @@ fw_service = $(call fw_program,$1,$2,$(addprefix dispatch/,start.S service.c \
 define fw_chip
 $(call fw_service,$1,loader,loader.c,0,LARGE,512)
 $(call fw_service,$1,boot,boot.c,FILE_BASE + PART_BOOT,LARGE,512)
-$(call fw_service,$1,relay,link.c relay.c,FILE_BASE + PART_RELAY,SMALL,320)
+$(call fw_service,$1,relay,relay.c,FILE_BASE + PART_RELAY,SMALL,512)
+$(call fw_service,$1,sequencer,link.c sequencer.c,FILE_BASE + PART_SEQUENCER,SMALL,512)
 $(call fw_service,$1,prefetch,link.c prefetch.c,FILE_BASE + PART_PREFETCH,SMALL,512)
 $(call fw_service,$1,complete,link.c complete.c,FILE_BASE + PART_COMPLETE,LARGE,512)
 $(call fw_service,$1,copier,link.c copier.c,FILE_BASE + PART_COPIER,SMALL,512)
 $(call fw_service,$1,mover,link.c cursor.c mover.c,FILE_BASE + PART_MOVER,LARGE,512)
+$(call fw_service,$1,feeder,link.c feeder.c,FILE_BASE + PART_FEEDER,LARGE,512)
 $(call fw_service,$1,dispatcher,link.c dispatcher.c queue.c launch.c tiles.c stage.c image.c \
 	feed.c reset.c,FILE_BASE + PART_DISPATCHER,LARGE,512)
 # A worker's variables have the part of private RAM that abi/kernel.h leaves them.

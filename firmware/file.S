@@ -15,10 +15,12 @@ parts:
 	.set loader_size, . - parts
 	part PART_BOOT, boot
 	part PART_RELAY, relay
+	part PART_SEQUENCER, sequencer
 	part PART_PREFETCH, prefetch
 	part PART_COMPLETE, complete
 	part PART_COPIER, copier
 	part PART_MOVER, mover
+	part PART_FEEDER, feeder
 	part PART_DISPATCHER, dispatcher
 	part PART_WORKER, worker
 	.balign 64

@@ -34,6 +34,13 @@ static inline u32 max(u32 a, u32 b)
 	return a > b ? a : b;
 }
 
+/* Have @value worked out here and kept in a register, rather than on a path that cannot wait. */
+static inline u32 in_register(u32 value)
+{
+	__asm__ volatile("" : "+r"(value));
+	return value;
+}
+
 /* For words that run freely through 2^32. */
 static inline bool reached(u32 count, u32 goal)
 {

@@ -6,7 +6,8 @@
 #include "record.h"
 #include "watch.h"
 
-#define TT_LAUNCH_LANES		5
+/* A tile's orders take these in turn. */
+#define TT_LAUNCH_LANES		2
 
 /* Launches are numbered from just below the wrap. */
 #define TT_FIRST_LAUNCH		((u32)-16)
@@ -31,8 +32,8 @@ struct tt_mailbox {
 	struct tt_watch watch[TT_NUM_CORES];
 	/* The launch that runs, while any core's state is not TT_CORE_IDLE; else the last. */
 	struct tt_running_launch running;
+	u32 pad[4];
 	struct tt_launch_order launches[TT_LAUNCH_LANES];
-	u32 pad[8];
 	/* Where the profiler's and the print buffers are. */
 	struct tt_record_mailbox records;
 	/* What WATCHER_RING_BUFFER_PUSH() was given last. */

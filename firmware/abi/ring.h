@@ -73,7 +73,7 @@ struct tt_cmd_launch {
 	u8 image_bank;
 	u8 core_mask;
 	u8 num_semaphores;
-	u8 pad;
+	u8 image_flags;		/* as in the image, which a tile may not have yet */
 	u16 num_common[TT_NUM_ARG_SETS];
 	u16 num_args[TT_NUM_ARG_SETS];
 	u32 table_addr;		/* rows are pages, interleaved over all DRAM banks */

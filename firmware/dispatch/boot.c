@@ -85,8 +85,8 @@ static void start_service_tiles(void)
 	if (params->flags & TT_BOOT_WIPE)
 		wipe(self, others);
 
-	clear(self, SERVICE_SHARED, SERVICE_SHARED + sizeof(*shared));
-	clear(others, SERVICE_SHARED, SERVICE_SHARED + sizeof(*shared));
+	clear(self, SERVICE_ORDERS, SERVICE_SHARED + sizeof(*shared));
+	clear(others, SERVICE_ORDERS, SERVICE_SHARED + sizeof(*shared));
 	spread(others, SERVICE_PARAMS, 1, SERVICE_PARAMS, FILE_BASE + PART_WORKER - SERVICE_PARAMS);
 	spread_word(others, 0, JUMP_TO(FILE_BASE + PART_BOOT));
 	spread_word(others, TILE_SOFT_RESET, TILE_RESET_ALL & ~TILE_RESET_BRISC);
@@ -111,7 +111,7 @@ static void __noreturn become(u32 part)
 
 void __noreturn serve(void)
 {
-	u32 tile = 0, cores = TILE_RESET_BRISC | TILE_RESET_TRISC(0);
+	u32 tile = 0, cores = TILE_RESET_BRISC | TILE_RESET_TRISC(1);
 
 	while (params->service[tile] != own_node)
 		tile++;
@@ -119,17 +119,21 @@ void __noreturn serve(void)
 	if (tile == HOST_TILE)
 		start_service_tiles();
 
-	tile_set_reset_pcs(FILE_BASE + PART_RELAY, 0,
+	tile_set_reset_pcs(FILE_BASE + PART_SEQUENCER, FILE_BASE + PART_RELAY,
 			   FILE_BASE + (tile == HOST_TILE ? PART_PREFETCH : PART_COPIER),
 			   FILE_BASE + PART_COMPLETE);
 	if (tile == HOST_TILE)
 		cores |= TILE_RESET_TRISC(2) | TILE_RESET_NCRISC;
+	if (own_node == dispatcher_node())
+		cores |= TILE_RESET_TRISC(0);
 	if (tile == COPIER_TILE)
 		cores |= TILE_RESET_TRISC(2);
 	reg_write(TILE_SOFT_RESET, TILE_RESET_ALL & ~cores);
 
 	if (own_node == dispatcher_node())
 		become(PART_DISPATCHER);
+	if (tile == FEEDER_TILE)
+		become(PART_FEEDER);
 	if (tile >= FIRST_MOVER_TILE)
 		become(PART_MOVER);
 	halt();

@@ -31,6 +31,7 @@ enum link_id {
 	LINK_PREFETCHER,
 	LINK_COMPLETER,
 	LINK_SEQUENCER,
+	LINK_FEEDER,
 	LINK_COPIER,
 	LINK_MOVER,		/* and one more for each further mover */
 };

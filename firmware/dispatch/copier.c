@@ -46,6 +46,8 @@ struct l1_scratch {
 
 #define scratch		((struct l1_scratch *)SERVICE_SCRATCH)
 
+_Static_assert(SERVICE_SCRATCH + sizeof(struct l1_scratch) <= L1_SIZE - FEEDER_L1_SIZE, "");
+
 static struct link dispatcher;
 static struct queue queues[TT_MAX_QUEUES];
 static struct mover movers[MAX_MOVERS];

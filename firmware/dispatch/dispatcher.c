@@ -2,7 +2,7 @@
 /* The dispatcher's loop, its start and its end. */
 #include "dispatcher.h"
 
-struct link prefetcher, completer, sequencer, copier;
+struct link prefetcher, completer, sequencer, feeder, copier;
 struct queue near_queues[NUM_NEAR_QUEUES];
 struct queue far_queues[TT_MAX_QUEUES - NUM_NEAR_QUEUES] __bulky;
 u32 grid_mask;
@@ -47,9 +47,7 @@ static noinline void hear_prefetcher(void)
 		return;
 	}
 	queue->streams[message.word[0]].filled = message.word[1];
-	/* A queue that is following has its commands, and its next launch's end will move it. */
-	if (!queue->foretold || !queue->slots)
-		queue_wake(queue);
+	queue_wake(queue);
 }
 
 static noinline void hear_copier(void)
@@ -66,29 +64,38 @@ static noinline void hear_copier(void)
 	wake_after_answer(queue);
 }
 
-HW_INLINE void hear_sequencer(void)
+/* Returns the queue of the launch that has ended. */
+HW_INLINE struct queue *hear_sequencer(u32 head)
 {
-	struct message message;
-	struct queue *queue;
+	u32 slot = MESSAGE_QUEUE(head);
+	struct queue *queue = slots[slot].queue;
 
-	link_take(&sequencer, &message);
-	queue = slots[message.word[0]].queue;
-	if (likely(MESSAGE_TYPE(message.head) == MSG_DONE))
-		launch_done(message.word[0]);
+	link_skip(&sequencer);
+	if (likely(MESSAGE_TYPE(head) == MSG_DONE))
+		launch_done(slot);
 	else
 		queue_fault(queue, TT_FAULT_KERNEL);
-	if (unlikely(first_ready || !queue->foretold || !launch_follow(queue)))
-		wake_after_answer(queue);
+	return queue;
 }
 
-static noinline void step_first_ready(void)
+HW_INLINE struct queue *take_first_ready(void)
 {
 	struct queue *queue = first_ready;
 
 	first_ready = queue->next_ready;
 	queue->ready = false;
-	if (!(queue->foretold && launch_follow(queue)) && queue_step(queue))
-		queue_wake(queue);
+	return queue;
+}
+
+/* A queue goes on by itself for as long as no other can move. */
+HW_INLINE void run(struct queue *queue)
+{
+	while (queue_step(queue)) {
+		if (unlikely(first_ready)) {
+			queue_wake(queue);
+			break;
+		}
+	}
 }
 
 /* The prefetcher needs credit for all that it has sent before it terminates. */
@@ -130,6 +137,7 @@ static void __cold start(void)
 	connect(&prefetcher, LINK_PREFETCHER, params->service[HOST_TILE]);
 	connect(&completer, LINK_COMPLETER, params->service[HOST_TILE]);
 	connect(&sequencer, LINK_SEQUENCER, own_node);
+	connect(&feeder, LINK_FEEDER, params->service[FEEDER_TILE]);
 	connect(&copier, LINK_COPIER, params->service[COPIER_TILE]);
 	for (u32 id = 0; id < TT_MAX_QUEUES; id++) {
 		queue_of(id)->id = id;
@@ -138,7 +146,6 @@ static void __cold start(void)
 	memset(scratch->resident_counts, 0, sizeof(scratch->resident_counts));
 	grid_mask = rect_mask((struct tt_rect){ 0, 0, params->grid_width, params->grid_height });
 
-	feed_init();
 	workers_boot();
 	queue_turn_on(queue_of(TT_CONTROL_QUEUE), &(struct tt_cmd_queue_reset){
 		.ring_addr = params->control_ring_addr,
@@ -156,20 +163,26 @@ static noinline void __noreturn __hot dispatch(void)
 {
 	for (;;) {
 		/* Read all three before looking at any, so that the loads overlap. */
-		u32 from_sequencer = sequencer.next->tag;
+		u32 from_sequencer = sequencer.next->head;
 		u32 from_prefetcher = prefetcher.next->tag;
 		u32 from_copier = copier.next->tag;
+		struct queue *queue = NULL;
 
-		if (from_sequencer == sequencer.next_tag)
-			hear_sequencer();
+		if (unlikely(feeder.credit != feeder.sent))
+			feed_poll();
+		if (MESSAGE_TAG(from_sequencer) == sequencer.next_tag)
+			queue = hear_sequencer(from_sequencer);
 		if (unlikely(from_prefetcher == prefetcher.next_tag))
 			hear_prefetcher();
 		if (unlikely(from_copier == copier.next_tag))
 			hear_copier();
-		if (feed_landed != feed_queued)
-			feed_poll();
-		if (first_ready)
-			step_first_ready();
+
+		if (queue && unlikely(first_ready || queue->halted))
+			wake_after_answer(queue);
+		if (unlikely(first_ready))
+			queue = take_first_ready();
+		if (queue)
+			run(queue);
 	}
 }
 

@@ -15,13 +15,9 @@
 	(sizeof(struct tt_cmd_launch) + TT_MAX_SEMAPHORES * TT_SEMAPHORE_STRIDE +	\
 	 TT_NUM_ARG_SETS * TT_MAX_COMMON_ARGS * 4 + TT_MAX_INLINE_TABLE)
 
-#define NUM_BOUNCES		(NUM_NOCS * NUM_CHUNK_IDS)
 #define MAX_RESIDENTS		128
 
-/*
- * A rectangle is a mask of its columns | a mask of its rows << 16. A group's tiles are all its
- * members' masks together as a first test, and then a list of them.
- */
+/* A group's tiles are all its members' masks together as a first test, and then a list of them. */
 struct tiles {
 	u32 mask;
 	const u32 *members;	/* ended by 0; NULL for one rectangle */
@@ -42,7 +38,7 @@ struct queue {
 
 	/* The launch that is next. */
 	u32 mask;		/* its tiles, or 0 if it has not been looked at */
-	u32 ticket;		/* of the last chunk that it needs */
+	u32 ticket;		/* of the last feed that it needs */
 	struct queue *next_waiter;
 	u32 blockers;		/* slots that were in its way at first, and still run */
 
@@ -51,6 +47,7 @@ struct queue {
 	 * Offsets are in that area.
 	 */
 	u32 block_mask;		/* on which tiles; 0 if none */
+	u32 block_ticket;
 	u16 block_left;
 	u16 command;
 	u16 foretold;		/* what its last order named as the next command, or 0 */
@@ -61,12 +58,14 @@ struct queue {
 	u8 block;
 	u32 ahead_ticket;
 
+	/* Launches from the next command on that the sequencer holds back, and their bytes. */
+	u16 offered;
+	u8 offers;
+
 	u8 id;
 	u8 last_slot;
-	u8 lane;		/* of the last launch */
 	u8 copies;
 	u8 group_size;		/* members taken from the stream so far */
-	u8 group_staged;
 
 	bool on : 1;
 	bool unanswered : 1;	/* the prefetcher has been told to start or stop it */
@@ -78,9 +77,6 @@ struct queue {
 	bool group_complete;
 	bool waiting;		/* in the list of those that wait for tiles */
 	bool serial;		/* its launches in flight are all on the same tiles */
-	bool armed;		/* the last of them is held back until the one before is done */
-	bool brief;		/* its last launch took little time */
-	bool looked_ahead;	/* the image of the launch after the next has been seen to */
 };
 
 struct slot {
@@ -88,12 +84,17 @@ struct slot {
 	struct tiles tiles;
 	u32 image_start;
 	u32 image_end;
-	u32 time;
+	u16 span;		/* of an offer: its bytes, and those of an END that follows */
 	u8 block;
-	u8 end_flags;		/* SLOT_* */
+	u8 flags;		/* SLOT_* */
+	/* Other slots, or NO_SLOT. */
+	u8 before;		/* the launch that it was sent behind */
+	u8 gate;		/* while it is an offer, what it waits for */
+	u8 held;		/* the offer that waits for it */
 };
 
 #define SLOT_ENDS		BIT(1)	/* an END follows its launch; | END_IRQ */
+#define SLOT_RECALLED		BIT(2)	/* the sequencer has been told to withdraw it */
 
 struct queue_set {
 	u32 words[DIV_ROUND_UP(TT_MAX_QUEUES, 32)];
@@ -115,7 +116,11 @@ struct group {
 
 /* What is too large, or too seldom used, for private RAM. */
 struct l1_scratch {
-	u8 bounces[NUM_BOUNCES][NOC_MAX_PACKET];
+	/* For a reset of tiles. */
+	u8 firmware[WORKER_CODE_END];
+	u32 soft_reset[NOC_WRITE_ALIGN / 4];
+	u32 rectangles[NUM_SLOTS * TT_MAX_GROUP];
+
 	struct group groups[TT_MAX_QUEUES];
 	u32 slot_members[NUM_SLOTS][TT_MAX_GROUP + 1];
 	u64 slot_seq[NUM_SLOTS];
@@ -130,7 +135,7 @@ struct l1_scratch {
 _Static_assert(SERVICE_SCRATCH + sizeof(struct l1_scratch) <= L1_SIZE - COMPLETER_L1_SIZE, "");
 
 /* dispatcher.c */
-extern struct link prefetcher, completer, sequencer, copier;
+extern struct link prefetcher, completer, sequencer, feeder, copier;
 extern u32 grid_mask;
 
 /* The driver hands out the lowest ids first, so those get what private RAM there is. */
@@ -222,7 +227,7 @@ static inline bool queue_is_idle(const struct queue *queue)
 /* Whether a command with @flags need not wait for the queue's earlier ones. */
 static inline bool queue_may_overlap(const struct queue *queue, u32 flags)
 {
-	return flags & TT_CMD_INDEPENDENT && !queue->barrier && !queue->armed;
+	return flags & TT_CMD_INDEPENDENT && !queue->barrier;
 }
 
 /* launch.c */
@@ -230,17 +235,13 @@ extern struct slot slots[NUM_SLOTS];
 extern u32 busy_slots;
 
 bool launch_step(struct queue *queue, const struct tt_cmd_launch *cmd);
-bool launch_follow(struct queue *queue);
+bool launch_offer_next(struct queue *queue);
 void launch_add_end(struct queue *queue, const struct tt_cmd_end *cmd);
 bool group_step(struct queue *queue);
+void launch_withdraw(u32 slot_bits);
 void launch_done(u32 slot);
 
 /* tiles.c */
-static inline bool masks_overlap(u32 a, u32 b)
-{
-	return (u16)(a & b) && (a & b) >> 16;
-}
-
 static inline bool mask_covers(u32 outer, u32 inner)
 {
 	return !(inner & ~outer);
@@ -249,6 +250,12 @@ static inline bool mask_covers(u32 outer, u32 inner)
 static inline u32 mask_tiles(u32 mask)
 {
 	return count_bits(mask & 0xffff) * count_bits(mask >> 16);
+}
+
+static inline u32 mask_order_tiles(u32 mask)
+{
+	return ORDER_TILES(lowest_bit(mask), highest_bit(mask & 0xffff), lowest_bit(mask >> 16),
+			   highest_bit(mask >> 16));
 }
 
 static inline u32 rect_mask(struct tt_rect rect)
@@ -299,6 +306,12 @@ void block_release(u32 block);
 
 #define GRANULE_SIZE		2048
 
+/* Whether the queue's next command, of @size bytes, is on its tiles or on its way there. */
+static inline bool command_is_staged(const struct queue *queue, u32 size)
+{
+	return mask_covers(queue->block_mask, queue->mask) && size <= queue->block_left;
+}
+
 /* image.c */
 
 /* The last that was found, and had landed. It saves a look at the table in L1. */
@@ -309,45 +322,40 @@ struct image_at_hand {
 
 extern struct image_at_hand image_at_hand;
 
-static inline bool image_is_at_hand(u32 program_id, u32 mask)
+bool image_look_up(struct queue *queue, u32 program_id, u32 mask);
+enum staging image_load(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
+			bool granted);
+
+/* See to it that the image of @cmd gets to the tiles in @mask. */
+HW_INLINE enum staging image_stage(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
+				   bool granted)
 {
-	return program_id == image_at_hand.program_id && mask_covers(image_at_hand.mask, mask);
+	u32 program_id = cmd->program_id;
+
+	if (likely(program_id == image_at_hand.program_id &&
+		   mask_covers(image_at_hand.mask, mask)) ||
+	    image_look_up(queue, program_id, mask))
+		return STAGED;
+	return image_load(queue, cmd, mask, granted);
 }
 
-bool image_is_there(struct queue *queue, u32 program_id, u32 mask);
-enum staging image_stage(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
-			 bool granted);
-void image_look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd,
-		      const struct tt_cmd_launch *next);
 void images_forget(u32 mask);
 
 /* feed.c */
-struct chunk {
-	u32 src;
-	u32 dst;
-	u32 mask;
-	u16 size;
-	u16 node;		/* of the source; or CHUNK_LOCAL, or CHUNK_DRAM | bank */
-};
-
-#define CHUNK_LOCAL		0
-#define CHUNK_DRAM		0x4000
-#define CHUNK_FENCE		0x8000	/* it overwrites an earlier chunk, which must land first */
-
-extern u32 feed_queued, feed_landed;
-
-void feed_init(void);
-bool feed_has_room(struct queue *queue, u32 chunks);
-void feed_add(u32 node, u32 src, u32 dst, u32 size, u32 mask);
-bool feed_has_landed(struct queue *queue);
+void feed_add(u32 source, u32 src, u32 dst, u32 size, u32 mask);
+bool feed_has_landed(struct queue *queue, u32 ticket);
 void feed_poll(void);
 void feed_drain(void);
-void feed_write_now(u32 src, u32 node, u32 dst, u32 size);
 
-/* Whether the chunk that left feed_queued at @ticket has yet to land. @ticket may be very old. */
+static inline u32 feed_ticket(void)
+{
+	return feeder.sent;
+}
+
+/* As of the last feed_poll(). @ticket may be very old. */
 static inline bool feed_is_pending(u32 ticket)
 {
-	return ticket - feed_landed - 1 < feed_queued - feed_landed;
+	return ticket - feeder.credit - 1 < feeder.sent - feeder.credit;
 }
 
 /* Have the queue's next launch wait for @ticket too. */

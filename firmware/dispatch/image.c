@@ -37,29 +37,24 @@ static const struct resident *find(u32 program_id, u32 mask)
 	return NULL;
 }
 
-/* Returns CHUNK_FENCE if it is still on its way. */
-static u32 evict(u32 index)
+static void evict(u32 index)
 {
-	u32 fence = feed_is_pending(scratch->residents[index].ticket) ? CHUNK_FENCE : 0;
-
 	scratch->resident_counts[(u8)scratch->residents[index].program_id]--;
 	scratch->residents[index] = scratch->residents[--num_residents];
 	image_at_hand.mask = 0;
-	return fence;
 }
 
-static u32 evict_overlapping(u32 keep_id, u32 mask, u32 start, u32 end)
+static void evict_overlapping(u32 keep_id, u32 mask, u32 start, u32 end)
 {
-	u32 fence = 0;
-
 	for (u32 i = num_residents; i--;) {
 		const struct resident *resident = &scratch->residents[i];
+		u32 other_start = resident->start, other_end = resident->end;
 
-		if (resident->start < end && start < resident->end &&
+		/* One branch, so that the two loads overlap. */
+		if (unlikely((other_start < end) & (start < other_end)) &&
 		    masks_overlap(resident->mask, mask) && resident->program_id != keep_id)
-			fence |= evict(i);
+			evict(i);
 	}
-	return fence;
 }
 
 void images_forget(u32 mask)
@@ -67,36 +62,27 @@ void images_forget(u32 mask)
 	evict_overlapping(0, mask, 0, ~0u);
 }
 
-/* Returns the ticket of its last chunk. */
-static u32 load(const struct tt_cmd_launch *cmd, u32 mask)
+static void load(const struct tt_cmd_launch *cmd, u32 mask)
 {
-	u32 start = cmd->image_l1, size = cmd->image_size;
-	u32 fence = evict_overlapping(cmd->program_id, mask, start, start + size);
+	u32 program_id = cmd->program_id, start = cmd->image_l1, size = cmd->image_size;
 
+	feed_add(FEED_FROM_DRAM | cmd->image_bank, cmd->image_dram, start, size, mask);
+	evict_overlapping(program_id, mask, start, start + size);
 	if (num_residents == MAX_RESIDENTS)
-		fence |= evict(victim++ % MAX_RESIDENTS);
-	for (u32 done = 0; done < size; done += NOC_MAX_PACKET, fence = 0)
-		feed_add(CHUNK_DRAM | cmd->image_bank | fence, cmd->image_dram + done, start + done,
-			 min(NOC_MAX_PACKET, size - done), mask);
+		evict(victim++ % MAX_RESIDENTS);
 
-	*hint_for(cmd->program_id, mask) = num_residents;
-	scratch->resident_counts[(u8)cmd->program_id]++;
+	*hint_for(program_id, mask) = num_residents;
+	scratch->resident_counts[(u8)program_id]++;
 	scratch->residents[num_residents++] =
-		(struct resident){ cmd->program_id, mask, start, start + size, feed_queued };
-	return feed_queued;
+		(struct resident){ program_id, mask, start, start + size, feed_ticket() };
 }
 
 static bool is_valid(const struct tt_cmd_launch *cmd)
 {
 	return cmd->program_id && cmd->image_l1 - WORKER_CODE_BASE < WORKER_CODE_SIZE &&
 	       cmd->image_size - 1 < WORKER_HEAP_BASE - cmd->image_l1 &&
-	       !((cmd->image_l1 | cmd->image_dram) % NOC_READ_ALIGN) &&
+	       !((cmd->image_l1 | cmd->image_dram | cmd->image_size) % NOC_READ_ALIGN) &&
 	       cmd->image_bank < params->num_dram_banks;
-}
-
-static bool has_room(struct queue *queue, const struct tt_cmd_launch *cmd)
-{
-	return feed_has_room(queue, DIV_ROUND_UP(cmd->image_size, NOC_MAX_PACKET));
 }
 
 /*
@@ -118,7 +104,7 @@ static bool may_load_early(const struct queue *queue, const struct tt_cmd_launch
 }
 
 /* Whether the image is on the tiles in @mask, or is on its way and the queue now waits for it. */
-static bool look_up(struct queue *queue, u32 program_id, u32 mask)
+noinline bool image_look_up(struct queue *queue, u32 program_id, u32 mask)
 {
 	const struct resident *resident = find(program_id, mask);
 
@@ -131,41 +117,18 @@ static bool look_up(struct queue *queue, u32 program_id, u32 mask)
 	return true;
 }
 
-noinline bool image_is_there(struct queue *queue, u32 program_id, u32 mask)
+/* Send the image of @cmd, which is missing, to the tiles in @mask. */
+noinline enum staging image_load(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
+				 bool granted)
 {
-	return look_up(queue, program_id, mask) && !feed_is_pending(queue->ticket);
-}
-
-/* See to it that the image of @cmd gets to the tiles in @mask. */
-enum staging image_stage(struct queue *queue, const struct tt_cmd_launch *cmd, u32 mask,
-			 bool granted)
-{
-	if (image_is_at_hand(cmd->program_id, mask) || look_up(queue, cmd->program_id, mask))
-		return STAGED;
 	if (!is_valid(cmd)) {
 		if (queue_is_idle(queue))
 			queue_fault(queue, TT_FAULT_COMMAND);
 		return STAGE_REFUSED;
 	}
-	if (!(granted || may_load_early(queue, cmd, mask)) || !has_room(queue, cmd))
+	if (!granted && !may_load_early(queue, cmd, mask))
 		return STAGE_LATER;
-	queue->ticket = load(cmd, mask);
+	load(cmd, mask);
+	queue->ticket = feed_ticket();
 	return STAGED;
-}
-
-/* Begin to load the image of @next, unless that would displace the one of @cmd. */
-void image_look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd,
-		      const struct tt_cmd_launch *next)
-{
-	u32 mask = queue->mask;
-
-	if (!is_valid(next) || find(next->program_id, mask) ||
-	    (cmd->image_l1 < next->image_l1 + next->image_size &&
-	     next->image_l1 < cmd->image_l1 + cmd->image_size)) {
-		queue->looked_ahead = true;
-	} else if (may_load_early(queue, next, mask) && has_room(queue, next)) {
-		load(next, mask);
-		feed_poll();
-		queue->looked_ahead = true;
-	}
 }

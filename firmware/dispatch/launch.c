@@ -1,30 +1,30 @@
 // SPDX-License-Identifier: MIT
 /*
  * Starting launches. A launch is staged as soon as it is the next command of its queue, and sent
- * once it has landed, its queue's earlier work allows it, and it has its tiles.
+ * once its queue's earlier work allows it and it has its tiles. The sequencer waits for its command
+ * and its image to land.
+ *
+ * If all that it waits for is the end of a launch on the same tiles, its gate, then it is offered
+ * to the sequencer, which sends it at that moment. The queue gets past it only then, so it can be
+ * withdrawn when another queue comes for the tiles.
  */
 #include "dispatcher.h"
 
 #define ALL_SLOTS		(BIT(NUM_SLOTS) - 1)
-/* These many slots are kept for queues that have none. */
-#define SPARE_SLOTS		8
+/* The other slots are kept for queues that have none. */
+#define COMMON_SLOTS		(ALL_SLOTS >> 8)
 
-/*
- * A launch that is sent before the one ahead of it is done cannot be taken back for another queue.
- * So a queue gets only one ahead, and past a barrier only while its launches are brief.
- */
-#define WINDOW			2
-#define BRIEF_CYCLES		8192
+/* With two, the dispatcher may take as long over a launch as the tiles do, and now and then more. */
+#define MAX_OFFERS		2
 
 /* The next block is sent when this little of the last is left, so that it lands in time. */
 #define AHEAD_COMMANDS		4
-#define AHEAD_SIZE		768
+#define AHEAD_SIZE		512
 
 enum start {
 	START_LATER,
 	START_ALONE,		/* on tiles that it has to be granted */
-	START_PIPELINED,	/* each tile runs it after the queue's last launch */
-	START_ARMED,		/* the sequencer sends it when that launch is done */
+	START_BEHIND,		/* each tile runs it after the queue's last launch */
 };
 
 struct slot slots[NUM_SLOTS];
@@ -32,68 +32,56 @@ u32 busy_slots;
 
 static u32 launches;
 
-/* Whether the queue's last launch is still in flight, and nobody else waits for its tiles. */
-HW_INLINE bool keeps_tiles(const struct queue *queue)
+HW_INLINE bool slots_are_scarce(void)
 {
-	return queue->slots & BIT(queue->last_slot) &&
-	       !(unlikely(first_waiter) && tiles_wanted(queue, slots[queue->last_slot].tiles));
+	return (busy_slots & COMMON_SLOTS) == COMMON_SLOTS;
 }
 
-static bool may_follow(const struct queue *queue)
+/* Whether all that the queue has in flight is on its next launch's tiles, which nobody wants. */
+HW_INLINE bool keeps_tiles(const struct queue *queue)
 {
 	const struct tiles *last = &slots[queue->last_slot].tiles;
 
-	return last->mask == queue->mask && !last->members && !queue->group_complete &&
-	       keeps_tiles(queue);
+	return queue->slots && queue->serial && last->mask == queue->mask && !last->members &&
+	       !(unlikely(first_waiter) && tiles_wanted(queue, *last));
 }
 
-HW_INLINE bool window_is_full(const struct queue *queue)
+/* A launch that cannot have its tiles is merely staged. */
+static noinline enum start grant(struct queue *queue)
 {
-	return queue->armed ||
-	       count_bits(queue->slots) >= WINDOW ||
-	       count_bits(busy_slots) >= NUM_SLOTS - SPARE_SLOTS;
-}
-
-static enum start how_to_start(const struct queue *queue, u32 flags, bool has_table)
-{
-	bool overlaps = queue_may_overlap(queue, flags) && !(has_table && queue->copies);
-
-	if (queue_is_idle(queue))
+	if (tiles_are_free(queue) && busy_slots != ALL_SLOTS)
 		return START_ALONE;
-	if (may_follow(queue) && !window_is_full(queue)) {
-		if (overlaps)
-			return START_PIPELINED;
-		if (queue->brief && queue->serial && !queue->copies)
-			return START_ARMED;
-	}
-	if (!overlaps || tiles_holders(queue_tiles(queue), queue->slots) ||
-	    (queue->slots && count_bits(busy_slots) >= NUM_SLOTS - SPARE_SLOTS))
-		return START_LATER;
-	return START_ALONE;
-}
-
-/* Turns a launch that cannot have its tiles into one that is merely staged. */
-static enum start grant(struct queue *queue, enum start start)
-{
-	if (start != START_ALONE || (!busy_slots && (!first_waiter || first_waiter == queue)) ||
-	    (tiles_are_free(queue) && busy_slots != ALL_SLOTS))
-		return start;
 	tiles_wait(queue);
 	queue_set_blocked(queue, queue_is_idle(queue));
 	return START_LATER;
 }
 
-/* Returns whether the launch can be sent. If it only waits for its data, it keeps its tiles. */
-static bool is_ready(struct queue *queue, enum start start, enum staging staging)
+/* @overlaps is whether it need not wait for the queue's earlier commands. */
+HW_INLINE enum start start_alone(struct queue *queue, bool overlaps)
+{
+	if (queue_is_idle(queue))
+		return likely(!busy_slots && (!first_waiter || first_waiter == queue)) ?
+		       START_ALONE : grant(queue);
+	if (!overlaps || tiles_holders(queue_tiles(queue), queue->slots) ||
+	    (queue->slots && slots_are_scarce()))
+		return START_LATER;
+	return grant(queue);
+}
+
+HW_INLINE bool may_overlap(const struct queue *queue, u32 flags, bool has_table)
+{
+	return queue_may_overlap(queue, flags) && !(queue->copies && has_table);
+}
+
+/* Whether the launch can be sent. If it only lacks room for its command, it keeps its tiles. */
+HW_INLINE bool is_ready(struct queue *queue, enum start start, enum staging staging)
 {
 	if (start == START_LATER || unlikely(staging == STAGE_REFUSED))
 		return false;
 	queue_set_blocked(queue, staging == STAGE_NO_ROOM && queue_is_idle(queue));
-	if (likely(staging == STAGED && feed_has_landed(queue)))
-		return true;
-	if (start == START_ALONE)
+	if (unlikely(staging != STAGED) && start == START_ALONE)
 		tiles_wait(queue);
-	return false;
+	return staging == STAGED;
 }
 
 /* The first two words of a command, which are all that the busiest paths look at. */
@@ -110,7 +98,7 @@ struct header {
 
 /*
  * Returns how far from the next command the first launch is, if at most an END comes before it, and
- * it is on @tiles and within @size bytes. Otherwise returns @size.
+ * it is on @tiles and within @size bytes. Otherwise returns 0.
  */
 HW_INLINE u32 peek(const struct queue *queue, u32 offset, u32 size, u32 tiles)
 {
@@ -120,207 +108,196 @@ HW_INLINE u32 peek(const struct queue *queue, u32 offset, u32 size, u32 tiles)
 		offset += TT_CMD_ALIGN;
 		next = *(const struct header *)queue_command(queue, offset);
 	}
-	if (offset >= size || HEADER_KIND(next.cmd) != TT_CMD_LAUNCH || next.tiles != tiles ||
-	    HEADER_SIZE(next.cmd) - 1 >= size - offset)
-		return size;
+	if (unlikely(offset >= size || HEADER_KIND(next.cmd) != TT_CMD_LAUNCH ||
+		     next.tiles != tiles || HEADER_SIZE(next.cmd) - 1 >= size - offset))
+		return 0;
 	return offset;
 }
 
-static u32 order_tiles(u32 mask)
-{
-	return ORDER_TILES(lowest_bit(mask), highest_bit(mask & 0xffff),
-			   lowest_bit(mask >> 16), highest_bit(mask >> 16));
-}
-
-HW_INLINE void write_order(u32 index, u32 member, u32 what, u32 where, u32 time)
+HW_INLINE void write_order(u32 index, u32 member, u32 what, u32 where)
 {
 	volatile struct tt_launch_order *order = &shared->slot_orders[index][member];
-	u32 number = TT_FIRST_LAUNCH + launches++;
+	u32 time = reg_read(TILE_CLOCK_LO), number = TT_FIRST_LAUNCH + launches++;
 
 	order->what = what | ORDER_VALID | index << ORDER_SLOT_SHIFT;
-	order->where = where;
+	order->where = where | ORDER_VALID;
 	order->number = number;
 	order->time = time;
 }
 
-HW_INLINE u32 take_slot(struct queue *queue, u32 mask, u32 image_start, u32 image_end, u32 time)
+/* Its image is left to the caller. */
+HW_INLINE u32 take_slot(struct queue *queue, u32 before, u32 gate)
 {
-	u32 index = lowest_bit(~busy_slots);
+	u32 index = lowest_bit(~busy_slots), block = queue->block, mask = queue->mask;
 	struct slot *slot = &slots[index];
 
-	slot->queue = queue;
-	slot->tiles = (struct tiles){ mask, NULL };
-	slot->block = queue->block;
-	slot->end_flags = 0;
-	slot->image_start = image_start;
-	slot->image_end = image_end;
-	slot->time = time;
-	block_hold(queue->block);
 	busy_slots |= BIT(index);
-	return index;
-}
-
-HW_INLINE void send(struct queue *queue, enum start start, u32 index, u32 members, u32 tiles)
-{
-	link_send_here(&sequencer, MSG_LAUNCH, 0, index | members << 8, tiles,
-		       start == START_ARMED ? queue->last_slot : NUM_SLOTS);
-	queue->armed = start == START_ARMED;
 	queue->slots |= BIT(index);
 	queue->last_slot = index;
 	queue->barrier = false;
+	slot->queue = queue;
+	slot->tiles = (struct tiles){ mask, NULL };
+	slot->block = block;
+	slot->flags = 0;
+	slot->before = before;
+	slot->gate = gate;
+	slot->held = NO_SLOT;
+	block_hold(block);
+	return index;
 }
 
-/* The queue's next launch has been sent. */
-static void got_tiles(struct queue *queue, enum start start)
+HW_INLINE void send(const struct queue *queue, u32 index, u32 members, u32 tiles, u32 before,
+		    u32 gate)
 {
-	if (start == START_ALONE) {
-		queue->serial = queue->slots == BIT(queue->last_slot);
+	u32 ticket = unlikely(feed_is_pending(queue->ticket)) ? queue->ticket : feeder.credit;
+
+	stream_set(LAUNCH_STREAM(index), COUNT_DONE - tiles);
+	link_send_here(&sequencer, MSG_LAUNCH, 0, index | members << 8, before | gate << 8, ticket);
+}
+
+/* The queue has been granted its tiles, for a launch that it is about to send. */
+static void got_tiles(struct queue *queue)
+{
+	queue->serial = !queue->slots;
+	if (queue->waiting)
 		tiles_stop_waiting(queue);
-	}
-	queue->looked_ahead = false;
-	queue->mask = 0;
 }
 
-HW_INLINE void send_launch(struct queue *queue, enum start start, u32 mask, u32 where)
-{
-	const struct tt_cmd_launch *cmd = queue_command(queue, 0);
-	struct header header = *(const struct header *)cmd;
-	u32 image = cmd->image_l1, image_size = cmd->image_size, time = reg_read(TILE_CLOCK_LO);
-	u32 what = queue->command | queue->id << ORDER_QUEUE_SHIFT, lane = HEAD_LANE, index, next;
-
-	if (start == START_PIPELINED)
-		lane = queue->lane == HEAD_LANE ? 0 : (queue->lane + 1) % PIPELINE_LANES;
-	queue->lane = lane;
-	what |= lane << ORDER_LANE_SHIFT;
-	if (queue->foretold && queue->foretold == queue->command)
-		what |= ORDER_FORETOLD;
-	index = take_slot(queue, mask, image, image + image_size, time);
-
-	if (unlikely(queue->ahead_size) && !feed_is_pending(queue->ahead_ticket))
-		stage_next_block(queue);
-	/* The workers will pull the next launch's table, which a copy may be writing. */
-	next = peek(queue, HEADER_SIZE(header.cmd), queue->block_left, header.tiles);
-	next = next < queue->block_left && !queue->copies ? queue->command + next : 0;
-	queue->foretold = next;
-
-	write_order(index, 0, what, where | next, time);
-	send(queue, start, index, 1, mask_tiles(mask));
-	queue_advance(queue, HEADER_SIZE(header.cmd));
-}
-
-/* The queue's last launch must be the last to finish. */
+/* The queue's last launch must be the last to finish. It is left to write the record. */
 void __hot launch_add_end(struct queue *queue, const struct tt_cmd_end *cmd)
 {
-	slots[queue->last_slot].end_flags |=
-		SLOT_ENDS | (cmd->cmd.flags & TT_CMD_IRQ ? END_IRQ : 0);
+	slots[queue->last_slot].flags |= SLOT_ENDS | (cmd->cmd.flags & TT_CMD_IRQ ? END_IRQ : 0);
 	scratch->slot_seq[queue->last_slot] = cmd->seq;
 	queue->barrier = true;
-	queue_advance(queue, cmd->cmd.size);
+}
+
+/* Get past @span bytes of a launch that is beyond recall. */
+HW_INLINE void pass(struct queue *queue, u32 span)
+{
+	queue_advance(queue, span);
+	/* A launch that was foretold is known to be well formed, and on the same tiles. */
+	if (unlikely(!queue->foretold) && !queue->offers)
+		queue->mask = 0;
+}
+
+/* Send or offer the launch that follows the queue's offers. */
+HW_INLINE void order(struct queue *queue, const struct tt_cmd_launch *cmd, u32 before, u32 gate)
+{
+	struct header header = *(const struct header *)cmd;
+	u32 image = cmd->image_l1, image_size = cmd->image_size;
+	u32 offset = queue->offered, command = queue->command + offset;
+	u32 what = command | queue->id << ORDER_QUEUE_SHIFT, index = take_slot(queue, before, gate);
+	u32 size = HEADER_SIZE(header.cmd), next = 0;
+	struct slot *slot = &slots[index];
+
+	slot->image_start = image;
+	slot->image_end = image + image_size;
+	if (likely(queue->foretold && queue->foretold == command))
+		what |= ORDER_FORETOLD;
+	/* The order names the next command, so its block must land first too. */
+	if (unlikely(queue->ahead_size) &&
+	    (!feed_is_pending(queue->ahead_ticket) || queue->block_left < offset + 2 * size))
+		stage_next_block(queue);
+
+	/* The workers will pull the next launch's table, which a copy may be writing. */
+	if (likely(queue->serial && !queue->copies))
+		next = peek(queue, offset + size, queue->block_left, header.tiles);
+	queue->foretold = next ? queue->command + next : 0;
+	write_order(index, 0, what, order_tiles(header.tiles) | queue->foretold);
+	send(queue, index, 1, (header.tiles >> 16 & 0xff) * (header.tiles >> 24), before, gate);
+
+	if (next > offset + size) {
+		launch_add_end(queue, queue_command(queue, offset + size));
+		size += TT_CMD_ALIGN;
+	}
+	if (unlikely(queue->block_left <= offset + max((AHEAD_COMMANDS + 1) * size, AHEAD_SIZE)) &&
+	    queue->block_left && !queue->ahead_size)
+		stage_ahead(queue);
+	if (unlikely(gate == NO_SLOT)) {
+		pass(queue, size);
+		return;
+	}
+	slots[gate].held = index;
+	slot->span = size;
+	queue->offered = offset + size;
+	queue->offers++;
+}
+
+/* An independent launch may run one ahead, but no more, since that cannot be taken back. */
+HW_INLINE u32 find_gate(const struct queue *queue, bool overlaps)
+{
+	u32 last = queue->last_slot;
+
+	if (likely(!overlaps))
+		return last;
+	return queue->slots == BIT(last) ? NO_SLOT : slots[last].before;
 }
 
 /*
- * The short way for a launch that was foretold: it is known to be well formed, staged, and on the
- * tiles of the one before. Returns false if the queue needs a step of the ordinary kind.
+ * Offer the launch behind the queue's offers, if it was foretold. Nobody else then waits for its
+ * tiles, and its command is staged.
  */
-noinline bool __hot launch_follow(struct queue *queue)
+noinline bool __hot launch_offer_next(struct queue *queue)
 {
-	const struct tt_cmd_launch *cmd;
-	enum start start;
-	u32 word, mask;
+	const struct tt_cmd_launch *cmd = queue_command(queue, queue->offered);
+	u32 flags = cmd->cmd.flags, gate;
 
-	if (unlikely(queue->halted || queue->mask || !queue->serial))
+	if (unlikely(!queue->foretold || queue->offers == MAX_OFFERS || slots_are_scarce() ||
+		     image_stage(queue, cmd, queue->mask, false) != STAGED))
 		return false;
-	if (likely(keeps_tiles(queue))) {
-		mask = slots[queue->last_slot].tiles.mask;
-	} else {
-		/* After a long launch: go on at once if nobody else has come for any tile. */
-		if (busy_slots || first_waiter || queue->foretold != queue->command)
-			return false;
-		cmd = queue_command(queue, 0);
-		mask = rect_mask(cmd->tiles);
-	}
-	do {
-		if (unlikely(!queue->foretold))
-			return false;
-		if (queue->foretold != queue->command)
-			launch_add_end(queue, queue_command(queue, 0));
-		cmd = queue_command(queue, 0);
-		word = ((const struct header *)cmd)->cmd;
-		if (unlikely(!image_is_at_hand(cmd->program_id, mask)) &&
-		    !image_is_there(queue, cmd->program_id, mask))
-			return false;
-
-		if (unlikely(!queue->slots))
-			start = START_ALONE;
-		else if (queue_may_overlap(queue, HEADER_FLAGS(word)))
-			start = START_PIPELINED;
-		else
-			start = START_ARMED;
-		if (window_is_full(queue) || (start == START_ARMED && !queue->brief))
-			break;
-		if (unlikely(feed_is_pending(queue->ticket)))
-			return false;
-		send_launch(queue, start, mask, order_tiles(mask));
-	} while (!window_is_full(queue));
-
-	if (unlikely(queue->block_left <= max(AHEAD_COMMANDS * HEADER_SIZE(word), AHEAD_SIZE)) &&
-	    queue->block_left && !queue->ahead_size)
-		stage_ahead(queue);
-	/* Without a foretold launch, there may be something else to do or to stage. */
-	return queue->foretold;
-}
-
-static noinline void look_ahead(struct queue *queue, const struct tt_cmd_launch *cmd)
-{
-	const struct header *header = (const struct header *)cmd;
-	u32 size = stream_available(queue_stream(queue));
-	u32 offset = peek(queue, HEADER_SIZE(header->cmd), size, header->tiles);
-	const struct tt_cmd_launch *next = queue_command(queue, offset);
-
-	if (offset < size && next->program_id != cmd->program_id)
-		image_look_ahead(queue, cmd, next);
+	gate = find_gate(queue, queue_may_overlap(queue, flags));
+	if (unlikely(slots[gate].held != NO_SLOT))
+		return false;
+	order(queue, cmd, queue->last_slot, gate);
+	return queue->offers < MAX_OFFERS;
 }
 
 bool launch_step(struct queue *queue, const struct tt_cmd_launch *cmd)
 {
-	enum start start = grant(queue, how_to_start(queue, cmd->cmd.flags, cmd->table_addr));
-	bool granted = start == START_ALONE;
-	enum staging staging = stage_launch(queue, cmd->cmd.size, granted);
+	bool overlaps = may_overlap(queue, cmd->cmd.flags, cmd->table_addr);
+	u32 before = NO_SLOT, gate = NO_SLOT;
+	enum start start = START_BEHIND;
+	enum staging staging;
 
-	if (likely(staging == STAGED))
-		staging = image_stage(queue, cmd, queue->mask, granted);
-	if (likely(is_ready(queue, start, staging))) {
-		send_launch(queue, start, queue->mask, order_tiles(queue->mask));
-		got_tiles(queue, start);
-		return true;
+	if (keeps_tiles(queue) && !slots_are_scarce() && (overlaps || !queue->copies)) {
+		before = queue->last_slot;
+		gate = find_gate(queue, overlaps);
+	} else {
+		start = start_alone(queue, overlaps);
 	}
-	/* While images are on their way, keep the next one coming. */
-	if (staging == STAGED && !queue->looked_ahead)
-		look_ahead(queue, cmd);
-	return false;
+	staging = stage_launch(queue, cmd->cmd.size, start == START_ALONE);
+	if (likely(staging == STAGED))
+		staging = image_stage(queue, cmd, queue->mask, start == START_ALONE);
+	if (!is_ready(queue, start, staging))
+		return false;
+	if (start == START_ALONE)
+		got_tiles(queue);
+	order(queue, cmd, before, gate);
+	return true;
 }
 
 static void send_group(struct queue *queue, const struct group *group)
 {
-	u32 what = queue->command | HEAD_LANE << ORDER_LANE_SHIFT | queue->id << ORDER_QUEUE_SHIFT;
-	u32 index = take_slot(queue, queue->mask, ~0u, 0, reg_read(TILE_CLOCK_LO));
-	u32 count = queue->group_size, tiles = 0;
+	u32 what = queue->command | queue->id << ORDER_QUEUE_SHIFT;
+	u32 index = take_slot(queue, NO_SLOT, NO_SLOT), count = queue->group_size, tiles = 0;
 	struct slot *slot = &slots[index];
 
+	slot->image_start = ~0u;
+	slot->image_end = 0;
 	for (u32 i = 0; i < count; i++) {
 		const struct tt_cmd_launch *cmd = &group->members[i];
 
 		slot->image_start = min(slot->image_start, cmd->image_l1);
 		slot->image_end = max(slot->image_end, cmd->image_l1 + cmd->image_size);
 		scratch->slot_members[index][i] = group->masks[i];
-		tiles += mask_tiles(group->masks[i]);
-		write_order(index, i, what, order_tiles(group->masks[i]), slot->time);
+		tiles += cmd->tiles.width * cmd->tiles.height;
+		write_order(index, i, what, order_tiles(((const struct header *)cmd)->tiles));
 	}
 	scratch->slot_members[index][count] = 0;
 	slot->tiles.members = scratch->slot_members[index];
 
-	send(queue, START_ALONE, index, count, tiles);
-	got_tiles(queue, START_ALONE);
+	send(queue, index, count, tiles, NO_SLOT, NO_SLOT);
+	queue->mask = 0;
 	queue->group_size = 0;
 	queue->group_complete = false;
 	stage_drop(queue);
@@ -335,7 +312,7 @@ noinline bool group_step(struct queue *queue)
 
 	for (u32 i = 0; i < queue->group_size; i++)
 		tables |= group->members[i].table_addr;
-	start = grant(queue, how_to_start(queue, group->members[0].cmd.flags, tables));
+	start = start_alone(queue, may_overlap(queue, group->members[0].cmd.flags, tables));
 
 	staging = stage_group(queue, start == START_ALONE);
 	for (u32 i = 0; i < queue->group_size && staging == STAGED; i++)
@@ -343,25 +320,69 @@ noinline bool group_step(struct queue *queue)
 				      start == START_ALONE);
 	if (!is_ready(queue, start, staging))
 		return false;
+	got_tiles(queue);
 	send_group(queue, group);
 	return true;
+}
+
+/*
+ * Take back the offers of the queues that have the slots in @slot_bits, the newest first. One that
+ * has not passed its gate yet is answered as done.
+ */
+void launch_withdraw(u32 slot_bits)
+{
+	for_each_bit(holder, slot_bits) {
+		struct queue *queue = slots[holder].queue;
+		u32 index = queue->last_slot;
+
+		if (!queue->offers || queue->halted || slots[index].flags & SLOT_RECALLED)
+			continue;
+		queue->foretold = 0;
+		for (u32 left = queue->offers; left; left--, index = slots[index].before) {
+			slots[index].flags |= SLOT_RECALLED;
+			link_send_here(&sequencer, MSG_WITHDRAW, 0, index, 0, 0);
+		}
+	}
+}
+
+static void __cold withdrawn(struct queue *queue, const struct slot *slot)
+{
+	slots[slot->gate].held = NO_SLOT;
+	queue->last_slot = slot->before;
+	queue->offered -= slot->span;
+	queue->offers--;
+	queue->barrier = true;
+}
+
+HW_INLINE void ended(struct queue *queue, u32 index)
+{
+	const struct slot *slot = &slots[index];
+
+	if (slot->flags & SLOT_ENDS)
+		queue_write_record(queue, MSG_END, scratch->slot_seq[index], slot->flags & END_IRQ);
+	if (likely(slot->held != NO_SLOT)) {
+		struct slot *held = &slots[slot->held];
+		u32 span = held->span;
+
+		held->gate = NO_SLOT;
+		queue->offered -= span;
+		queue->offers--;
+		pass(queue, span);
+	}
 }
 
 void __hot launch_done(u32 index)
 {
 	struct slot *slot = &slots[index];
 	struct queue *queue = slot->queue;
-	u32 now = reg_read(TILE_CLOCK_LO);
 
 	busy_slots &= ~BIT(index);
 	queue->slots &= ~BIT(index);
-	if (!(queue->slots & (queue->slots - 1)))
-		queue->armed = false;
-	if (slot->end_flags && !queue->halted)
-		queue_write_record(queue, MSG_END, scratch->slot_seq[index],
-				   slot->end_flags & END_IRQ);
-	queue->brief = now - slot->time < BRIEF_CYCLES;
 	block_release(slot->block);
+	if (likely(!queue->halted && slot->gate == NO_SLOT))
+		ended(queue, index);
+	else if (!queue->halted)
+		withdrawn(queue, slot);
 	if (unlikely(first_waiter))
 		tiles_released(BIT(index));
 }

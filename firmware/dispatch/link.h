@@ -40,11 +40,16 @@ enum message_type {
 	 * To the sequencer. Each launch is answered with one MSG_DONE, cancelled or not, so the
 	 * slots keep this link from filling.
 	 */
-	MSG_LAUNCH,		/* slot | orders << 8, tiles, slot to wait for or NUM_SLOTS */
-	MSG_CANCEL,		/* the same, with one order that the sequencer writes */
+	MSG_LAUNCH,		/* slot | orders << 8, slot before it | gate << 8, feed's ticket */
+	MSG_WITHDRAW,		/* slot, which may have passed its gate already */
+	MSG_CANCEL,		/* a mask of slots */
+	MSG_RESTART,		/* send the order of NO_SLOT */
 	/* From it. */
-	MSG_DONE,		/* slot */
-	MSG_FAULTED,		/* slot */
+	MSG_DONE,		/* these have no words, and a slot in place of the queue */
+	MSG_FAULTED,
+
+	/* To the feeder, with a service tile or FEED_FROM_DRAM | bank in place of the queue. */
+	MSG_FEED,		/* source, destination, ORDER_TILES() | words */
 
 	/* To the copier. */
 	MSG_COPY,		/* address of the command, its size, bytes to copy */
@@ -59,9 +64,14 @@ enum message_type {
 };
 
 #define END_IRQ			1
+#define FEED_FROM_DRAM		0x80
+#define FEED_AHEAD		0x40	/* nothing waits for it yet */
+#define FEED_SOURCE(source)	((source) & 0x3f)
+#define FEED_SIZE(word)		(((word) & 0xffff) * 4)
 
 #define MESSAGE_TYPE(head)	((head) & 0xff)
 #define MESSAGE_QUEUE(head)	((head) >> 8 & 0xff)
+#define MESSAGE_TAG(head)	((head) >> 16)
 
 struct link {
 	volatile struct channel *out;
@@ -111,13 +121,24 @@ static inline bool link_peer_terminated(const struct link *link)
 	return link->out->credit & CREDIT_TERMINATED;
 }
 
+static inline volatile struct message *link_outgoing(const struct link *link)
+{
+	return &link->out->messages[link->sent % LINK_MESSAGES];
+}
+
+static inline u32 link_head(const struct link *link, enum message_type type, u32 queue)
+{
+	return link_tag(link->sent) << 16 | queue << 8 | type;
+}
+
 /* For a link within one tile, which is known to have room. */
 HW_INLINE const volatile struct message *link_send_here(struct link *link, enum message_type type,
 							u32 queue, u32 a, u32 b, u32 c)
 {
-	volatile struct message *message = &link->out->messages[link->sent % LINK_MESSAGES];
-	u32 head = link_tag(link->sent++) << 16 | queue << 8 | type;
+	volatile struct message *message = link_outgoing(link);
+	u32 head = link_head(link, type, queue);
 
+	link->sent++;
 	/* A core's stores reach L1 in order, so the head vouches for the words. */
 	message->word[0] = a;
 	message->word[1] = b;
@@ -145,7 +166,14 @@ static inline void link_expect(struct link *link, u32 count)
 	link->next_tag = link_tag(count);
 }
 
-/* Take the next message, whose tag has been seen. */
+/* Get past the next message, whose tag has been seen. */
+HW_INLINE void link_skip(struct link *link)
+{
+	link_expect(link, link->taken + 1);
+	if (unlikely(link->taken % LINK_CREDIT_BATCH == 0))
+		link_pay(link);
+}
+
 HW_INLINE void link_take(struct link *link, struct message *message)
 {
 	const volatile struct message *next = link->next;
@@ -154,9 +182,7 @@ HW_INLINE void link_take(struct link *link, struct message *message)
 	message->word[1] = next->word[1];
 	message->word[2] = next->word[2];
 	message->head = next->head;
-	link_expect(link, link->taken + 1);
-	if (unlikely(link->taken % LINK_CREDIT_BATCH == 0))
-		link_pay(link);
+	link_skip(link);
 }
 
 HW_INLINE bool link_receive(struct link *link, struct message *message)

@@ -9,8 +9,8 @@ static noinline void free_stream(struct queue *queue, u32 id)
 {
 	struct stream *stream = &queue->streams[id];
 
-	/* A mover may still read its command. */
-	if (queue->copies || queue->halted)
+	/* A mover or the feeder may still read its command. */
+	if (queue->copies || queue->halted || !feed_has_landed(queue, queue->block_ticket))
 		return;
 	stream->freed = stream->position;
 	link_send(&prefetcher, MSG_FREED, queue->id, id, stream->position, 0);
@@ -87,6 +87,7 @@ static bool end_step(struct queue *queue, const struct tt_cmd_end *cmd)
 		return false;
 	if (queue->slots) {
 		launch_add_end(queue, cmd);
+		queue_consume(queue, cmd->cmd.size);
 		return true;
 	}
 	queue_consume(queue, cmd->cmd.size);
@@ -214,6 +215,9 @@ static noinline bool member_step(struct queue *queue, const struct tt_cmd_launch
 
 	if (!last && index == TT_MAX_GROUP - 1)
 		return refuse(queue);
+	/* The feeder may still read the last group's members. */
+	if (!feed_has_landed(queue, queue->block_ticket))
+		return false;
 	stage_drop(queue);
 	stage_keep_member(queue, cmd);
 	group->members[index] = *cmd;
@@ -228,18 +232,12 @@ static noinline bool member_step(struct queue *queue, const struct tt_cmd_launch
 	return true;
 }
 
-noinline bool queue_step(struct queue *queue)
+static noinline bool examine(struct queue *queue)
 {
 	u32 available = stream_available(queue_stream(queue)), size;
 	const struct tt_cmd_launch *launch = queue_command(queue, 0);
 	struct tt_cmd cmd = launch->cmd;
 
-	if (unlikely(queue->halted || !queue->on))
-		return false;
-	if (unlikely(queue->group_complete))
-		return group_step(queue);
-	if (queue->mask)
-		return launch_step(queue, launch);
 	if (!available)
 		return starve(queue);
 
@@ -260,4 +258,17 @@ noinline bool queue_step(struct queue *queue)
 		return member_step(queue, launch);
 	queue->mask = rect_mask(launch->tiles);
 	return launch_step(queue, launch);
+}
+
+bool queue_step(struct queue *queue)
+{
+	if (unlikely(queue->halted))
+		return false;
+	if (likely(queue->offers))
+		return launch_offer_next(queue);
+	if (!queue->mask)
+		return examine(queue);
+	if (unlikely(queue->group_complete))
+		return group_step(queue);
+	return launch_step(queue, queue_command(queue, 0));
 }

@@ -8,28 +8,21 @@
  */
 #include "dispatcher.h"
 
-/* The feed is drained, so its bounce buffers are free. */
-#define firmware	((u8 *)scratch->bounces)
-#define word_buffer	((volatile u32 *)scratch->bounces[NUM_BOUNCES - 2])
-
-/* The rectangles to reset, which do not overlap. */
-#define rectangles	((u32 *)scratch->bounces[NUM_BOUNCES - 1])
+#define firmware	(scratch->firmware)
+/* Those to reset, which do not overlap. */
+#define rectangles	(scratch->rectangles)
 static u32 num_rectangles;
-
-_Static_assert(WORKER_CODE_END <= (NUM_BOUNCES - 2) * NOC_MAX_PACKET, "");
 
 static void send_to_all(const volatile void *src, u32 dst, u32 size)
 {
 	for (u32 i = 0; i < num_rectangles; i++)
-		for (u32 done = 0; done < size; done += NOC_MAX_PACKET)
-			feed_add(CHUNK_LOCAL, (u32)src + done, dst + done,
-				 min(size - done, NOC_MAX_PACKET), rectangles[i]);
+		feed_add(dispatcher_tile(), (u32)src, dst, size, rectangles[i]);
 	feed_drain();
 }
 
 static void set_soft_reset(u32 held)
 {
-	volatile u32 *word = &word_buffer[TILE_SOFT_RESET % NOC_WRITE_ALIGN / 4];
+	volatile u32 *word = &scratch->soft_reset[TILE_SOFT_RESET % NOC_WRITE_ALIGN / 4];
 
 	*word = held;
 	l1_publish(word);
@@ -104,6 +97,13 @@ static void add_rectangle(u32 mask)
 	}
 }
 
+static void restart_relays(u32 mask)
+{
+	shared->slot_orders[NO_SLOT]->where = ORDER_VALID | ORDER_RESTART | mask_order_tiles(mask);
+	link_send_here(&sequencer, MSG_RESTART, 0, 0, 0, 0);
+	await_answers(count_bits(mask >> 16));
+}
+
 static void reset_tiles(const struct queue *queue)
 {
 	num_rectangles = 0;
@@ -119,9 +119,9 @@ static void reset_tiles(const struct queue *queue)
 	fetch_firmware();
 	run_firmware(true);
 	/* No report is on its way now. Once the relays have answered, no order is either. */
-	for_each_bit(index, queue->slots)
-		link_send_here(&sequencer, MSG_CANCEL, 0, index | 1 << 8, 0, NUM_SLOTS);
-	await_answers(count_bits(queue->slots) * params->grid_height);
+	link_send_here(&sequencer, MSG_CANCEL, 0, queue->slots, 0, 0);
+	for (u32 i = 0; i < num_rectangles; i++)
+		restart_relays(rectangles[i]);
 	run_firmware(false);
 }
 
@@ -154,7 +154,8 @@ void __cold queue_turn_on(struct queue *queue, const struct tt_cmd_queue_reset *
 		.ready = queue->ready,
 		.id = queue->id,
 		.streams = { stream, stream },
-		.ticket = feed_landed,
+		.ticket = feeder.credit,
+		.block_ticket = feeder.credit,
 		.on = cmd->ring_size,
 		.unanswered = cmd->ring_size,
 	};

@@ -2,10 +2,12 @@
 /*
  * The programs of the service tiles, and what they share. There is one tile in each row:
  *
- *	every tile	TRISC0	relay		orders to the row's workers, and their reports
+ *	every tile	TRISC1	relay		passes orders to the row's workers
  *	0		TRISC2	prefetcher	rings and recordings into the queues' buffers
  *	0		NCRISC	completer	records, interrupts and states for the driver
  *	0, or 1		BRISC	dispatcher	runs the commands
+ *	the same	TRISC0	sequencer	sends orders, and sees launches end
+ *	2		BRISC	feeder		commands and code into the workers' L1
  *	2		TRISC2	copier		cuts copies into pieces
  *	3 and up	BRISC	movers		move one piece each
  *
@@ -21,13 +23,14 @@
 #include "map.h"
 
 #define HOST_TILE		0
+#define FEEDER_TILE		2
 #define COPIER_TILE		2
 #define FIRST_MOVER_TILE	3
 #define MAX_MOVERS		(NOC_GRID_HEIGHT - 2 - FIRST_MOVER_TILE)
 
 /* Command buffers. Each has one user, so none needs a lock. */
-#define ORDER_BUFFER(noc)	NIU_BUFFER(noc, 0)
-#define REPORT_BUFFER(noc)	NIU_BUFFER(noc, 1)
+#define RELAY_BUFFER(noc)	NIU_BUFFER(noc, 0)
+#define SEQUENCER_BUFFER(noc)	NIU_BUFFER(noc, 1)
 #define BRISC_BUFFER(noc)	NIU_BUFFER(noc, 2)
 #define TRISC2_BUFFER		NIU_BUFFER(0, 3)
 #define NCRISC_BUFFER		NIU_BUFFER(1, 3)
@@ -49,9 +52,16 @@ enum stream_id {
 
 #define STREAM_BUFFER_SIZE	TT_CMD_MAX_SIZE
 #define STREAM_BUFFERS_SIZE	(TT_MAX_QUEUES * NUM_QUEUE_STREAMS * STREAM_BUFFER_SIZE)
-/* From here to the end of L1 is for the program on the tile's BRISC. */
+/* From here on is for the tile's dispatcher, copier or mover. Two others have the end of L1. */
 #define SERVICE_SCRATCH		(SERVICE_BUFFERS + STREAM_BUFFERS_SIZE)
-#define COMPLETER_L1_SIZE	2048	/* but for this much at the very end */
+#define COMPLETER_L1_SIZE	2048
+#define FEEDER_L1_SIZE		(NUM_NOCS * NUM_CHUNK_IDS * (NOC_MAX_PACKET + NOC_READ_ALIGN))
+
+/* A rectangle of workers is a mask of its columns | a mask of its rows << 16. */
+static inline bool masks_overlap(u32 a, u32 b)
+{
+	return (u16)(a & b) && (a & b) >> 16;
+}
 
 static inline u32 stream_address(u32 queue, u32 stream, u32 position)
 {
@@ -71,30 +81,39 @@ static inline u32 stream_start(u32 addr)
 }
 
 /* More than all slots' groups together, and ORDERS_IN_FLIGHT besides. */
-#define RELAY_ORDERS		1024
+#define RELAY_ORDERS		((SERVICE_SHARED - SERVICE_ORDERS) / sizeof(struct tt_launch_order))
+#define FIRST_RELAY_ORDER	(-8u)
+
+/* On every service tile: it counts the orders that the relay has passed on. */
+#define RELAYED_STREAM		(ANSWER_STREAM - 1)
 
 /* Zero at boot. */
 struct service_shared {
 	struct channel channels[LINK_MOVER + MAX_MOVERS][2];
 	struct tt_fw_control control;
-	struct tt_launch_order relay_orders[RELAY_ORDERS] __aligned(64);
 	/* On the dispatcher's tile: an order for each member of the launch in a slot. */
-	struct tt_launch_order slot_orders[NUM_SLOTS][TT_MAX_GROUP];
+	struct tt_launch_order slot_orders[NO_SLOT + 1][TT_MAX_GROUP] __aligned(64);
 };
 
 _Static_assert(sizeof(struct service_shared) <= SERVICE_BUFFERS - SERVICE_SHARED, "");
-_Static_assert(FILE_BASE + PART_WORKER <= SERVICE_SHARED, "");
+_Static_assert(FILE_BASE + PART_WORKER <= SERVICE_ORDERS, "");
 _Static_assert(SERVICE_BUFFERS % STREAM_BUFFER_SIZE == 0, "");
 
 #define shared		((volatile struct service_shared *)SERVICE_SHARED)
+#define relay_orders	((volatile struct tt_launch_order *)SERVICE_ORDERS)
 #define params		((const struct tt_boot_params *)SERVICE_PARAMS)
 #define file_header	((const struct tt_fw_header *)FILE_BASE)
 
 extern u32 own_node;
 
+static inline u32 dispatcher_tile(void)
+{
+	return params->flags & TT_BOOT_SPLIT ? HOST_TILE + 1 : HOST_TILE;
+}
+
 static inline u32 dispatcher_node(void)
 {
-	return params->service[params->flags & TT_BOOT_SPLIT ? HOST_TILE + 1 : HOST_TILE];
+	return params->service[dispatcher_tile()];
 }
 
 /* The PCIe tile, as the NoC of @buffer names it. */

@@ -64,22 +64,16 @@ void block_release(u32 block)
 		used_granules &= ~((BIT(block_granules[block]) - 1) << block);
 }
 
-/* The queue's block must have landed. */
 void stage_drop(struct queue *queue)
 {
-	if (queue->ahead_size) {
-		/* Nothing else may be sent to its granules while it is on its way. */
-		while (feed_is_pending(queue->ahead_ticket))
-			feed_poll();
+	if (queue->ahead_size)
 		block_release(queue->ahead);
-	}
 	if (queue->block_mask)
 		block_release(queue->block);
 	queue->ahead_size = 0;
 	queue->block_mask = 0;
 	queue->block_left = 0;
 	queue->foretold = 0;
-	queue->group_staged = 0;
 }
 
 /* Give up the queue's block, for the one that was sent ahead if that has anything left. */
@@ -93,42 +87,40 @@ noinline void stage_next_block(struct queue *queue)
 	}
 	block_release(queue->block);
 	use_block(queue, queue->ahead, queue->ahead_size, used);
+	queue->block_ticket = queue->ahead_ticket;
 	queue_needs(queue, queue->ahead_ticket);
 	queue->ahead_size = 0;
 	queue->foretold = 0;
 }
 
 /* Send @size bytes, from the next command on. */
-static void feed_block(const struct queue *queue, u32 block, u32 size)
+static void feed_block(const struct queue *queue, u32 block, u32 size, u32 flags)
 {
 	u32 dst = WORKER_STAGING + block * GRANULE_SIZE, span = stream_span(queue->head, size);
+	u32 source = dispatcher_tile() | flags;
 
-	feed_add(CHUNK_LOCAL, queue->head, dst, span, queue->block_mask);
+	feed_add(source, queue->head, dst, span, queue->block_mask);
 	if (span < size)
-		feed_add(CHUNK_LOCAL, stream_start(queue->head), dst + span, size - span,
+		feed_add(source, stream_start(queue->head), dst + span, size - span,
 			 queue->block_mask);
 }
 
 /* The queue's block is nearly used up. Only headers say where commands begin, so they overlap. */
 noinline void stage_ahead(struct queue *queue)
 {
-	u32 size = stream_available(queue_stream(queue)), block;
+	u32 size = stream_available(queue_stream(queue)), left = queue->block_left, block;
 
-	if (size < queue->block_left + CREDIT_BATCH || feed_queued != feed_landed)
+	/* Wait for enough to be worth a multicast, unless no more will come. */
+	if (size <= left || (size - left < min(CREDIT_BATCH, left) && size != queue->replay_left))
 		return;
 	block = take_block(size, COMMON_GRANULES);
 	if (block == NUM_GRANULES)
 		return;
-	feed_block(queue, block, size);
+	feed_block(queue, block, size, FEED_AHEAD);
 	queue->ahead = block;
 	queue->ahead_size = size;
 	queue->ahead_position = queue_stream(queue)->position;
-	queue->ahead_ticket = feed_queued;
-}
-
-static bool is_staged(const struct queue *queue, u32 size)
-{
-	return mask_covers(queue->block_mask, queue->mask) && size <= queue->block_left;
+	queue->ahead_ticket = feed_ticket();
 }
 
 static noinline enum staging send_block(struct queue *queue, u32 size, bool granted)
@@ -137,11 +129,9 @@ static noinline enum staging send_block(struct queue *queue, u32 size, bool gran
 
 	if (queue->ahead_size && size > queue->block_left) {
 		stage_next_block(queue);
-		if (is_staged(queue, size))
+		if (command_is_staged(queue, size))
 			return STAGED;
 	}
-	if (!feed_has_room(queue, 2) || !feed_has_landed(queue))
-		return STAGE_LATER;
 	/* With nothing more to come for now, the next launches may well be a different job's. */
 	if (size <= queue->block_left)
 		queue->wide = true;
@@ -158,22 +148,22 @@ static noinline enum staging send_block(struct queue *queue, u32 size, bool gran
 	}
 	use_block(queue, block, most, 0);
 	queue->block_mask = queue->wide ? grid_mask : queue->mask;
-	feed_block(queue, block, most);
-	queue->ticket = feed_queued;
-	feed_poll();
+	feed_block(queue, block, most, 0);
+	queue->block_ticket = feed_ticket();
+	queue->ticket = feed_ticket();
 	return STAGED;
 }
 
 /* See to it that the queue's next command, of @size bytes, gets to its tiles. */
 enum staging stage_launch(struct queue *queue, u32 size, bool granted)
 {
-	return is_staged(queue, size) ? STAGED : send_block(queue, size, granted);
+	return command_is_staged(queue, size) ? STAGED : send_block(queue, size, granted);
 }
 
 /* The queues are dealt out over the tiles that have no stream buffers. */
-static u32 store_node(const struct queue *queue)
+static u32 store_tile(const struct queue *queue)
 {
-	return params->service[COPIER_TILE + queue->id % (params->num_service - COPIER_TILE)];
+	return COPIER_TILE + queue->id % (params->num_service - COPIER_TILE);
 }
 
 static u32 store_address(const struct queue *queue, u32 member)
@@ -184,37 +174,37 @@ static u32 store_address(const struct queue *queue, u32 member)
 
 void stage_keep_member(struct queue *queue, const struct tt_cmd_launch *cmd)
 {
-	u32 dst = store_address(queue, queue->group_size), size = cmd->cmd.size;
-	u32 span = stream_span((u32)cmd, size);
+	u32 node = params->service[store_tile(queue)], dst = store_address(queue, queue->group_size);
+	u32 size = cmd->cmd.size, span = stream_span((u32)cmd, size);
+	u32 buffer = BRISC_BUFFER(noc_between(own_node, node));
 
-	feed_write_now((u32)cmd, store_node(queue), dst, span);
+	noc_use_id(buffer, ID_BLOCKING);
+	noc_write(buffer, NIU_WRITE, (u32)cmd, node, dst, span);
 	if (span < size)
-		feed_write_now(stream_start((u32)cmd), store_node(queue), dst + span, size - span);
+		noc_write(buffer, NIU_WRITE, stream_start((u32)cmd), node, dst + span, size - span);
+	noc_await(buffer, ID_BLOCKING);
 }
 
 enum staging stage_group(struct queue *queue, bool granted)
 {
 	const struct group *group = &scratch->groups[queue->id];
+	u32 size = 0, block;
 
-	if (!queue->block_mask) {
-		u32 size = 0, block;
+	if (queue->block_mask)
+		return STAGED;
+	for (u32 i = 0; i < queue->group_size; i++)
+		size = max(size, group->members[i].cmd.size);
+	block = take_block(size, granted ? ~0u : COMMON_GRANULES);
+	if (block == NUM_GRANULES)
+		return STAGE_NO_ROOM;
+	use_block(queue, block, size, 0);
+	queue->block_mask = queue->mask;
 
-		for (u32 i = 0; i < queue->group_size; i++)
-			size = max(size, group->members[i].cmd.size);
-		block = take_block(size, granted ? ~0u : COMMON_GRANULES);
-		if (block == NUM_GRANULES)
-			return STAGE_NO_ROOM;
-		use_block(queue, block, size, 0);
-		queue->block_mask = queue->mask;
-	}
-
-	for (u32 i = queue->group_staged; i < queue->group_size; i = ++queue->group_staged) {
-		if (!feed_has_room(queue, 1))
-			return STAGE_LATER;
-		feed_add(store_node(queue), store_address(queue, i),
+	for (u32 i = 0; i < queue->group_size; i++)
+		feed_add(store_tile(queue), store_address(queue, i),
 			 WORKER_STAGING + queue->command, group->members[i].cmd.size,
 			 group->masks[i]);
-		queue->ticket = feed_queued;
-	}
+	queue->block_ticket = feed_ticket();
+	queue->ticket = feed_ticket();
 	return STAGED;
 }

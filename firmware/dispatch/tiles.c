@@ -75,6 +75,7 @@ void tiles_wait(struct queue *queue)
 	queue->next_waiter = NULL;
 	queue->waiting = true;
 	queue->blockers = busy_slots ? tiles_holders(queue_tiles(queue), busy_slots) : 0;
+	launch_withdraw(queue->blockers);
 }
 
 void tiles_stop_waiting(struct queue *queue)

@@ -7,9 +7,13 @@
 
 #define FAULT_GRACE_CYCLES	1000
 
+/* A core polls the image of a command that the dispatcher has yet to check. This keeps it in L1. */
+#define IMAGE_ADDRESS_MASK	(0x100000 - 64)
+
 _Static_assert(sizeof(struct worker_config) <= WORKER_CONFIG_END - WORKER_CONFIG, "");
 _Static_assert(sizeof(struct tt_mailbox) <= WORKER_SHARED - WORKER_MAILBOX, "");
 _Static_assert(offsetof(struct tt_mailbox, launches) % 16 == 0, "an order must land whole");
+_Static_assert(TT_LAUNCH_LANES == 2, "SIGNAL_LANE is one bit");
 _Static_assert(offsetof(struct tt_mailbox, records) % 64 == 0, "");
 _Static_assert(WORKER_CODE_SIZE == TT_KERNEL_CODE_SIZE, "");
 _Static_assert(TT_NUM_ARG_SETS * TT_MAX_ARGS * 4 <= WORKER_ROW_SIZE, "");
@@ -47,7 +51,7 @@ void tell_dispatcher(u32 stream, u32 addend)
 
 static u32 running_slot(void)
 {
-	return ORDER_SLOT(tile_mailbox->launches[SIGNAL_LANE(reg_read(SIGNAL_REG))].what);
+	return ORDER_SLOT(signalled_order(reg_read(SIGNAL_REG))->what);
 }
 
 static u32 first_faulted_core(void)
@@ -131,7 +135,7 @@ void __hot core_prepare(const struct tt_cmd_launch *cmd)
 
 	env.tiles = cmd->tiles;
 	env.flags = cmd->cmd.flags & TT_CMD_PROFILE;
-	env.program = (const struct tt_program_image *)cmd->image_l1;
+	env.program = (const struct tt_program_image *)(cmd->image_l1 & IMAGE_ADDRESS_MASK);
 	env.semaphores = semaphores;
 	env.num_semaphores = num_semaphores;
 	if (row && !cmd->table_addr)
@@ -145,43 +149,53 @@ void __hot core_prepare(const struct tt_cmd_launch *cmd)
 		records_prepare();
 }
 
-HW_INLINE u32 await_signal(u32 seen)
-{
-	u32 signal;
-
-	do
-		signal = reg_read(SIGNAL_REG);
-	while (signal == seen);
-	return signal;
-}
-
+/*
+ * A core prepares the launch that BRISC signals. Once the tile is ready for that, the core looks
+ * out for its order itself. If another comes instead, BRISC signals again.
+ */
 HW_INLINE void __noreturn follow(u32 core, bool is_trisc)
 {
-	u32 signal = 0, wanted = 0, entry = (u32)halt, returned;
+	volatile struct tt_watch *watch = env.watch;
+	u32 signal = 0;
 
 	for (;;) {
-		signal = await_signal(signal);
-		if (unlikely((signal & ~(SIGNAL_LANE_MASK | SIGNAL_NEW_PROGRAM)) != wanted)) {
-			wanted = 0;
-			if (!(signal & BIT(core)))
-				continue;
-			dcache_invalidate();
-			core_prepare(staged_command(signal));
-			wanted = (signal & ~(SIGNAL_LANE_MASK | SIGNAL_NEW_PROGRAM)) | SIGNAL_RUN;
-			if (!(signal & SIGNAL_RUN))
-				continue;
-		}
+		const volatile struct tt_launch_order *order;
+		u32 seen = signal, name, what, entry, profiled, returned;
+		const volatile u32 *entries;
 
-		/* The kernel must see what has come since this core last looked. */
+		do
+			signal = reg_read(SIGNAL_REG);
+		while (signal == seen);
+		if (unlikely(!(signal & BIT(SIGNAL_CORES_SHIFT + core))))
+			continue;
+
 		dcache_invalidate();
-		if (unlikely(signal & SIGNAL_NEW_PROGRAM))
-			entry = env.program->entry[core];
-		returned = core_run(entry, &tile_mailbox->launches[SIGNAL_LANE(signal)], is_trisc);
+		core_prepare(staged_command(signal));
+		order = signalled_order(signal);
+		entries = &env.program->entry[core];
+		profiled = env.flags;
+		name = signal & ORDER_NAME;
+		signal |= SIGNAL_READY;
+		do
+			seen = reg_read(SIGNAL_REG);
+		while (seen == signal - SIGNAL_READY);
+
+		/* The image has landed before its order. */
+		do {
+			dcache_invalidate();
+			what = order->what;
+			entry = *entries;
+			seen = reg_read(SIGNAL_REG);
+		} while (!(what | (seen ^ signal)));
+		if (unlikely((what & ORDER_NAME) != name || seen != signal))
+			continue;
+
+		returned = core_run(entry, order, watch, profiled, is_trisc);
 		/* The kernel's stores to L1 land long before anyone can act on the report. */
 		reg_write(STREAM_REG(RETURNED_STREAM, STREAM_ADD), STREAM_ADDEND(1));
-		if (unlikely(env.flags))
+		if (unlikely(profiled))
 			records_kernel_end(returned);
-		core_tidy();
+		core_tidy(watch);
 	}
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * BRISC's loop. It takes orders, starts the cores that a launch uses, and reports to its row's
- * relay. What does not have to lie between an order and its report is done after the report,
- * while that travels: tidying up, and preparing the launch that the order said comes next.
+ * BRISC's loop. It takes orders, gets the tile ready for them, and reports to the dispatcher's
+ * tile. What does not have to lie between an order and its report is done after the report, while
+ * that travels: tidying up, and preparing the launch that the order said comes next.
  */
 #include "run.h"
 
@@ -12,19 +12,16 @@
 #define REPORT_BUFFER	0
 #define PULL_BUFFER	1
 
+#define own_watch	(&tile_mailbox->watch[TT_BRISC])
+
+/* The launch that the tile is ready for. */
 static struct {
-	u32 foretold;		/* the order that would find it prepared, or 0 */
-	u32 what;		/* the same if it can start at once, without enter(); else 0 */
 	u32 signal;
-	u32 program_id;
-	u32 image_l1;
+	u32 program_id;		/* the only program that the instruction caches may hold */
+	u32 cores;
 	u32 followers;		/* how many */
 } next;
 
-/* The program that ran last, and which the instruction caches may hold. */
-static u32 cached_program;
-/* The cores that it ran on, unless each launch of it needs more than its arguments. */
-static u32 repeatable_cores;
 static u32 started_cores;
 
 /* Every transfer sets a length, so a zero there shows that a kernel left the buffer alone. */
@@ -64,31 +61,6 @@ static noinline void pull_row(const struct tt_cmd_launch *cmd)
 		;
 }
 
-/* Nothing here reads the image, which may not have been sent yet. */
-static void __hot prepare(u32 command)
-{
-	const struct tt_cmd_launch *cmd = staged_command(command);
-	u32 cores = cmd->core_mask;
-
-	next.signal = ((next.signal + SIGNAL_SERIAL_STEP) & SIGNAL_SERIAL_MASK) | command | cores;
-	reg_write(SIGNAL_REG, next.signal);
-	next.program_id = cmd->program_id;
-	next.foretold = command | ORDER_FORETOLD | ORDER_VALID;
-	next.what = next.program_id == cached_program && cores == repeatable_cores && cores ?
-		    next.foretold : 0;
-	next.image_l1 = cmd->image_l1;
-	next.followers = count_bits(cores & FOLLOWERS);
-
-	/* A core stays in reset until a launch first needs it. */
-	if (unlikely(cores & ~started_cores)) {
-		started_cores |= cores;
-		cores_start(cores);
-	}
-	core_prepare(cmd);
-	if (cmd->table_addr)
-		pull_row(cmd);
-}
-
 static noinline void share_nocs(void)
 {
 	for (u32 noc = 0; noc < NUM_NOCS; noc++) {
@@ -109,29 +81,38 @@ static noinline void share_nocs(void)
 	l1_publish(&tile_shared->noc_counts[NUM_NOCS - 1][TT_NCRISC].atomics);
 }
 
-/* Do what could not be done before the order came. Returns the signal to run. */
-static noinline u32 enter(u32 what)
+/*
+ * Get ready for an order with @name. Nothing here reads the image, which may not have been sent
+ * yet. The other cores prepare meanwhile.
+ */
+static void __hot prepare(u32 name, u32 lane)
 {
-	bool dynamic;
+	const struct tt_cmd_launch *cmd = staged_command(name);
+	u32 cores = cmd->core_mask, program_id = cmd->program_id, table = cmd->table_addr;
+	u32 flags = cmd->image_flags;
 
-	if ((what & (ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)) != next.foretold)
-		prepare(what & ORDER_COMMAND_MASK);
-	dynamic = env.program->flags & TT_PROGRAM_DYNAMIC_NOC;
-	if (next.program_id != cached_program) {
-		cached_program = next.program_id;
+	/* Every core runs far more instructions before its kernel than this takes to act. */
+	if (program_id != next.program_id)
 		reg_write(TILE_ICACHE_INVALIDATE, TILE_ICACHE_ALL);
-	}
-	if (dynamic)
-		share_nocs();
-	repeatable_cores = dynamic ? 0 : next.signal & SIGNAL_CORES;
-	return next.signal | SIGNAL_RUN | SIGNAL_NEW_PROGRAM;
-}
+	next.program_id = program_id;
+	next.signal = ((next.signal + SIGNAL_SERIAL_STEP) & SIGNAL_SERIAL_MASK) | name | lane |
+		      cores << SIGNAL_CORES_SHIFT;
+	reg_write(SIGNAL_REG, next.signal);
 
-static noinline void settle_nocs(void)
-{
-	for (u32 noc = 0; noc < NUM_NOCS; noc++)
-		if (niu_was_used(noc))
-			niu_settle(noc);
+	if (unlikely(cores != next.cores)) {
+		next.cores = cores;
+		next.followers = count_bits(cores & FOLLOWERS);
+		/* A core stays in reset until a launch first needs it. */
+		if (cores & ~started_cores)
+			cores_start(cores);
+		started_cores |= cores;
+	}
+	core_prepare(cmd);
+	if (table)
+		pull_row(cmd);
+	if (unlikely(flags & TT_PROGRAM_DYNAMIC_NOC))
+		share_nocs();
+	reg_write(SIGNAL_REG, next.signal | SIGNAL_READY);
 }
 
 /* The other buffers' counters are 0 already, so go by fours. */
@@ -163,99 +144,103 @@ static void __cold clear_tile(void)
 	records_start_tile();
 }
 
-/* An order in the head lane was sent before any that waits in @lane. */
-HW_INLINE u32 await_order(u32 lane)
+/* Wait for the other kernels, and then for what they all left in flight. */
+HW_INLINE bool await_tile(void)
 {
-	volatile struct tt_launch_order *lanes = tile_mailbox->launches;
-	u32 pipelined, head;
+	u32 returned, used0, used1;
 
+	/* The count comes first: until it is full, a kernel may yet use an NIU. */
 	do {
-		dcache_invalidate();
-		pipelined = lanes[lane].what;
-		head = lanes[HEAD_LANE].what;
-	} while (!((pipelined | head) & ORDER_VALID));
-	return head & ORDER_VALID ? head : pipelined;
+		returned = reg_read(STREAM_REG(RETURNED_STREAM, STREAM_COUNT));
+		used0 = niu_was_used(0);
+		used1 = niu_was_used(1);
+	} while (returned != next.followers);
+	if (likely(!(used0 | used1)))
+		return false;
+	if (used0)
+		niu_settle(0);
+	if (used1)
+		niu_settle(1);
+	return true;
 }
 
-HW_INLINE void await_followers(u32 count)
+HW_INLINE void run_own_kernel(u32 entry, const volatile struct tt_launch_order *order,
+			      bool profiled)
 {
-	u32 returned = STREAM_REG(RETURNED_STREAM, STREAM_COUNT);
+	if (likely(next.cores & BIT(TT_BRISC))) {
+		u32 returned = core_run(entry, order, own_watch, profiled, false);
 
-	while (reg_read(returned) != count) {
-		if (unlikely(env.flags))
-			records_relay_until(returned, count);
+		if (unlikely(profiled))
+			records_kernel_end(returned);
 	}
+	if (unlikely(profiled))
+		records_relay_until(STREAM_REG(RETURNED_STREAM, STREAM_COUNT), next.followers);
 }
 
-/* Wait for the transfers that the kernels left, and for the command buffer at @report. */
-HW_INLINE u32 await_nocs(u32 report)
+HW_INLINE void tidy_tile(bool nius_used, u32 cb_mask)
 {
-	u32 busy = reg_read(report + NIU_CMD_CTRL), used = niu_was_used(0) | niu_was_used(1);
-
-	if (unlikely(used | busy)) {
-		settle_nocs();
-		niu_wait(report);
+	tile_shared->reported = reg_read(TILE_CLOCK_LO);
+	reg_write(STREAM_REG(RETURNED_STREAM, STREAM_RECEIVED), 0);
+	core_tidy(own_watch);
+	if (unlikely(nius_used)) {
+		niu_mark_unused(0);
+		niu_mark_unused(1);
 	}
-	return used;
+	if (cb_mask)
+		clear_circular_buffers(cb_mask);
+	records_after_launch();
 }
 
 noinline void __noreturn __hot lead_tile(void)
 {
-	u32 relay = tile_config->boot.service[env.y], lane = 0, entry = (u32)halt, cb_mask = 0;
-	u32 report = NIU_BUFFER(noc_between(env.node, relay), REPORT_BUFFER);
+	u32 dispatcher = tile_config->dispatcher, node = env.node, lane = 0, name = 0;
+	u32 report = NIU_BUFFER(noc_between(node, dispatcher), REPORT_BUFFER);
 
 	clear_tile();
 	tell_dispatcher(ANSWER_STREAM, 1);
 
 	for (;;) {
-		u32 wanted = next.what, signal = next.signal | SIGNAL_RUN, where, used;
-		u32 what = await_order(lane);
-		volatile struct tt_launch_order *order;
+		volatile struct tt_launch_order *order = signalled_order(lane);
+		const volatile struct tt_program_image *image = env.program;
+		u32 profiled = env.flags, what, where, entry, cb_mask, counter;
+		bool nius_used;
 
-		if (unlikely((what & (ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)) !=
-			     wanted)) {
-			signal = enter(what);
-			entry = env.program->entry[TT_BRISC];
-			cb_mask = env.program->cb_mask;
+		/* The image has landed before its order. */
+		do {
+			dcache_invalidate();
+			what = order->what;
+			entry = image->entry[TT_BRISC];
+		} while (!what);
+		if (unlikely((what & ORDER_NAME) != name)) {
+			name = what & ORDER_NAME;
+			prepare(name, lane);
+			continue;
 		}
-		lane = ORDER_LANE(what);
-		reg_write(SIGNAL_REG, signal | lane << SIGNAL_LANE_SHIFT);
 
-		order = &tile_mailbox->launches[lane];
-		where = order->where;
 		tile_mailbox->running.queue = ORDER_QUEUE(what);
 		tile_mailbox->running.program_id = next.program_id;
-		tile_mailbox->running.image_l1 = next.image_l1;
-		tile_mailbox->running.command = (u32)staged_command(what);
-		if (likely(signal & BIT(TT_BRISC))) {
-			u32 returned = core_run(entry, order, false);
+		tile_mailbox->running.image_l1 = (u32)image;
+		tile_mailbox->running.command = env.semaphores - sizeof(struct tt_cmd_launch);
+		run_own_kernel(entry, order, profiled);
 
-			if (unlikely(env.flags))
-				records_kernel_end(returned);
-		}
-
-		await_followers(next.followers);
-		used = await_nocs(report);
-		niu_fill_inline(report, NIU_INLINE_POSTED, env.node, relay,
-				STREAM_REG(ROW_STREAM(ORDER_SLOT(what)), STREAM_ADD),
+		cb_mask = image->cb_mask;
+		counter = in_register(STREAM_REG(LAUNCH_STREAM(ORDER_SLOT(what)), STREAM_ADD));
+		nius_used = await_tile();
+		niu_fill_inline(report, NIU_INLINE_POSTED, node, dispatcher, counter,
 				STREAM_ADDEND(1));
-		/* The next order for this lane comes only after the report. */
-		order->what = what & ~ORDER_VALID;
 		niu_fire(report);
 
-		reg_write(STREAM_REG(RETURNED_STREAM, STREAM_RECEIVED), 0);
-		core_tidy();
-		if (used) {
-			niu_mark_unused(0);
-			niu_mark_unused(1);
+		/* The next order for this lane can only come in answer to the report. */
+		where = order->where;
+		order->what = 0;
+		lane ^= SIGNAL_LANE;
+		tidy_tile(nius_used, cb_mask);
+		niu_wait(report);
+
+		name = 0;
+		if (likely(where & ORDER_COMMAND_MASK)) {
+			name = (where & ORDER_COMMAND_MASK) | ORDER_FORETOLD | ORDER_VALID;
+			prepare(name, lane);
 		}
-		if (cb_mask)
-			clear_circular_buffers(cb_mask);
-		lane = lane == HEAD_LANE ? 0 : (lane + 1) % PIPELINE_LANES;
-		next.what = 0;
-		next.foretold = 0;
-		if (where & ORDER_COMMAND_MASK)
-			prepare(where & ORDER_COMMAND_MASK);
-		records_after_launch();
 	}
 }

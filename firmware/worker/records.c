@@ -403,6 +403,12 @@ void __hot records_prepare(void)
 		renew_limit();
 }
 
+/* A launch can be dispatched while the one before it runs. That wait is not the dispatch's. */
+HW_INLINE u32 dispatch_start(u32 dispatched, u32 now)
+{
+	return now - min(now - dispatched, now - tile_shared->reported);
+}
+
 static noinline void begin_slowly(u32 head, u32 woke, u32 dispatched)
 {
 	u32 time;
@@ -420,7 +426,7 @@ static noinline void begin_slowly(u32 head, u32 woke, u32 dispatched)
 	else
 		put(head, time, own.program, NULL);
 	if (own.first)
-		write(TT_HEAD(TT_UNIT_DISPATCH, 0), time, dispatched, NULL);
+		write(TT_HEAD(TT_UNIT_DISPATCH, 0), time, dispatch_start(dispatched, time), NULL);
 	else
 		settle();
 	recorder->limit = own.muted ? own.ring : own.limit;
@@ -439,7 +445,8 @@ void __hot records_kernel_begin(u32 launch, u32 dispatched)
 
 	fill(unit++, head, time, program, tag);
 	if (own.first)
-		fill(unit++, TT_HEAD(TT_UNIT_DISPATCH, 0), time, dispatched, tag);
+		fill(unit++, TT_HEAD(TT_UNIT_DISPATCH, 0), time, dispatch_start(dispatched, time),
+		     tag);
 	recorder->next = unit;
 	recorder->limit = limit;
 	own.before = (time - woke) & TT_HEAD_ID_MASK;

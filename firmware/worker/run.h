@@ -9,16 +9,16 @@
 
 /*
  * Run the kernel at @entry, of the launch that was prepared and whose order is @order. If that is
- * profiled, return the time to give records_kernel_end().
+ * @profiled, return the time to give records_kernel_end().
  */
-HW_INLINE u32 core_run(u32 entry, const volatile struct tt_launch_order *order, bool is_trisc)
+HW_INLINE u32 core_run(u32 entry, const volatile struct tt_launch_order *order,
+		       volatile struct tt_watch *watch, bool profiled, bool is_trisc)
 {
 	void (*kernel)(const struct tt_kernel_env *) = (void *)entry;
-	volatile struct tt_watch *watch = env.watch;
 	u32 returned = 0;
 
 	watch->state = TT_CORE_RUNNING;
-	if (unlikely(env.flags)) {
+	if (unlikely(profiled)) {
 		records_kernel_begin(order->number, order->time);
 		kernel(&env);
 		returned = reg_read(TILE_CLOCK_LO);
@@ -34,10 +34,8 @@ HW_INLINE u32 core_run(u32 entry, const volatile struct tt_launch_order *order, 
 }
 
 /* What can wait until the launch has been reported done. */
-HW_INLINE void core_tidy(void)
+HW_INLINE void core_tidy(volatile struct tt_watch *watch)
 {
-	volatile struct tt_watch *watch = env.watch;
-
 	watch->pc = 0;
 	watch->wait = TT_WAIT_NONE;
 	watch->waypoint = 0;

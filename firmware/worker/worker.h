@@ -14,20 +14,19 @@
 #define SIGNAL_REG		STREAM_REG(TT_MAX_CBS, STREAM_SCRATCH)
 #define RETURNED_STREAM		(TT_MAX_CBS + 1)
 
-/* A signal names a command as an order does. */
-#define SIGNAL_CORES		0x1fu
-#define SIGNAL_RUN		(1u << 5)	/* without it, only get ready */
-#define SIGNAL_LANE_SHIFT	16
-#define SIGNAL_LANE_MASK	(7u << SIGNAL_LANE_SHIFT)
-#define SIGNAL_LANE(signal)	(((signal) & SIGNAL_LANE_MASK) >> SIGNAL_LANE_SHIFT)
-#define SIGNAL_NEW_PROGRAM	(1u << 19)	/* or new cores, since the last run */
-#define SIGNAL_SERIAL_STEP	(1u << 20)
-#define SIGNAL_SERIAL_MASK	(15u << 20)
+/* A signal has the bits of an order that name its command, and says what order to expect. */
+#define ORDER_NAME		(ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)
+#define SIGNAL_READY		(1u << 2)	/* without it, only prepare */
+#define SIGNAL_LANE		(1u << 4)
+#define SIGNAL_CORES_SHIFT	16
+#define SIGNAL_SERIAL_STEP	(1u << 21)
+#define SIGNAL_SERIAL_MASK	(7u << 21)
 
 struct worker_shared {
 	u8 sink[TT_SINK_SIZE];
 	struct tt_noc_counts noc_counts[NUM_NOCS][2];
 	u32 scrub_job[NUM_TRISCS];
+	u32 reported;		/* the time at which the tile last reported a launch */
 };
 
 #define tile_config	((const struct worker_config *)WORKER_CONFIG)
@@ -40,6 +39,11 @@ extern struct tt_kernel_env env;
 static inline const struct tt_cmd_launch *staged_command(u32 word)
 {
 	return (const void *)(WORKER_STAGING + (word & ORDER_COMMAND_MASK));
+}
+
+static inline volatile struct tt_launch_order *signalled_order(u32 signal)
+{
+	return &tile_mailbox->launches[!!(signal & SIGNAL_LANE)];
 }
 
 /* This tile's place among the tiles of the launch. */

@@ -13,7 +13,7 @@
 #define TILE(x, y)	((struct tt_rect){ x, y, 1, 1 })
 
 /* What the probes' logs must hold if each tile ran its launches in the order of their queueing. */
-static struct probe_log expected[RIG_HEIGHT][RIG_WIDTH][TT_NUM_CORES];
+static struct probe_log expected[TT_MAX_GRID][TT_MAX_GRID][TT_NUM_CORES];
 
 static void expect(const struct rig_launch *launch)
 {
@@ -85,21 +85,27 @@ FIXTURE(card) {
 };
 
 FIXTURE_VARIANT(card) {
+	const char *chip;
 	u32 flags;
 };
 
 FIXTURE_VARIANT_ADD(card, together) {
-	.flags = 0,
+	.chip = "blackhole",
 };
 
 FIXTURE_VARIANT_ADD(card, split) {
+	.chip = "blackhole",
 	.flags = TT_BOOT_SPLIT,
+};
+
+FIXTURE_VARIANT_ADD(card, wormhole) {
+	.chip = "wormhole",
 };
 
 FIXTURE_SETUP(card)
 {
 	srandom(atoi(getenv("TT_SEED") ?: "1") + variant->flags);
-	ASSERT_TRUE(rig_boot(variant->flags));
+	ASSERT_TRUE(rig_boot(variant->chip, variant->flags));
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		ASSERT_TRUE(rig_reset(&self->queues[i], TT_MAX_QUEUES - 1 - 11 * i));
 	/* Their images overlap, and they use different cores. */
@@ -200,15 +206,16 @@ TEST_F(card, queues_share_tiles)
 TEST_F(card, resets_leave_other_tiles_alone)
 {
 	struct rig_queue *victim = &self->queues[NUM_QUEUES - 1];
+	const u32 last = RIG_WIDTH - 1, third = last / 3;
 
 	for (u32 round = 0; round < 6; round++) {
 		for (u32 i = 0; i < 3; i++)
 			random_work(&self->queues[i], self->programs,
-				    (struct tt_rect){ 4 * i, 0, 4, RIG_HEIGHT }, 4);
+				    (struct tt_rect){ third * i, 0, third, RIG_HEIGHT }, 4);
 		for (u32 i = 0; i < 6; i++)
 			rig_launch(victim, &(struct rig_launch){
 				.flags = round % 2 ? TT_CMD_INDEPENDENT : 0,
-				.tiles = { 12, 0, 1, RIG_HEIGHT }, .program = self->programs,
+				.tiles = { last, 0, 1, RIG_HEIGHT }, .program = self->programs,
 				.action = PROBE_HANG, .actors = 1 << round % TT_NUM_CORES,
 				.bare = i < round,
 			});
@@ -220,7 +227,7 @@ TEST_F(card, resets_leave_other_tiles_alone)
 		ASSERT_TRUE(RIG_AWAIT(rig_has_ended(&self->queues[i])));
 	for (u32 y = 0; y < RIG_HEIGHT; y++)
 		for (u32 core = 0; core < TT_NUM_CORES; core++)
-			expected[y][12][core] = rig_log(12, y, core);
+			expected[y][last][core] = rig_log(last, y, core);
 	launch(victim, (struct rig_launch){ .tiles = RIG_GRID, .program = self->programs });
 	ASSERT_TRUE(rig_finish(victim));
 	EXPECT_EQ(0, wrong_logs(true));
@@ -323,6 +330,65 @@ TEST_F(card, a_flood_delays_another_queue_by_one_launch)
 	EXPECT_EQ(before + 2, rig_log(0, 0, TT_BRISC).runs);
 }
 
+/* The launches that the sequencer holds back are withdrawn, and run later with their own records. */
+TEST_F(card, a_flood_of_brief_launches_gives_way_after_a_long_one)
+{
+	struct rig_queue *flood = &self->queues[0], *other = &self->queues[1];
+	const u32 brief = 10;
+
+	for (u32 round = 0; round < 4; round++) {
+		u32 flags = round % 2 ? TT_CMD_INDEPENDENT : 0, first = expected[0][0][0].runs;
+		u64 before = flood->seq;
+
+		for (u32 i = 0; i < 2 * brief; i++) {
+			launch(flood, (struct rig_launch){
+				.flags = flags, .tiles = TILE(0, 0), .program = self->programs,
+				.action = PROBE_SPIN, .actors = 1, .value = i < brief ? i : 50000,
+			});
+			if (round >= 2)
+				rig_end(flood);
+		}
+		rig_end(flood);
+		rig_ring(flood);
+		ASSERT_TRUE(RIG_AWAIT(rig_log(0, 0, TT_BRISC).runs == first + brief));
+		rig_run(10000);
+
+		launch(other, (struct rig_launch){ .tiles = RIG_GRID, .program = self->programs });
+		ASSERT_TRUE(rig_finish(other));
+		/* The one that ran, and the other queue's. After an END, none is independent. */
+		EXPECT_EQ(first + brief + 2 + (round == 1), rig_log(0, 0, TT_BRISC).runs);
+		EXPECT_EQ(before + (round >= 2 ? brief + 1 : 0), rig.status->queues[flood->id].seq);
+		ASSERT_TRUE(RIG_AWAIT(rig_has_ended(flood)));
+	}
+	EXPECT_EQ(0, wrong_logs(false));
+}
+
+/* Each launch's kernels note when they end, and one tile takes long over the first. */
+TEST_F(card, no_tile_starts_before_all_have_finished)
+{
+	struct rig_launch late = {
+		.tiles = RIG_GRID, .program = self->programs, .action = PROBE_LAG, .actors = 1,
+	};
+	struct tt_cmd_launch others = self->programs[1];
+
+	self->programs[0].core_mask = 1 << TT_BRISC;
+	others.core_mask = 1 << TT_TRISC1;
+	for (u32 round = 0; round < 8; round++) {
+		u32 x = below(RIG_WIDTH), y = below(RIG_HEIGHT), ended;
+
+		late.value = rig_node(x, y);
+		rig_launch(self->queues, &late);
+		rig_launch(self->queues,
+			   &(struct rig_launch){ .tiles = RIG_GRID, .program = &others });
+		ASSERT_TRUE(rig_finish(self->queues));
+
+		ended = rig_log(x, y, TT_BRISC).time;
+		for (u32 i = 0; i < RIG_WIDTH * RIG_HEIGHT; i++)
+			ASSERT_GT((s32)(rig_log(i % RIG_WIDTH, i / RIG_WIDTH, TT_TRISC1).time -
+					ended), 0);
+	}
+}
+
 TEST_F(card, a_fault_is_reported_for_its_own_job)
 {
 	struct rig_queue *queue = self->queues;
@@ -361,18 +427,21 @@ TEST_F(card, a_fault_is_reported_for_its_own_job)
 }
 
 /* Waits for a semaphore that is 0, for SrcA and for both sources; gives SrcB until it is full. */
-static const u32 jams[] = { 0xa6ff8005, 0xa2ff8080, 0xa2ff8180, 0x43800121 };
+static const u32 blackhole_jams[] = { 0xa6ff8005, 0xa2ff8080, 0xa2ff8180, 0x43800121, 0 };
+/* Wormhole's way to give a bank does not wait. */
+static const u32 wormhole_jams[] = { 0xa6ff8005, 0xa2ff8400, 0xa2ff8c00, 0 };
 
 TEST_F(card, a_reset_frees_the_coprocessor)
 {
 	struct rig_launch jam = {
 		.tiles = TILE(2, 2), .program = self->programs, .action = PROBE_JAM,
 	}, drain = jam;
+	const u32 *jams = rig.header.pci_device == 0x401e ? wormhole_jams : blackhole_jams;
 	const u32 threads[] = { 7, 2, 2, 1 };
 
 	drain.actors = RIG_ALL_CORES & ~3;
 	drain.value = 0xa2ff8001;
-	for (u32 i = 0; i < sizeof(jams) / sizeof(jams[0]); i++) {
+	for (u32 i = 0; jams[i]; i++) {
 		jam.value = jams[i];
 		jam.actors = threads[i] << TT_TRISC0;
 		rig_launch(self->queues, &jam);
@@ -430,7 +499,9 @@ static struct tt_copy_side random_side(u32 addr, u32 size)
 		side.layout.memory = TT_LAYOUT_L1;
 		side.layout.addr = rig.header.heap_base + 4096 + (addr - 2) * 600000;
 		side.layout.stride = (page_size + 15) & -16;
+		side.layout.num_banks = 1 + below(RIG_HEIGHT - 1);
 		side.layout.width = 1 + below(4);
+		side.layout.first.x = below(RIG_WIDTH - 3);
 		side.layout.first.y = below(2);
 	}
 	if (!below(3)) {
@@ -492,7 +563,7 @@ static void feign_open_multicasts(void)
 
 TEST(boot_takes_no_power_on_value_for_a_command)
 {
-	EXPECT_TRUE(rig_boot_after(feign_open_multicasts, 0));
+	EXPECT_TRUE(rig_boot_after(feign_open_multicasts, "blackhole", 0));
 }
 
 TEST_HARNESS_MAIN

@@ -16,6 +16,8 @@ static void __attribute__((__noinline__)) act(const struct tt_kernel_env *env)
 	if (env->common_args[PROBE_CORE] >> env->core & 1) {
 		if (action == PROBE_SPIN)
 			clock_wait(value);
+		if (action == PROBE_LAG && value == env->node)
+			clock_wait(20000);
 		if (action == PROBE_FAULT)
 			env->fault(TT_CORE_FAULT_ASSERT, value, 0);
 		for (u32 i = 0; action == PROBE_JAM && i < 2; i++)

@@ -14,6 +14,7 @@ enum {
 enum probe_action {
 	PROBE_LOG,		/* add the value and the tile's arguments to the core's log */
 	PROBE_SPIN,		/* for as many cycles as the value says, and then log */
+	PROBE_LAG,		/* spin for long on the tile at that node, and then log */
 	PROBE_HANG,
 	PROBE_FAULT,
 	PROBE_JAM,		/* queue the value for the Tensix thread, twice over */

@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <dlfcn.h>
 #include <err.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,6 @@
 
 #define ALIGN(x, unit)	(((x) + (unit) - 1) / (unit) * (unit))
 
-#define HOST_BASE	0x7ffe000000ULL	/* so that it spans a multiple of 4 GiB */
 #define HOST_SIZE	(512 << 20)
 #define MSI_ADDR	0xfee00004
 #define MSI_DATA	0x41
@@ -26,7 +26,23 @@
 #define FIRST_POSITION	(-4096u)
 #define FIRST_SEQ	0xfffffffcULL
 
+struct chip {
+	const char *name;
+	u32 pci_device;
+	u64 host_base;
+	u8 width;
+	u8 banks;
+	u8 first_x;
+	u8 first_y;
+	/* Aim a window, strictly ordered, at a page of @node. Returns where the window is. */
+	u64 (*aim)(u32 node, u32 page);
+	u32 (*dram_node)(u32 noc, u32 bank);
+	void (*start)(void);
+};
+
 struct rig rig;
+
+static const struct chip *chip;
 
 static typeof(libttsim_pci_mem_rd_bytes) *card_read;
 static typeof(libttsim_pci_mem_wr_bytes) *card_write;
@@ -47,15 +63,15 @@ void *rig_alloc(size_t size)
 
 u64 rig_bus(const volatile void *cpu)
 {
-	return HOST_BASE + ((const volatile u8 *)cpu - host);
+	return chip->host_base + ((const volatile u8 *)cpu - host);
 }
 
 static u8 *host_memory(u64 bus_addr, u32 size)
 {
-	if (bus_addr < HOST_BASE || bus_addr + size > HOST_BASE + host_used)
+	if (bus_addr < chip->host_base || bus_addr + size > chip->host_base + host_used)
 		errx(1, "the card reached for %u bytes at %#lx", size, bus_addr);
 	rig.accesses++;
-	return host + (bus_addr - HOST_BASE);
+	return host + (bus_addr - chip->host_base);
 }
 
 static void dma_read(u64 bus_addr, void *buf, u32 size)
@@ -77,14 +93,59 @@ void rig_run(u32 cycles)
 	rig.cycles += cycles;
 }
 
-/* Aim the first window, strictly ordered, and return where @addr is in it. */
+static void write_words(u64 addr, const u32 *words, u32 count)
+{
+	for (u32 i = 0; i < count; i++)
+		card_write(addr + 4 * i, &words[i], 4);
+}
+
+static u64 blackhole_aim(u32 node, u32 page)
+{
+	write_words(WINDOW_CONFIG, (u32[]){ page, node << 11, 1 << 6 }, 3);
+	return CARD_BAR0_BASE;
+}
+
+static u32 blackhole_dram_node(u32 noc, u32 bank)
+{
+	u32 endpoint = noc ? 1 : bank >= 1 && bank <= 3 ? 0 : 2;
+
+	return (17 + bank / 4) | (12 + 3 * (bank % 4) + endpoint) << 6;
+}
+
+/* Its windows of 2 MiB come after 156 smaller ones. */
+static u64 wormhole_aim(u32 node, u32 page)
+{
+	write_words(WINDOW_CONFIG + 8 * 156, (u32[]){ page | node << 15, 1 << 9 }, 2);
+	return CARD_BAR0_BASE + (156 << 20);
+}
+
+static u32 wormhole_dram_node(u32 noc, u32 bank)
+{
+	static const u8 x[] = { 0, 0, 5, 5, 0, 0, 5, 5, 5, 5, 5, 5 };
+	static const u8 y[] = { 0, 1, 2, 9, 5, 6, 11, 0, 3, 8, 7, 6 };
+
+	return noc ? (9 - x[bank]) | (11 - y[bank]) << 6 : x[bank] | y[bank] << 6;
+}
+
+/* The first region of the iATU passes every address to the host unchanged. */
+static void wormhole_start(void)
+{
+	const u64 region = CARD_BAR2_BASE + 0x1200;
+
+	write_words(region + 8, (u32[]){ 0, 0, 0xfffdffff, 0, 0 }, 5);
+	write_words(region, (u32[]){ 0, 0x88280000 }, 2);
+}
+
+static const struct chip chips[] = {
+	/* Its host memory spans a multiple of 4 GiB. */
+	{ "blackhole", 0xb140, 0x7ffe000000, 13, 8, 1, 2, blackhole_aim, blackhole_dram_node, NULL },
+	{ "wormhole", 0x401e, 0x7e000000, 7, 12, 18, 18, wormhole_aim, wormhole_dram_node,
+	  wormhole_start },
+};
+
 static u64 aim(u32 node, u32 addr)
 {
-	u32 config[] = { addr / WINDOW_SIZE, node << 11, 1 << 6 };
-
-	for (u32 i = 0; i < 3; i++)
-		card_write(WINDOW_CONFIG + 4 * i, &config[i], 4);
-	return CARD_BAR0_BASE + addr % WINDOW_SIZE;
+	return chip->aim(node, addr / WINDOW_SIZE) + addr % WINDOW_SIZE;
 }
 
 u32 rig_read(u32 node, u32 addr)
@@ -102,7 +163,9 @@ void rig_write(u32 node, u32 addr, u32 value)
 
 u32 rig_node(u32 x, u32 y)
 {
-	return (x < 7 ? x + 1 : x + 3) | (y + 2) << 6;
+	x += chip->first_x;
+	/* Columns 8 and 9 are not Tensix tiles. */
+	return (chip->first_x < 8 && x >= 8 ? x + 2 : x) | (chip->first_y + y) << 6;
 }
 
 struct probe_log rig_log(u32 x, u32 y, u32 core)
@@ -119,11 +182,15 @@ static void write_control(size_t offset, u32 value)
 	rig_write(rig.params->service[0], rig.header.control + offset, value);
 }
 
-static void *load(const char *path, size_t *size)
+/* The chip's file in @folder. */
+static void *load(const char *folder, size_t *size)
 {
-	FILE *file = fopen(path, "r");
 	void *data = rig_alloc(1 << 20);
+	char path[PATH_MAX];
+	FILE *file;
 
+	snprintf(path, sizeof(path), BUILD_DIR "/%s/%s.bin", folder, chip->name);
+	file = fopen(path, "r");
 	if (!file)
 		err(1, "%s", path);
 	*size = fread(data, 1, 1 << 20, file);
@@ -133,7 +200,7 @@ static void *load(const char *path, size_t *size)
 
 #define CARD_FUNCTION(library, name) ((typeof(name) *)dlsym(library, #name))
 
-static void power_on(void)
+static void power_on(const char *name)
 {
 	void *library =
 		dlopen(getenv("TT_CARD_LIBRARY") ?: BUILD_DIR "/lib/libttcard.so", RTLD_NOW);
@@ -141,6 +208,10 @@ static void power_on(void)
 	if (!library)
 		errx(1, "%s", dlerror());
 	if (CARD_FUNCTION(library, card_set_option)) {
+		CARD_FUNCTION(library, card_set_option)("chip", name);
+		/* The rig has every row. */
+		if (!strcmp(name, "wormhole"))
+			CARD_FUNCTION(library, card_set_option)("fused-rows", "0");
 		CARD_FUNCTION(library, card_set_option)("powered", "1");
 		CARD_FUNCTION(library, card_set_option)("seed", getenv("TT_SEED") ?: "1");
 	}
@@ -149,30 +220,32 @@ static void power_on(void)
 	card_clock = CARD_FUNCTION(library, libttsim_clock);
 	CARD_FUNCTION(library, libttsim_set_pci_dma_mem_callbacks)(dma_read, dma_write);
 	CARD_FUNCTION(library, libttsim_init)();
+
+	chip = &chips[CARD_FUNCTION(library, libttsim_pci_config_rd32)(0, 0) >> 16 ==
+		      chips[1].pci_device];
+	if (chip->start)
+		chip->start();
 }
 
 static void describe_card(struct tt_boot_params *params)
 {
-	params->grid_width = RIG_WIDTH;
+	params->grid_width = chip->width;
 	params->grid_height = RIG_HEIGHT;
 	params->num_service = RIG_HEIGHT;
-	params->num_dram_banks = RIG_BANKS;
+	params->num_dram_banks = chip->banks;
 	for (u32 x = 0; x < RIG_WIDTH; x++)
 		params->noc_x[x] = rig_node(x, 0) & 63;
 	for (u32 y = 0; y < RIG_HEIGHT; y++) {
 		params->noc_y[y] = rig_node(0, y) >> 6;
 		params->service[y] = rig_node(RIG_WIDTH, y);
 	}
-	for (u32 bank = 0; bank < RIG_BANKS; bank++) {
-		u32 first = (17 + bank / 4) | (12 + 3 * (bank % 4)) << 6;
-
-		params->dram[0][bank] = first + ((bank >= 1 && bank <= 3 ? 0 : 2) << 6);
-		params->dram[1][bank] = first + (1 << 6);
-	}
+	for (u32 noc = 0; noc < 2; noc++)
+		for (u32 bank = 0; bank < RIG_BANKS; bank++)
+			params->dram[noc][bank] = chip->dram_node(noc, bank);
 }
 
 /* A process can boot a card once. The probes' logs start at zero. */
-bool rig_boot_after(void (*prepare)(void), u32 flags)
+bool rig_boot_after(void (*prepare)(void), const char *name, u32 flags)
 {
 	struct tt_boot_params *params;
 	const u32 *file;
@@ -180,10 +253,10 @@ bool rig_boot_after(void (*prepare)(void), u32 flags)
 
 	host = calloc(1, HOST_SIZE);
 	assert(host);
-	power_on();
+	power_on(name);
 	if (prepare)
 		prepare();
-	file = load(BUILD_DIR "/firmware/tt_accel/blackhole.bin", &size);
+	file = load("firmware/tt_accel", &size);
 	memcpy(&rig.header, file, sizeof(rig.header));
 
 	rig.status = rig_alloc(sizeof(*rig.status));
@@ -198,8 +271,8 @@ bool rig_boot_after(void (*prepare)(void), u32 flags)
 		.control_seq = FIRST_SEQ,
 		.flags = flags,
 	};
-	describe_card(params);
 	rig.params = params;
+	describe_card(params);
 
 	for (u32 tile = 0; tile < (RIG_WIDTH + 1) * RIG_HEIGHT; tile++) {
 		u32 node = rig_node(tile / RIG_HEIGHT, tile % RIG_HEIGHT);
@@ -222,9 +295,9 @@ bool rig_boot_after(void (*prepare)(void), u32 flags)
 	return true;
 }
 
-bool rig_boot(u32 flags)
+bool rig_boot(const char *name, u32 flags)
 {
-	return rig_boot_after(NULL, flags);
+	return rig_boot_after(NULL, name, flags);
 }
 
 /* Append a command, padded. Its header's size is filled in. */
@@ -337,7 +410,7 @@ struct tt_cmd_launch rig_program(u32 code_offset, u32 kernel_size, u32 cb_mask)
 	struct tt_program_image *image;
 	u32 offset = ALIGN(sizeof(*image), 64);
 
-	probe = probe ?: load(BUILD_DIR "/obj/selftests/firmware/probe.bin", &probe_size);
+	probe = probe ?: load("obj/selftests/firmware/probe", &probe_size);
 	kernel_size = ALIGN(kernel_size > probe_size ? kernel_size : probe_size, 64);
 	cmd.image_size = offset + TT_NUM_CORES * kernel_size;
 	image = calloc(1, cmd.image_size);

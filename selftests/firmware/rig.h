@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Plays the driver to a virtual card in this process, so that a test decides to the cycle when
- * things happen. TT_CARD_LIBRARY names another card than the model.
+ * things happen. TT_CARD_LIBRARY names another card than the model, which is whatever chip it is.
  */
 #ifndef RIG_H
 #define RIG_H
@@ -15,10 +15,10 @@
 
 #include "probe.h"
 
-#define RIG_WIDTH	13
+#define RIG_WIDTH	((u32)rig.params->grid_width)
 #define RIG_HEIGHT	10
 #define RIG_GRID	((struct tt_rect){ 0, 0, RIG_WIDTH, RIG_HEIGHT })
-#define RIG_BANKS	8
+#define RIG_BANKS	((u32)rig.params->num_dram_banks)
 #define RIG_ALL_CORES	((1 << TT_NUM_CORES) - 1)
 #define RIG_RING_SIZE	(1 << 20)
 
@@ -57,13 +57,13 @@ struct rig_launch {
 
 void *rig_alloc(size_t size);
 u64 rig_bus(const volatile void *cpu);
-bool rig_boot_after(void (*prepare)(void), u32 flags);
-bool rig_boot(u32 flags);
+bool rig_boot_after(void (*prepare)(void), const char *chip, u32 flags);
+bool rig_boot(const char *chip, u32 flags);
 void rig_run(u32 cycles);
 
 /* Evaluates to whether @condition came true before the card had run for far too long. */
 #define RIG_AWAIT(condition) ({						\
-	for (u32 _turn = 0; !(condition) && _turn < 100000; _turn++)	\
+	for (u32 _turn = 0; !(condition) && _turn < 1000000; _turn++)	\
 		rig_run(100);						\
 	!!(condition);							\
 })

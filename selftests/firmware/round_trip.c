@@ -7,13 +7,14 @@
 
 #define NUM_ROUNDS	4
 
-int main(void)
+/* Its argument names the chip. */
+int main(int argc, char **argv)
 {
 	struct rig_queue queue = {};
 	struct tt_cmd_launch program;
 	u64 rung = 0;
 
-	if (!rig_boot(0) || !rig_reset(&queue, 1))
+	if (!rig_boot(argc > 1 ? argv[1] : "blackhole", 0) || !rig_reset(&queue, 1))
 		errx(1, "the card did not start");
 	program = rig_program(0, 256, 0);
 

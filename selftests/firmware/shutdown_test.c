@@ -33,7 +33,7 @@ FIXTURE_VARIANT_ADD(shutdown, split) {
 
 FIXTURE_SETUP(shutdown)
 {
-	ASSERT_TRUE(rig_boot(variant->flags));
+	ASSERT_TRUE(rig_boot("blackhole", variant->flags));
 	for (u32 i = 0; i < NUM_QUEUES; i++)
 		ASSERT_TRUE(rig_reset(&self->queues[i], 1 + i));
 	self->prefetcher = rig.params->service[0];

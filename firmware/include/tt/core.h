@@ -51,13 +51,13 @@ void kernel_main(void);
  * A kernel pays only for the features that it uses. tt_setup and tt_teardown are functions that
  * the assembler puts together: subsection 0 has the label, 2 has the return, and TT_ADD_HOOK()
  * puts a call into 1 if the code around it survives optimisation. So a kernel is one translation
- * unit.
+ * unit. They return through t0, so that a kernel that calls nothing needs no stack frame.
  */
 #define TT_DEFINE_HOOKS(list)						\
 	__asm__(".pushsection .text." #list ", 0, \"ax\"\n"		\
 		".balign 4\n" #list ":\n"				\
 		".subsection 2\n"					\
-		"ret\n"							\
+		"jr t0\n"						\
 		".popsection")
 
 #define TT_ADD_HOOK(list, function)					\
@@ -66,14 +66,16 @@ void kernel_main(void);
 		".pushsection .text." #list ", 1, \"ax\"\n"		\
 		"addi sp, sp, -16\n"					\
 		"sw ra, 0(sp)\n"					\
+		"sw t0, 4(sp)\n"					\
 		"jal %0\n"						\
 		"lw ra, 0(sp)\n"					\
+		"lw t0, 4(sp)\n"					\
 		"addi sp, sp, 16\n"					\
 		".popsection\n"						\
 		".endif" : : "X"(function))
 
 #define TT_RUN_HOOKS(list)						\
-	__asm__ volatile("jal " #list : : : "memory", "ra", "t0", "t1", "t2", "t3", "t4", "t5", \
+	__asm__ volatile("jal t0, " #list : : : "memory", "t0", "t1", "t2", "t3", "t4", "t5", \
 			 "t6", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7")
 
 TT_DEFINE_HOOKS(tt_setup);
