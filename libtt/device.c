@@ -54,6 +54,9 @@ static bool is_card(const char *node)
 
 	if (stat(node, &status) || !S_ISCHR(status.st_mode))
 		return false;
+	/* Slurm leaves other jobs' nodes in sight, and bars them by cgroup. A mode gives EACCES. */
+	if (faccessat(AT_FDCWD, node, R_OK | W_OK, AT_EACCESS) && errno == EPERM)
+		return false;
 	snprintf(link, sizeof(link), "/sys/dev/char/%u:%u/device/driver", major(status.st_rdev),
 		 minor(status.st_rdev));
 	if (readlink(link, target, sizeof(target) - 1) > 0)

@@ -49,6 +49,8 @@ const char *tt_error(void);
 /**
  * tt_device_count() - Count the cards that have a device node here
  *
+ * A node that the process's cgroup bars, as under Slurm, does not count.
+ *
  * Return: how many.
  */
 unsigned int tt_device_count(void);
