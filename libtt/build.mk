@@ -23,7 +23,9 @@ DEPS += $(call kernel_folder,$1)/$2.d
 $(call tidy_kernel,$3,$4)
 endef
 
-$(eval $(call objects,libtt/tools/tool.c libtt/tools/check.c,$(TOOL_CFLAGS)))
+TOOL_SOURCES := $(wildcard libtt/tools/*.c)
+
+$(eval $(call objects,$(TOOL_SOURCES),$(TOOL_CFLAGS)))
 $(eval $(call program,$(TT_CC),$(wildcard libtt/tools/tt-cc/*.c),$(TOOL_CFLAGS) -Ifirmware, \
 	$(call obj,libtt/tools/tool.c) -ldw -lelf -lxxhash))
 $(eval $(call install,bin,$(TT_CC)))
@@ -58,9 +60,9 @@ $(eval $(call install,lib/pkgconfig,libtt/libtt.pc))
 $(eval $(call install,include/tt,$(LIBTT_HEADERS)))
 
 example = $(call program,$(B)/examples/$1,$2,$(TOOL_CFLAGS) -Ilibtt/examples, \
-	$(call obj,libtt/examples/example.c libtt/tools/tool.c libtt/tools/check.c) $(LIBTT) -lm)
+	$(call obj,libtt/examples/example.c $(TOOL_SOURCES)) $(LIBTT) -lm)
 
 $(eval $(call program,$(B)/bin/ttctl,$(wildcard libtt/tools/ttctl/*.c),$(TOOL_CFLAGS), \
-	$(call obj,libtt/tools/tool.c libtt/tools/check.c) $(LIBTT) -ljson-c -lxxhash -lm))
+	$(call obj,$(TOOL_SOURCES)) $(LIBTT) -ljson-c -lxxhash -lm))
 $(eval $(call install,bin,$(B)/bin/ttctl))
 $(eval $(call install,share/man/man1,Documentation/man/tt-cc.1 Documentation/man/ttctl.1))

@@ -30,6 +30,14 @@ int read_file(const char *path, struct bytes *bytes);
 /* In check.c: end the program, with libtt's message and any report, if a call has failed. */
 void check(int ret);
 
+/*
+ * In progress.c: if standard error is a terminal, say there what the program has been doing for
+ * over a second. Call progress_init() before any output. @what must last, and @total may be 0.
+ */
+void progress_init(void);
+void progress(const char *what, uint64_t done, uint64_t total);
+void progress_end(void);
+
 /* This user's cache folder @name, made if need be, with a final slash; or NULL. */
 char *cache_folder(const char *name);
 

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A card that misbehaves ends in recovery or a clear error, with every waiter woken. */
+#include <linux/netlink.h>
 #include <linux/sync_file.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <xf86drm.h>
 
 #include "admin.h"
@@ -86,6 +88,31 @@ FIXTURE_TEARDOWN(breakdown)
 TEST_F_TIMEOUT(breakdown, fails_the_job_and_its_fence, 120)
 {
 	fail_a_job(_metadata, variant->fault);
+}
+
+TEST(a_lost_card_is_a_uevent_and_a_problem_with_a_remedy)
+{
+	struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_groups = 1 };
+	int events = socket(AF_NETLINK, SOCK_DGRAM, NETLINK_KOBJECT_UEVENT);
+	static const char wedged[] = "WEDGED=bus-reset";
+	struct tt_device *dev;
+	char event[1024];
+	ssize_t size;
+
+	ASSERT_EQ(0, bind(events, (struct sockaddr *)&address, sizeof(address)));
+	ASSERT_OK(tt_open(NULL, 0, &dev));
+	admin_inject("disappear");
+	EXPECT_GT(0, tt_reset(dev, DRM_TT_RESET_CHIP));
+	admin_inject("none");
+	do {
+		size = recv(events, event, sizeof(event), 0);
+		ASSERT_LT(0, size);
+	} while (!memmem(event, size, wedged, sizeof(wedged)));
+	EXPECT_CONTAINS(event, "/accel/accel");
+
+	EXPECT_CONTAINS(test_run(test_built("bin/ttctl"), "info").out, "run \"ttctl reset\"");
+	ASSERT_OK(tt_reset(dev, DRM_TT_RESET_CHIP));
+	tt_close(dev);
 }
 
 TEST_HARNESS_MAIN

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What an administrator can watch: tracepoints, counters and debugfs. */
+/* What an administrator can watch: tracepoints, counters, sensors and debugfs. */
 #include <fcntl.h>
+#include <glob.h>
 #include <poll.h>
 
 #include "admin.h"
@@ -79,6 +80,46 @@ TEST_F(monitoring, debugfs_lists_queues_and_clients)
 			test_format(" %d running", getpid()));
 	EXPECT_CONTAINS(contents("/sys/kernel/debug/accel", rig, "clients"),
 			test_format(" %d      0 open", getpid()));
+}
+
+TEST_F(monitoring, sensors_are_in_hwmons_units)
+{
+	static const struct {
+		const char *name;
+		long low, high;
+	} sensors[] = {
+		{ "temp1_input", 5000, 125000 },
+		{ "in0_input", 500, 1200 },
+		{ "power1_input", 1000000, 600000000 },
+		{ "fan1_input", 100, 20000 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(sensors); i++) {
+		glob_t found;
+		long value;
+
+		ASSERT_EQ(0, glob(test_format("/sys/bus/pci/devices/%s/hwmon/*/%s",
+					      tt_device_info(self->rig->dev)->pci_address,
+					      sensors[i].name), 0, NULL, &found));
+		value = strtol(test_run("cat", found.gl_pathv[0]).out, NULL, 10);
+		EXPECT_LE(sensors[i].low, value);
+		EXPECT_GE(sensors[i].high, value);
+		globfree(&found);
+	}
+}
+
+TEST_F(monitoring, the_clock_drops_when_idle_and_rises_for_a_job)
+{
+	struct rig *rig = self->rig;
+	uint32_t full = tt_device_info(rig->dev)->max_clock_mhz;
+
+	while (rig_status(rig).clock_mhz >= full)
+		usleep(50000);
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
+	while (rig_status(rig).clock_mhz < full)
+		usleep(10000);
+	rig_open_gate(rig, 1);
+	EXPECT_EQ(0, rig_wait(rig->queue, 0));
 }
 
 TEST_HARNESS_MAIN

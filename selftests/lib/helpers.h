@@ -28,6 +28,9 @@ void *test_contents(struct tt_queue *queue, struct tt_buffer *buffer);
 char *test_report_text(struct tt_report *report, enum tt_report_format format);
 char *test_report(struct tt_queue *queue);
 
+/* For this process and its children, as Docker's default profile does. */
+void test_forbid_io_uring(void);
+
 /* Make a new folder the current one, until the test ends and removes it. */
 void test_enter_scratch_folder(void);
 void test_write_file(const char *path, const void *data, size_t size);

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* ttctl, the examples and the choice of a card, as a user meets them. */
 #include <json-c/json.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
+#include <pty.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 
+#include "rig.h"
 #include "tt_test.h"
 
 #define ttctl(...) test_run(test_built("bin/ttctl"), __VA_ARGS__)
@@ -63,21 +62,12 @@ TEST(io_uring_is_the_default_and_the_environment_turns_it_off)
 	}
 }
 
-/* As Docker's default profile does. */
 TEST(ioctls_serve_where_io_uring_is_forbidden)
 {
-	struct sock_filter filter[] = {
-		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_setup, 0, 1),
-		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-	};
-	struct sock_fprog program = { ARRAY_SIZE(filter), filter };
 	struct tt_queue *queue;
 	struct tt_device *dev;
 
-	ASSERT_EQ(0, prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
-	ASSERT_EQ(0, prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program));
+	test_forbid_io_uring();
 	EXPECT_EQ(0, test_run(test_built("examples/vecadd")).status);
 
 	ASSERT_OK(tt_open(NULL, TT_OPEN_IO_URING, &dev));
@@ -128,6 +118,74 @@ TEST(info_describes_the_card)
 	tt_close(dev);
 }
 
+static json_object *top_row(pid_t pid)
+{
+	json_object *all = json_tokener_parse(ttctl("top", "--json", "--interval=200").out);
+	json_object *row = NULL, *found;
+
+	for (int i = 0; !json_pointer_getf(all, &row, "/cards/0/processes/%d", i); i++) {
+		if (json_object_object_get_ex(row, "pid", &found) && json_object_get_int(found) == pid)
+			return row;
+	}
+	return NULL;
+}
+
+TEST(top_shows_a_process_with_the_sum_of_its_files)
+{
+	struct rig *rig = rig_open(NULL, 0);
+	json_object *idle, *busy;
+	struct tt_device *second;
+
+	prctl(PR_SET_NAME, "a\033[2J b");
+	idle = top_row(getpid());
+	ASSERT_NE(NULL, idle);
+	EXPECT_STREQ("a?[2J b", json_object_get_string(json_object_object_get(idle, "command")));
+	EXPECT_EQ(0, json_object_get_int(json_object_object_get(idle, "busy_percent")));
+
+	ASSERT_OK(tt_open(NULL, 0, &second));
+	test_buffer(second, (struct tt_buffer_config){ .size = 3 << 20, .page_size = 4096 });
+	ASSERT_LE(0, dup(tt_device_fd(second)));
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
+	do {
+		busy = top_row(getpid());
+		ASSERT_NE(NULL, busy);
+	} while (json_object_get_int(json_object_object_get(busy, "busy_percent")) < 50);
+	EXPECT_EQ(3 << 20, json_object_get_int(json_object_object_get(busy, "dram")) -
+			   json_object_get_int(json_object_object_get(idle, "dram")));
+	EXPECT_CONTAINS(ttctl("top", "--interval=1").out, "  a?[2J b\n");
+
+	rig_open_gate(rig, 1);
+	EXPECT_EQ(0, rig_wait(rig->queue, 0));
+}
+
+TEST(long_work_shows_progress_on_a_terminal)
+{
+	char *tool = test_built("bin/ttctl"), *seen = test_alloc(1 << 16);
+	size_t size = 0;
+	int terminal;
+	pid_t pid;
+
+	test_enter_scratch_folder();
+	write_text("k.c", "#include <tt/kernel.h>\nvoid kernel_main(void)\n{\n}\n");
+	setenv("TERM", "vt100", 1);
+	pid = forkpty(&terminal, NULL, NULL, NULL);
+	ASSERT_LE(0, pid);
+	if (!pid)
+		_exit(execlp(tool, tool, "run", "k.c", "--repeat=4000000000", NULL));
+
+	while (!strstr(seen, " of 4000000000 done, ")) {
+		ssize_t more = read(terminal, seen + size, (1 << 16) - 1 - size);
+
+		ASSERT_LT(0, more)
+			TH_LOG("the terminal has: %s", seen);
+		size += more;
+	}
+	EXPECT_CONTAINS(seen, "ttctl: running, ");
+	kill(pid, SIGKILL);
+	waitpid(pid, NULL, 0);
+	test_await_empty_card();
+}
+
 TEST(bad_usage_exits_2_and_names_the_word)
 {
 	static const char *const cases[][4] = {
@@ -140,6 +198,7 @@ TEST(bad_usage_exits_2_and_names_the_word)
 		{ "12abc", "run", "k.c", "--arg=12abc" },
 		{ "ID:PAGES:PAGE_BYTES", "run", "k.c", "--cb=1:2" },
 		{ "--timeout", "run", "k.c", "--timeout=nan" },
+		{ "--interval", "top", "--interval=0" },
 		{ "warm", "reset", "--level=warm" },
 	};
 

@@ -42,6 +42,8 @@ float *batchnorm_random_x(const struct batchnorm *bn);
 float *batchnorm_random_parameter(const struct batchnorm *bn, enum parameter parameter);
 
 void batchnorm_run(struct card *card, struct batchnorm *bn);
+/* Deal the channels to @count cards. The cycles are the slowest one's. */
+void batchnorm_run_split(struct card *cards, uint32_t count, struct batchnorm *bn);
 
 /* Compare the results with the host's, and name the first that is wrong. */
 bool batchnorm_verify(const struct batchnorm *bn, size_t *compared);

@@ -22,6 +22,7 @@ static const char usage[] =
 	"  --training          use the batch's statistics, and update the running ones\n"
 	"  --momentum M        the batch's share of the new running values (0.1)\n"
 	"  --cores N           worker tiles (all)\n"
+	"  --all-cards         deal the channels to every card\n"
 	"  --fetch-in reader|writer   which kernel fetches the per-channel values (reader)\n"
 	"\n"
 	"Files are raw little-endian float32, in row-major order.\n"
@@ -51,6 +52,7 @@ struct options {
 	const char *saved[VAR + 1];
 	bool without[NUM_PARAMETERS];
 	uint32_t timeout_ms;
+	bool all_cards;
 };
 
 static void parse_shape(struct batchnorm *bn, const char *text)
@@ -81,6 +83,7 @@ static void parse_options(int argc, char **argv, struct batchnorm *bn, struct op
 		{ "training", no_argument, NULL, 't' },
 		{ "momentum", required_argument, NULL, 'm' },
 		{ "cores", required_argument, NULL, 'c' },
+		{ "all-cards", no_argument, NULL, 'a' },
 		{ "fetch-in", required_argument, NULL, 'f' },
 		{ "x", required_argument, NULL, 'x' },
 		{ "mean", required_argument, NULL, OPT_FILE + MEAN },
@@ -122,6 +125,9 @@ static void parse_options(int argc, char **argv, struct batchnorm *bn, struct op
 			break;
 		case 'c':
 			bn->cores = parse_number("--cores", optarg, 1, UINT16_MAX);
+			break;
+		case 'a':
+			options->all_cards = true;
 			break;
 		case 'f':
 			bn->fetch_in_writer = PARSE_CHOICE("--fetch-in", optarg, "reader",
@@ -179,15 +185,44 @@ static void load_parameter(struct batchnorm *bn, const struct options *options, 
 }
 
 /* Say so before the host spends time and memory on what cannot run. */
-static void check_size(const struct card *card, const struct batchnorm *bn)
+static void check_size(const struct card *card, const struct batchnorm *bn, uint32_t channels)
 {
-	uint64_t tiles = batchnorm_planes(bn, NULL).planes * tt_tile_count(bn->height, bn->width);
+	uint64_t tiles = (uint64_t)bn->batch_size * channels * tt_tile_count(bn->height, bn->width);
 	uint64_t needed = 2 * tiles * tt_tile_size(bn->format);
 	uint64_t dram = tt_device_info(card->dev)->dram_size;
 
 	if (needed > dram)
 		errx(EXIT_USAGE, "x and y need %" PRIu64 " bytes, but the card has %" PRIu64,
 		     needed, dram);
+}
+
+/* Returns the number of cards. */
+static uint32_t run(struct batchnorm *bn, const struct options *options)
+{
+	uint32_t count = options->all_cards ? tt_device_count() ?: 1 : 1;
+	struct card *cards = must(calloc(count, sizeof(*cards)));
+
+	for (uint32_t i = 0; i < count; i++) {
+		char *index = format("%u", i);
+		struct tt_device *dev;
+
+		check(tt_open(options->all_cards ? index : NULL, 0, &dev));
+		cards[i] = card_open(dev, options->timeout_ms);
+		check_size(&cards[i], bn, tt_split_work(bn->channels, count, i).count);
+		free(index);
+	}
+	progress("running", 0, 0);
+	if (!options->x)
+		bn->x = batchnorm_random_x(bn);
+	if (count > 1)
+		batchnorm_run_split(cards, count, bn);
+	else
+		batchnorm_run(cards, bn);
+
+	for (uint32_t i = 0; i < count; i++)
+		tt_close(cards[i].dev);
+	free(cards);
+	return count;
 }
 
 int main(int argc, char **argv)
@@ -198,25 +233,21 @@ int main(int argc, char **argv)
 	};
 	struct options options = { 0 };
 	size_t values, compared;
-	struct card card;
+	uint32_t cards;
 
+	progress_init();
 	parse_options(argc, argv, &bn, &options);
 	values = count_values(batchnorm_planes(&bn, NULL));
 	if (options.x)
 		bn.x = read_values("--x", options.x, values);
 	for (int p = 0; p < NUM_PARAMETERS; p++)
 		load_parameter(&bn, &options, p);
-	card = card_open(NULL, options.timeout_ms);
-	check_size(&card, &bn);
-	if (!options.x)
-		bn.x = batchnorm_random_x(&bn);
-
-	batchnorm_run(&card, &bn);
-	tt_close(card.dev);
+	cards = run(&bn, &options);
 
 	example_save(options.out, bn.y, values * sizeof(float));
 	for (int p = MEAN; p <= VAR; p++)
 		example_save(options.saved[p], bn.running[p], bn.channels * sizeof(float));
+	progress("checking the result", 0, 0);
 	if (!batchnorm_verify(&bn, &compared))
 		return EXIT_FAILED;
 	printf("batchnorm %ux%ux%ux%u %s %s: %u data tiles on %u cores in %" PRIu64 " cycles\n",
@@ -224,6 +255,8 @@ int main(int argc, char **argv)
 	       bn.format == TT_FORMAT_BF16 ? "bf16" : "fp32",
 	       bn.training ? "training" : "inference", bn.tiles,
 	       bn.tiles < bn.workers ? bn.tiles : bn.workers, bn.cycles);
+	if (options.all_cards)
+		printf("cards: %u\n", cards);
 	printf("passed: %zu of %zu values compared with the host's\n", compared, values);
 	return 0;
 }

@@ -69,11 +69,14 @@ int main(int argc, char **argv)
 	if (optind < argc)
 		errx(EXIT_USAGE, "\"%s\" is not an option; see --help", argv[optind]);
 
+	progress_init();
+	progress("running", 0, 0);
 	card = card_open(NULL, 0);
 	matmul_run(&card, &mm);
 	tt_close(card.dev);
 
 	example_save(out, mm.c.values, count_values(mm.c) * sizeof(float));
+	progress("checking the result", 0, 0);
 	if (!matmul_verify(&mm, &sums))
 		return EXIT_FAILED;
 	printf("matmul %ux%ux%u: on %u cores in %" PRIu64 " cycles\n", mm.m, mm.n, mm.k, mm.workers,

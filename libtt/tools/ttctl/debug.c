@@ -47,6 +47,7 @@ static void serve_pause(struct tt_device *dev)
 		return;
 	if (tt_report_paused(report)) {
 		tt_report_write(report, stderr, TT_REPORT_TEXT);
+		progress_end();
 		warnx("paused, on the job's time: press Enter to go on");
 		do {
 			key = getchar();

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include <err.h>
 #include <glob.h>
-#include <json-c/json.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "json.h"
 #include "ttctl.h"
 
 #define PCI_VENDOR	0x1e52
@@ -167,27 +167,6 @@ static void print_card(const struct card *card)
 		       json_object_get_string(json_object_array_get_idx(card->problems, i)));
 }
 
-static void put_number(json_object *object, const char *key, uint64_t value)
-{
-	json_object_object_add(object, key, json_object_new_uint64(value));
-}
-
-static void put_text(json_object *object, const char *key, const char *text)
-{
-	json_object_object_add(object, key, json_object_new_string(text));
-}
-
-static void put_flag(json_object *object, const char *key, bool value)
-{
-	json_object_object_add(object, key, json_object_new_boolean(value));
-}
-
-static json_object *put(json_object *object, const char *key, json_object *value)
-{
-	json_object_object_add(object, key, value);
-	return value;
-}
-
 static void put_bytes(json_object *object, const char *key, const uint8_t *bytes, int count)
 {
 	json_object *array = put(object, key, json_object_new_array());
@@ -338,8 +317,8 @@ static void find_unbound_cards(json_object *problems)
 				 address);
 		else if (strcmp(basename(driver), "tt_accel") != 0)
 			add_text(problems,
-				 "%s belongs to the driver %s: unbind it, then bind tt_accel",
-				 address, basename(driver));
+				 "%s belongs to the driver %s: to switch, run \"modprobe -r %s tt_accel; modprobe tt_accel\"",
+				 address, basename(driver), basename(driver));
 		free(link);
 	}
 	globfree(&devices);
@@ -379,7 +358,6 @@ int info_command(int argc, char **argv)
 	json_object *all = json_object_new_object();
 	json_object *cards = put(all, "cards", json_object_new_array());
 	json_object *problems = put(all, "problems", json_object_new_array());
-	const char *chosen = getenv("TT_DEVICE");
 	bool json = false;
 	int status = 0;
 
@@ -387,7 +365,7 @@ int info_command(int argc, char **argv)
 		json = true;
 	no_more_arguments(argc, argv);
 
-	if (device_name || (chosen && *chosen)) {
+	if (device_is_chosen()) {
 		struct tt_device *dev = open_device();
 
 		check(describe(dev, json ? cards : NULL));
@@ -397,9 +375,7 @@ int info_command(int argc, char **argv)
 	}
 
 	if (json)
-		puts(json_object_to_json_string_ext(all, JSON_C_TO_STRING_PRETTY |
-						    JSON_C_TO_STRING_SPACED |
-						    JSON_C_TO_STRING_NOSLASHESCAPE));
+		print_json(all, false);
 	fflush(stdout);
 	for (size_t i = 0; i < json_object_array_length(problems); i++)
 		warnx("%s", json_object_get_string(json_object_array_get_idx(problems, i)));

@@ -2,9 +2,11 @@
 /* ttctl: choosing a command, and what the commands share. */
 #include <err.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "ttctl.h"
 
@@ -14,11 +16,13 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "info", info_command, "show the cards, and anything that would stop a job" },
+	{ "top", top_command, "show each process's busy time and memory" },
 	{ "run", run_command, "compile and launch kernels, and show their prints" },
 	{ "profile", profile_command, "run a program and show where its kernels' time went" },
 	{ "watch", watch_command, "show what each core is doing" },
 	{ "report", report_command, "decode the dump of a failed job" },
 	{ "reset", reset_command, "reset a card" },
+	{ "cdi", cdi_command, "describe the cards to container runtimes" },
 };
 
 const char *device_name;
@@ -60,6 +64,61 @@ struct tt_device *open_device(void)
 	return dev;
 }
 
+bool device_is_chosen(void)
+{
+	const char *chosen = getenv("TT_DEVICE");
+
+	return device_name || (chosen && *chosen);
+}
+
+struct tt_device **open_devices(void)
+{
+	unsigned int count = device_is_chosen() ? 1 : tt_device_count() ?: 1;
+	struct tt_device **devs = must(calloc(count + 1, sizeof(void *)));
+
+	devs[0] = open_device();
+	for (unsigned int i = 1; i < count; i++) {
+		char index[16];
+
+		snprintf(index, sizeof(index), "%u", i);
+		check(tt_open(index, 0, &devs[i]));
+	}
+	return devs;
+}
+
+void close_devices(struct tt_device **devs)
+{
+	for (size_t i = 0; devs[i]; i++)
+		tt_close(devs[i]);
+	free(devs);
+}
+
+bool parse_look_option(struct looks *looks, int option)
+{
+	if (option == 'j')
+		looks->json = true;
+	else if (option == 'n')
+		looks->count = parse_number("--count", optarg, 1, UINT32_MAX);
+	else if (option == 'i')
+		looks->interval_ms = parse_number("--interval", optarg, 1, INT_MAX / 1000);
+	else
+		return false;
+	return true;
+}
+
+bool next_look(struct looks *looks)
+{
+	bool redraw = !looks->count && !looks->json && isatty(STDOUT_FILENO);
+
+	if (fflush(stdout) || (!redraw && looks->taken == (looks->count ?: 1)))
+		return false;
+	if (looks->taken++)
+		usleep(looks->interval_ms * 1000);
+	if (redraw)
+		fputs("\033[H\033[J", stdout);
+	return true;
+}
+
 static void list_commands(FILE *file)
 {
 	fputs("usage: ttctl COMMAND [OPTION]...\n\n", file);
@@ -79,6 +138,7 @@ int main(int argc, char **argv)
 		list_commands(stdout);
 		return 0;
 	}
+	progress_init();
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		int status;
 

@@ -57,6 +57,7 @@ void show_profile(const struct tt_profile *profile, const char *path, bool json)
 {
 	FILE *file;
 
+	progress("writing the profile", 0, 0);
 	if (path) {
 		file = fopen(path, "we");
 		if (!file)
@@ -67,6 +68,7 @@ void show_profile(const struct tt_profile *profile, const char *path, bool json)
 			err(EXIT_FAILED, "cannot write %s", path);
 	}
 	check(tt_profile_write(profile, json ? TT_PROFILE_TABLE_JSON : TT_PROFILE_TABLE, stdout));
+	progress_end();
 }
 
 /* The terminal signals the program itself, and what it has recorded is still wanted. */
@@ -158,6 +160,7 @@ int profile_command(int argc, char **argv)
 	if (!mkdtemp(folder))
 		err(EXIT_FAILED, "cannot create %s", folder);
 	status = run_profiled(argv + optind, folder);
+	progress("reading the records", 0, 0);
 	whole = load_folder(profile, folder);
 	free(folder);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* ttctl report and ttctl watch. */
 #include <err.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,9 +18,7 @@ static const char report_usage[] =
 static const char watch_usage[] =
 	"usage: ttctl watch [OPTION]...\n"
 	"Show what each core is doing, without stopping the card.\n\n"
-	"  --json                print JSON, a line for each look\n"
-	"  --count N             look N times (default: 1; on a terminal, until interrupted)\n"
-	"  --interval MS         between looks (default: 1000)\n"
+	LOOK_USAGE
 	"  --idle                include tiles that have finished\n"
 	"  --resume              look once, and let the cores in PAUSE() go on\n";
 
@@ -81,41 +78,30 @@ int report_command(int argc, char **argv)
 int watch_command(int argc, char **argv)
 {
 	static const struct option options[] = {
-		{ "json", no_argument, NULL, 'j' },
-		{ "count", required_argument, NULL, 'n' },
-		{ "interval", required_argument, NULL, 'i' },
+		LOOK_OPTIONS,
 		{ "idle", no_argument, NULL, 'a' },
 		{ "resume", no_argument, NULL, 'r' },
 		COMMON_OPTIONS
 	};
-	uint32_t count = 0, interval_ms = 1000, flags = 0;
-	bool json = false, redraw;
+	struct looks looks = DEFAULT_LOOKS;
 	struct tt_device *dev;
+	uint32_t flags = 0;
 	int option;
 
 	while ((option = next_option(argc, argv, "", options, watch_usage)) != -1) {
-		if (option == 'j')
-			json = true;
-		else if (option == 'n')
-			count = parse_number("--count", optarg, 1, UINT32_MAX);
-		else if (option == 'i')
-			interval_ms = parse_number("--interval", optarg, 1, INT_MAX / 1000);
-		else
+		if (!parse_look_option(&looks, option))
 			flags |= option == 'a' ? DRM_TT_WATCH_IDLE : DRM_TT_WATCH_RESUME;
 	}
 	no_more_arguments(argc, argv);
-	redraw = !count && !json && !(flags & DRM_TT_WATCH_RESUME) && isatty(STDOUT_FILENO);
+	if (flags & DRM_TT_WATCH_RESUME && !looks.count)
+		looks.count = 1;
 
 	dev = open_device();
-	for (uint32_t i = 0; redraw || i < (count ?: 1); i++) {
+	while (next_look(&looks)) {
 		struct tt_report *report;
 
-		if (i)
-			usleep(interval_ms * 1000);
 		check(tt_report_watch(dev, flags, &report));
-		if (redraw)
-			fputs("\033[H\033[J", stdout);
-		check(tt_report_write(report, stdout, json ? TT_REPORT_JSON : TT_REPORT_TEXT));
+		check(tt_report_write(report, stdout, looks.json ? TT_REPORT_JSON : TT_REPORT_TEXT));
 		tt_report_destroy(report);
 	}
 	tt_close(dev);

@@ -45,7 +45,9 @@ int reset_command(int argc, char **argv)
 	printf("%s: resetting (%s)\n", tt_device_info(dev)->pci_address, levels[level]);
 	fflush(stdout);
 	started = tt_deadline(0);
+	progress("waiting for the card", 0, 0);
 	check(tt_reset(dev, level));
+	progress_end();
 	printf("%s: ready after %.1f s\n", tt_device_info(dev)->pci_address,
 	       (double)(tt_deadline(0) - started) / 1e9);
 	tt_close(dev);

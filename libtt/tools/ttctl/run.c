@@ -305,15 +305,17 @@ static void launch_all(const struct run *run, struct tt_device *dev, struct tt_p
 	if (run->profile)
 		check(tt_profile_start(dev));
 	for (uint32_t i = 0; i < run->repeat; i++) {
-		int ret = run->check ? run_with_pauses(dev, queue, &launch) :
-				       tt_run(queue, &launch);
+		int ret;
 
+		progress("running", i, run->repeat);
+		ret = run->check ? run_with_pauses(dev, queue, &launch) : tt_run(queue, &launch);
 		if (ret || i + 1 == run->repeat)
 			finish_profile(run, dev);
 		if (ret && run->repeat > 1)
 			warnx("launch %u of %u failed", i + 1, run->repeat);
 		check(ret);
 	}
+	progress_end();
 	if (run->stacks)
 		show_stacks(dev);
 	free((void *)args.per_tile);
@@ -337,9 +339,11 @@ int run_command(int argc, char **argv)
 
 	dev = open_device();
 	check_limits(&run, dev);
+	progress("compiling", 0, 0);
 	compile(&run, tt_device_info(dev)->arch, kernels);
 	config.cbs = run.cbs;
 	config.num_cbs = run.num_cbs;
+	progress("waiting for the card", 0, 0);
 	check(tt_program_create(dev, &config, &program));
 	launch_all(&run, dev, program);
 	tt_close(dev);

@@ -23,6 +23,35 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 void no_more_arguments(int argc, char **argv);
 /* Open the card that --device or the environment names, or end the program. */
 struct tt_device *open_device(void);
+bool device_is_chosen(void);
+/* Likewise, but every card if none is chosen. The list ends with NULL. */
+struct tt_device **open_devices(void);
+void close_devices(struct tt_device **devs);
+
+/* How top and watch repeat. */
+struct looks {
+	uint32_t count;		/* 0 for once, or on a terminal for ever */
+	uint32_t interval_ms;
+	uint32_t taken;
+	bool json;
+};
+
+#define DEFAULT_LOOKS { .interval_ms = 1000 }
+
+#define LOOK_OPTIONS						\
+	{ "json", no_argument, NULL, 'j' },			\
+	{ "count", required_argument, NULL, 'n' },		\
+	{ "interval", required_argument, NULL, 'i' }
+
+#define LOOK_USAGE										\
+	"  --json                print JSON, a line for each look\n"				\
+	"  --count N             look N times (default: 1; on a terminal, until interrupted)\n"	\
+	"  --interval MS         between looks (default: 1000)\n"
+
+/* Returns false if @option is none of LOOK_OPTIONS. */
+bool parse_look_option(struct looks *looks, int option);
+/* Wait until it is time for another look, if there is to be one. */
+bool next_look(struct looks *looks);
 
 /* End the program now if a profile could not be written to @path later. */
 void check_profile_path(const char *path);
@@ -36,11 +65,13 @@ int run_with_pauses(struct tt_device *dev, struct tt_queue *queue, const struct 
 void show_stacks(struct tt_device *dev);
 
 /* Each gets the words from its own name on, and returns the exit status. */
+int cdi_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int reset_command(int argc, char **argv);
 int run_command(int argc, char **argv);
+int top_command(int argc, char **argv);
 int watch_command(int argc, char **argv);
 
 #endif
