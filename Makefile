@@ -155,7 +155,7 @@ endif
 ALL += $(B)/driver/tt_accel.ko
 
 # These install packages first, so only their second make, of run-GOAL, can read the fragments.
-SETUP_GOALS := bench check check-debug check-sanitize debug-kernel demo lint
+SETUP_GOALS := bench check check-debug check-install check-sanitize deb debug-kernel demo lint
 
 ifneq ($(filter-out $(SETUP_GOALS) clean,$(or $(MAKECMDGOALS),all)),)
 include $(sort $(shell find $(wildcard driver firmware libtt selftests Documentation) -name build.mk))
@@ -163,12 +163,14 @@ include selftests/run.mk .ci/lint.mk
 -include $(sort $(DEPS))
 endif
 
-.PHONY: all clean install shipped $(SETUP_GOALS)
+.PHONY: all clean install run-deb shipped $(SETUP_GOALS)
 
 $(B)/cache:
 	$(Q)mkdir -p $(@D) $(CACHE) && ln -sfn $(CACHE) $@
 
 lint: PURPOSE := lint
+deb: PURPOSE := deb
+check-install: PURPOSE := deb install
 check-debug debug-kernel: PURPOSE := debug
 
 $(SETUP_GOALS):
@@ -187,6 +189,16 @@ install: shipped
 		chmod -R a+rX "$$top/$${entry%%:*}/$${entry##*/}"; \
 	done; \
 	for entry in $(INSTALL_LINKS); do ln -sfT "$${entry#*:}" "$$top/$${entry%%:*}"; done
+
+# dpkg writes in the tree and beside it, and has flags of its own, so it gets a copy.
+DEB_SOURCES := Documentation Kbuild Makefile .ci debian driver firmware libtt selftests uapi
+
+run-deb:
+	$(Q)mkdir -p $(B)/deb/source && cd $(B)/deb && rm -rf *.* $(addprefix source/,$(DEB_SOURCES))
+	$(Q)cp -a $(DEB_SOURCES) $(B)/deb/source
+	$(Q)cd $(B)/deb/source && MAKEFLAGS= CACHE='$(CACHE)' dpkg-buildpackage -b -nc -uc \
+		$(if $(V),,>../build.log 2>&1 || { tail -n 40 ../build.log; false; })
+	$(Q)ls $(B)/deb/*.deb
 
 clean:
 	rm -rf $(B)

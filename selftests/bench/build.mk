@@ -7,6 +7,7 @@ $(eval $(call program,$(B)/bin/tt-bench,$(wildcard selftests/bench/*.c), \
 		libtt/tools/tool.c libtt/tools/check.c) \
 	$(LIBTT) -ljson-c -lm))
 $(eval $(call install,bin,$(B)/bin/tt-bench))
+$(eval $(call install,share/man/man1,Documentation/man/tt-bench.1))
 
 # $(call bench_kernel,HOST_SOURCE,NAME,KERNEL,FLAGS)
 bench_kernel = $(eval $(call kernel,selftests/bench/$1,$2,$3,$4))

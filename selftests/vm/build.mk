@@ -14,7 +14,7 @@ $(VM_INIT): $(wildcard selftests/vm/guest/*.[ch] selftests/vm/protocol.[ch])
 
 $(VM_LIB)/preload.so: $(wildcard selftests/vm/preload/*.c)
 	$(call show,CC)
-	$(Q)$(CC) $(HOST_CFLAGS) -O2 -shared -o $@ $^
+	$(Q)$(CC) $(HOST_CFLAGS) -O2 -g -shared -Wl,-z,now -o $@ $^
 
 $(eval $(call tidy,$(wildcard selftests/vm/guest/*.c selftests/vm/preload/*.c),$(HOST_CFLAGS)))
 
@@ -57,16 +57,20 @@ $(VM_LIB)/card-option: selftests/vm/guest/card-option.sh
 	$(call show,CP)
 	$(Q)cp $< $@
 
+$(VM_LIB)/libttcard.so: $(B)/lib/libttcard.so
+	$(call show,LN)
+	$(Q)ln -sfr $< $@
+
 $(VM_LIB)/firmware:
 	$(call show,LN)
 	$(Q)mkdir -p $(B)/firmware && ln -sfnr $(B)/firmware $@
 
 VM_STOCK := $(addprefix $(VM_LIB)/stock/,linux initramfs tt_accel.ko)
-ALL += $(VM_STOCK) $(addprefix $(VM_LIB)/,card-option firmware preload.so)
+VM_PARTS := $(addprefix $(VM_LIB)/,card-option libttcard.so preload.so)
+ALL += $(VM_STOCK) $(VM_PARTS) $(VM_LIB)/firmware
 
 $(eval $(call install,bin,$(B)/bin/tt-vm))
-$(eval $(call install,lib,$(B)/lib/libttcard.so))
-$(eval $(call install,lib/tt-vm,$(addprefix $(VM_LIB)/,card-option preload.so)))
+$(eval $(call install,lib/tt-vm,$(VM_PARTS)))
 $(eval $(call install,lib/tt-vm/stock,$(VM_STOCK)))
 $(eval $(call install_link,lib/tt-vm/firmware,../firmware))
 $(eval $(call install,share/man/man1,Documentation/man/tt-vm.1))

@@ -274,7 +274,7 @@ void options_parse(struct options *options, int argc, char **argv)
 	if (options->owner == UINT32_MAX)
 		options->owner = options->uid;
 	if (!options->card_library)
-		options->card_library = text("%s/lib/libttcard.so", options->prefix);
+		options->card_library = text("%s/lib/tt-vm/libttcard.so", options->prefix);
 	require_kernel_file(options, "linux");
 	require_kernel_file(options, "initramfs");
 	if (options->load_driver)

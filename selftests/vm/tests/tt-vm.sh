@@ -12,7 +12,7 @@ cd "$work" || exit
 mkdir -p bin lib
 cp "$build/bin/tt-vm" bin
 cp -Rs "$build/lib/tt-vm" lib
-cp "$build/obj/selftests/vm/tests/test_card.so" lib/libttcard.so
+ln -sf "$build/obj/selftests/vm/tests/test_card.so" lib/tt-vm/libttcard.so
 cp "$build/obj/selftests/vm/tests/module/test_driver.ko" .
 
 vm=("$work/bin/tt-vm" --deadline 120 --no-driver)
