@@ -87,12 +87,12 @@ static bool buffer_is_busy(u32 noc)
 	return reg_read(BRISC_BUFFER(noc) + NIU_CMD_CTRL) & 1;
 }
 
-static bool read_chunk(void)
+static void read_chunk(void)
 {
 	u32 index = read % NUM_BOUNCES, noc = read % NUM_NOCS, size, bounce;
 
 	if (read - landed == NUM_BOUNCES || (!job.size && !take_job()) || buffer_is_busy(noc))
-		return false;
+		return;
 	size = min(job.size, NOC_MAX_PACKET);
 	bounce = BOUNCE(index) + job.src % NOC_READ_ALIGN;
 	noc_use_id(BRISC_BUFFER(noc), id_of(read));
@@ -113,7 +113,6 @@ static bool read_chunk(void)
 	job.dst += size;
 	job.size -= size;
 	read++;
-	return true;
 }
 
 /* Whether the next chunk must wait for those in flight. One that it overwrites has to land first. */
@@ -142,14 +141,14 @@ static void await_gap(void)
 		;
 }
 
-static void send_chunk(void)
+static bool send_chunk(void)
 {
 	const struct chunk *chunk = &chunks[sent % NUM_BOUNCES];
 	u32 noc = sent % NUM_NOCS;
 
-	if (is_held_up(chunk) || buffer_is_busy(noc) ||
+	if (sent == read || is_held_up(chunk) || buffer_is_busy(noc) ||
 	    niu_counter(noc, NIU_OUTSTANDING(id_of(sent))))
-		return;
+		return false;
 	noc_use_id(BRISC_BUFFER(noc), NIU_ID_MULTICAST);
 	if (chunk->ahead)
 		await_gap();
@@ -157,6 +156,7 @@ static void send_chunk(void)
 		  chunk->size);
 	write_acks[noc] += chunk->tiles;
 	sent++;
+	return true;
 }
 
 static void land_chunk(void)
@@ -180,8 +180,7 @@ void __noreturn serve(void)
 	for (;;) {
 		if (landed != sent)
 			land_chunk();
-		/* Reads go first: a multicast holds up its NIU while it reserves its path. */
-		if (!read_chunk() && sent != read)
-			send_chunk();
+		if (!send_chunk())
+			read_chunk();
 	}
 }

@@ -14,8 +14,8 @@
 /* The other slots are kept for queues that have none. */
 #define COMMON_SLOTS		(ALL_SLOTS >> 8)
 
-/* With two, the dispatcher may take as long over a launch as the tiles do, and now and then more. */
-#define MAX_OFFERS		2
+/* Enough to hide the dispatcher's slower turns, and the time that new code takes to arrive. */
+#define MAX_OFFERS		3
 
 /* The next block is sent when this little of the last is left, so that it lands in time. */
 #define AHEAD_COMMANDS		4

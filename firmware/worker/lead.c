@@ -12,6 +12,9 @@
 #define REPORT_BUFFER	0
 #define PULL_BUFFER	1
 
+/* No kernel fills a chunk of records within this many looks at a register. */
+#define BRIEF_TURNS	32
+
 #define own_watch	(&tile_mailbox->watch[TT_BRISC])
 
 /* The launch that the tile is ready for. */
@@ -164,17 +167,26 @@ HW_INLINE bool await_tile(void)
 	return true;
 }
 
-HW_INLINE void run_own_kernel(u32 entry, const volatile struct tt_launch_order *order,
-			      bool profiled)
+static void end_own_profile(u32 returned)
 {
-	if (likely(next.cores & BIT(TT_BRISC))) {
-		u32 returned = core_run(entry, order, own_watch, profiled, false);
+	if (next.cores & BIT(TT_BRISC))
+		records_kernel_end(returned);
+}
 
-		if (unlikely(profiled))
-			records_kernel_end(returned);
-	}
-	if (unlikely(profiled))
-		records_relay_until(STREAM_REG(RETURNED_STREAM, STREAM_COUNT), next.followers);
+/*
+ * BRISC's kernel of a profiled launch has returned. If the others do soon, its record can wait
+ * until after the report, and this returns false. Otherwise it sends their records meanwhile.
+ */
+HW_INLINE bool end_profile_early(u32 returned)
+{
+	const u32 count = STREAM_REG(RETURNED_STREAM, STREAM_COUNT);
+
+	for (u32 turn = 0; turn < BRIEF_TURNS; turn++)
+		if (reg_read(count) == next.followers)
+			return false;
+	end_own_profile(returned);
+	records_relay_until(count, next.followers);
+	return true;
 }
 
 HW_INLINE void tidy_tile(bool nius_used, u32 cb_mask)
@@ -202,7 +214,7 @@ noinline void __noreturn __hot lead_tile(void)
 	for (;;) {
 		volatile struct tt_launch_order *order = signalled_order(lane);
 		const volatile struct tt_program_image *image = env.program;
-		u32 profiled = env.flags, what, where, entry, cb_mask, counter;
+		u32 profiled = env.flags, what, where, entry, cb_mask, counter, returned = 0;
 		bool nius_used;
 
 		/* The image has landed before its order. */
@@ -221,7 +233,10 @@ noinline void __noreturn __hot lead_tile(void)
 		tile_mailbox->running.program_id = next.program_id;
 		tile_mailbox->running.image_l1 = (u32)image;
 		tile_mailbox->running.command = env.semaphores - sizeof(struct tt_cmd_launch);
-		run_own_kernel(entry, order, profiled);
+		if (likely(next.cores & BIT(TT_BRISC)))
+			returned = core_run(entry, order, own_watch, profiled, false);
+		if (unlikely(profiled) && end_profile_early(returned))
+			profiled = false;
 
 		cb_mask = image->cb_mask;
 		counter = in_register(STREAM_REG(LAUNCH_STREAM(ORDER_SLOT(what)), STREAM_ADD));
@@ -234,6 +249,8 @@ noinline void __noreturn __hot lead_tile(void)
 		where = order->where;
 		order->what = 0;
 		lane ^= SIGNAL_LANE;
+		if (unlikely(profiled))
+			end_own_profile(returned);
 		tidy_tile(nius_used, cb_mask);
 		niu_wait(report);
 

@@ -126,13 +126,8 @@ static void relay_if_wanted(void)
 		relay();
 }
 
-void __hot records_relay_until(u32 reg, u32 value)
+void records_relay_until(u32 reg, u32 value)
 {
-	/* No kernel fills a chunk this soon, and a short one should not wait for a load from L1. */
-	for (u32 i = 0; i < 32; i++) {
-		if (reg_read(reg) == value)
-			return;
-	}
 	while (reg_read(reg) != value) {
 		dcache_invalidate();
 		relay_if_wanted();
@@ -390,6 +385,7 @@ void __hot records_prepare(void)
 	u32 program = command()->program_id, cores = command()->core_mask;
 
 	own.program = program;
+	own.before = 0;
 	own.first = env.x == env.tiles.x && env.y == env.tiles.y && !(cores & (BIT(env.core) - 1));
 	own.stream->open = 1;
 
@@ -432,24 +428,26 @@ static noinline void begin_slowly(u32 head, u32 woke, u32 dispatched)
 	recorder->limit = own.muted ? own.ring : own.limit;
 }
 
-void __hot records_kernel_begin(u32 launch, u32 dispatched)
+noinline u32 __hot records_run_kernel(u32 entry, const volatile struct tt_launch_order *order)
 {
-	u32 woke = reg_read(TILE_CLOCK_LO), tag = recorder->tag, program = own.program;
-	u32 head = TT_HEAD(TT_UNIT_START, 0) | (launch & TT_HEAD_ID_MASK);
-	u32 time = reg_read(TILE_CLOCK_LO), high = reg_read(TILE_CLOCK_HI);
+	u32 launch = order->number, time = reg_read(TILE_CLOCK_LO), high = reg_read(TILE_CLOCK_HI);
 	volatile struct tt_unit *unit = recorder->next, *limit = own.limit;
+	u32 tag = recorder->tag, program = own.program, head;
 
 	env.launch = launch;
-	if (unlikely(unit + 1 >= limit || high != recorder->clock_hi))
-		return begin_slowly(head, woke, dispatched);
-
-	fill(unit++, head, time, program, tag);
-	if (own.first)
-		fill(unit++, TT_HEAD(TT_UNIT_DISPATCH, 0), time, dispatch_start(dispatched, time),
-		     tag);
-	recorder->next = unit;
-	recorder->limit = limit;
-	own.before = (time - woke) & TT_HEAD_ID_MASK;
+	head = TT_HEAD(TT_UNIT_START, 0) | (launch & TT_HEAD_ID_MASK);
+	if (likely(unit + 1 < limit && high == recorder->clock_hi)) {
+		fill(unit++, head, time, program, tag);
+		if (unlikely(own.first))
+			fill(unit++, TT_HEAD(TT_UNIT_DISPATCH, 0), time,
+			     dispatch_start(order->time, time), tag);
+		recorder->next = unit;
+		recorder->limit = limit;
+	} else {
+		begin_slowly(head, time, order->time);
+	}
+	call_kernel(entry);
+	return reg_read(TILE_CLOCK_LO);
 }
 
 static noinline void end_slowly(u32 head, u32 time, u32 returned)

@@ -12,8 +12,8 @@ void records_start_core(void);
 
 /* Once env describes a profiled launch, which need never start. */
 void records_prepare(void);
-/* Around a kernel of a profiled launch. @returned is the time when it did. */
-void records_kernel_begin(u32 launch, u32 dispatched);
+/* Run a kernel of a profiled launch. Returns the time when it did, for records_kernel_end(). */
+u32 records_run_kernel(u32 entry, const volatile struct tt_launch_order *order);
 void records_kernel_end(u32 returned);
 
 /* BRISC: send what the TRISCs write, until the register at @reg reads @value. */

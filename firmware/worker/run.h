@@ -14,17 +14,13 @@
 HW_INLINE u32 core_run(u32 entry, const volatile struct tt_launch_order *order,
 		       volatile struct tt_watch *watch, bool profiled, bool is_trisc)
 {
-	void (*kernel)(const struct tt_kernel_env *) = (void *)entry;
 	u32 returned = 0;
 
 	watch->state = TT_CORE_RUNNING;
-	if (unlikely(profiled)) {
-		records_kernel_begin(order->number, order->time);
-		kernel(&env);
-		returned = reg_read(TILE_CLOCK_LO);
-	} else {
-		kernel(&env);
-	}
+	if (unlikely(profiled))
+		returned = records_run_kernel(entry, order);
+	else
+		call_kernel(entry);
 	if (is_trisc) {
 		watch->state = TT_CORE_DRAINING;
 		tensix_wait_for(TENSIX_THREAD_DONE);

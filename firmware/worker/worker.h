@@ -46,6 +46,11 @@ static inline volatile struct tt_launch_order *signalled_order(u32 signal)
 	return &tile_mailbox->launches[!!(signal & SIGNAL_LANE)];
 }
 
+HW_INLINE void call_kernel(u32 entry)
+{
+	((void (*)(const struct tt_kernel_env *))entry)(&env);
+}
+
 /* This tile's place among the tiles of the launch. */
 static inline u32 tile_index(struct tt_rect tiles)
 {
