@@ -19,6 +19,8 @@ $(call bench_kernel,profiler.c,send_chunks,$(BENCH_KERNELS)/send_chunks.c)
 $(call bench_kernel,profiler.c,reader,$(ELTWISE)/kernels/reader.c,--core ncrisc)
 $(call bench_kernel,profiler.c,writer,$(ELTWISE)/kernels/writer.c,--core brisc)
 $(call bench_kernel,profiler.c,add,$(ELTWISE)/kernels/compute.c,--core compute -DOP=add_tiles)
+$(call bench_kernel,profiler.c,read_one,$(BENCH_KERNELS)/read_one.c,--core ncrisc)
+$(call bench_kernel,profiler.c,double_slowly,$(BENCH_KERNELS)/double_slowly.c,--core compute)
 
 # $(call bench_ballast,NAME,FLAGS)
 bench_ballast = $(foreach core,brisc ncrisc compute, \

@@ -12,6 +12,8 @@ TT_EMBED_KERNEL(send_chunks, "send_chunks.elf");
 TT_EMBED_KERNEL(reader, "reader.elf");
 TT_EMBED_KERNEL(writer, "writer.elf");
 TT_EMBED_KERNEL(add, "add.elf");
+TT_EMBED_KERNEL(read_one, "read_one.elf");
+TT_EMBED_KERNEL(double_slowly, "double_slowly.elf");
 
 #define NUM_ZONES	10000
 #define NUM_CHUNKS	100
@@ -19,7 +21,6 @@ TT_EMBED_KERNEL(add, "add.elf");
 /* Each core sends a chunk for every 64 launches, so a multiple of that has its fair share. */
 #define NUM_LAUNCHES	64
 #define NUM_OPS		8
-#define TILES_PER_OP	1
 
 #define MAX_TILES	(DRM_TT_MAX_GRID * DRM_TT_MAX_GRID)
 
@@ -187,8 +188,16 @@ static double median_gap(const struct tally *tally, bool slowest)
 	return (double)gaps[count];
 }
 
-/* Each launch adds one buffer to the other, so the result shows that all ran in order. */
-static const struct tally *run_ops(struct card *card)
+/* An operation whose last input is its output, which begins as ones. A first input is all ones. */
+struct op {
+	struct tt_kernel reader;
+	struct tt_kernel compute;
+	uint32_t inputs;
+	uint32_t tiles_each;
+	float result;		/* which shows that all launches ran, one after another */
+};
+
+static const struct tally *run_ops(struct card *card, struct op op)
 {
 	const struct tt_cb cbs[] = {
 		{ .index = 0, .format = TT_FORMAT_BF16, .num_pages = 2 },
@@ -199,18 +208,19 @@ static const struct tally *run_ops(struct card *card)
 	uint32_t workers = tt_tiles_count(tiles), where[2][DRM_TT_ACCESSOR_WORDS];
 	struct tt_range *runs = must(calloc(workers, sizeof(*runs)));
 	const uint32_t *work = &runs->first;
-	struct matrices ones = { NULL, (size_t)workers * TILES_PER_OP, TT_TILE_SIDE, TT_TILE_SIDE };
+	struct matrices ones = { NULL, (size_t)workers * op.tiles_each, TT_TILE_SIDE, TT_TILE_SIDE };
 	struct tt_launch launch = {
 		.program = create(card, (struct tt_program_config){
-			.brisc = writer, .ncrisc = reader, .compute = add, .cbs = cbs, .num_cbs = 3,
+			.brisc = writer, .ncrisc = op.reader, .compute = op.compute,
+			.cbs = cbs, .num_cbs = 3,
 		}),
 		.tiles = tiles,
 		.brisc = { where[1], work, DRM_TT_ACCESSOR_WORDS, 2 },
-		.ncrisc = { where[0], work, 2 * DRM_TT_ACCESSOR_WORDS, 2 },
+		.ncrisc = { where[2 - op.inputs], work, op.inputs * DRM_TT_ACCESSOR_WORDS, 2 },
 		.compute = { NULL, work, 0, 2 },
 		.flags = DRM_TT_OP_PROFILE,
 	};
-	struct tt_buffer *sums = card_create(card, TT_FORMAT_BF16, ones.planes, NULL);
+	struct tt_buffer *sums;
 
 	for (uint32_t i = 0; i < workers; i++)
 		runs[i] = tt_split_work(ones.planes, workers, i);
@@ -218,27 +228,39 @@ static const struct tally *run_ops(struct card *card)
 	for (size_t i = 0; i < count_values(ones); i++)
 		ones.values[i] = 1;
 	tt_buffer_accessor(card_upload(card, TT_FORMAT_BF16, ones, NULL), where[0]);
+	sums = card_upload(card, TT_FORMAT_BF16, ones, NULL);
 	tt_buffer_accessor(sums, where[1]);
 	replay(card, &launch, NUM_OPS);
 
 	card_download(card, TT_FORMAT_BF16, sums, ones);
 	for (size_t i = 0; i < count_values(ones); i++) {
-		if (ones.values[i] != NUM_OPS)
-			errx(EXIT_FAILED, "sum %zu is %g, not %d", i, ones.values[i], NUM_OPS);
+		if (ones.values[i] != op.result)
+			errx(EXIT_FAILED, "sum %zu is %g, not %g", i, ones.values[i], op.result);
 	}
 	free(ones.values);
 	free(runs);
 	return collect(card, DRM_TT_RECORD_KERNEL, (uint64_t)workers * DRM_TT_NUM_CORES * NUM_OPS);
 }
 
+/* As behind tt-metal's figure: each worker takes four tiles from DRAM, and long over each. */
+static const struct tally *run_baseline_ops(struct card *card)
+{
+	return run_ops(card, (struct op){ read_one, double_slowly, 1, 4, 1 << NUM_OPS });
+}
+
 double bench_op_to_op(struct card *card)
 {
-	return median_gap(run_ops(card), false);
+	return median_gap(run_baseline_ops(card), false);
 }
 
 double bench_op_to_op_dispatch(struct card *card)
 {
-	return median_gap(run_ops(card), true);
+	return median_gap(run_baseline_ops(card), true);
+}
+
+double bench_op_to_op_dram(struct card *card)
+{
+	return median_gap(run_ops(card, (struct op){ reader, add, 2, 1, 1 + NUM_OPS }), false);
 }
 
 /* The mean over all tiles, taken one after another so that they do not compete for the bank. */
