@@ -12,7 +12,7 @@
 struct tt_program {
 	struct kref ref;
 	struct tt_client *client;	/* holds the card for it */
-	char name[DRM_TT_NAME_SIZE];
+	char name[DRM_TT_PROGRAM_NAME_SIZE];
 	void *names;
 	u32 names_size;
 	bool prints;

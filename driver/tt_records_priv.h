@@ -94,7 +94,7 @@ struct tt_recent_launch {
 /* A program that records. It stays for debugfs after its program and process have gone. */
 struct tt_source {
 	u32 id;
-	char name[DRM_TT_NAME_SIZE];
+	char name[DRM_TT_PROGRAM_NAME_SIZE];
 	char comm[TASK_COMM_LEN];
 	pid_t pid;
 	struct tt_sink *sink;		/* NULL once its last record has come */

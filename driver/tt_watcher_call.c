@@ -178,7 +178,7 @@ static void tt_show_core(struct seq_file *seq, const struct drm_tt_dump_tile *ti
 		   tile->noc_x, tile->noc_y, tile->queue, tile->program, cores[core->core],
 		   tt_name_in(states, ARRAY_SIZE(states), core->state), core->pc, waypoint);
 
-	if (!(core->flags & DRM_TT_CORE_HAS_VALUE))
+	if (!(core->flags & DRM_TT_DUMP_CORE_HAS_VALUE))
 		seq_printf(seq, " %s\n", wait ?: "-");
 	else if (tt_waits_on_cb(core->wait))
 		seq_printf(seq, " %s %u: wanted %u, held %u, capacity %u\n", wait, core->wait_on,

@@ -243,9 +243,9 @@ static void tt_describe_core(struct tt_dumper *dumper, u32 index, struct drm_tt_
 		core->wait_on = watch->wait_on;
 		core->wait_for = watch->wait_for;
 		if (tt_read_operand(dumper, core))
-			core->flags = DRM_TT_CORE_HAS_VALUE;
+			core->flags = DRM_TT_DUMP_CORE_HAS_VALUE;
 	} else if (watch->operation) {
-		core->flags = DRM_TT_CORE_IN_OPERATION;
+		core->flags = DRM_TT_DUMP_CORE_IN_OPERATION;
 	}
 }
 

@@ -73,7 +73,7 @@ static void set_name(const struct tt_program_config *config, char *name)
 	const char *path = config->brisc.path ?: config->ncrisc.path ?: config->compute.path;
 	char *dot;
 
-	snprintf(name, DRM_TT_NAME_SIZE, "%s", config->name ?: basename(path ?: "program"));
+	snprintf(name, DRM_TT_PROGRAM_NAME_SIZE, "%s", config->name ?: basename(path ?: "program"));
 	dot = strrchr(name, '.');
 	if (!config->name && dot)
 		*dot = '\0';

@@ -173,7 +173,7 @@ int tt_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)
 		ret = tt_uring_wait(queue);
 	else if (ioctl(queue->object.dev->fd, DRM_IOCTL_TT_WAIT, &queue->wait->args))
 		ret = -errno;
-	tt_records_end_call(queue->object.dev, TT_RECORD_WAIT, began, seq, ret);
+	tt_records_end_call(queue->object.dev, TT_RECORD_HOST_WAIT, began, seq, ret);
 	return finish_wait(queue, seq, ret);
 }
 
@@ -235,7 +235,7 @@ int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32
 		else
 			ret = 0;
 	} while (ret == -EINTR);
-	tt_records_end_call(queue->object.dev, TT_RECORD_SUBMIT, began, queue->submit.seq, ret);
+	tt_records_end_call(queue->object.dev, TT_RECORD_HOST_SUBMIT, began, queue->submit.seq, ret);
 	return finish_submit(queue, ret);
 }
 

@@ -197,9 +197,9 @@ struct drm_tt_query {
  * @fused_rows: the same for rows
  * @fused_dram: the same for DRAM channels
  * @dispatch_tiles: working tiles that run dispatch firmware instead of kernels
+ * @max_clock_mhz: the tiles' highest clock rate
  * @dram_size: bytes that buffers can use, over all banks
  * @l1_size: bytes on each tile for buffers and circular buffers together
- * @max_clock_mhz: the tiles' highest clock rate
  */
 struct drm_tt_device {
 	__u32 arch;
@@ -464,8 +464,8 @@ struct drm_tt_cb {
 #define DRM_TT_PROGRAM_DYNAMIC_NOC	(1 << 0)	/* its kernels share both NoCs */
 #define DRM_TT_PROGRAM_SWAPPED_NOCS	(1 << 1)	/* else BRISC has NoC 1 and NCRISC NoC 0 */
 
-#define DRM_TT_NAME_SIZE	64
-#define DRM_TT_MAX_ORIGINS_SIZE	(48 << 10)
+#define DRM_TT_PROGRAM_NAME_SIZE	64
+#define DRM_TT_MAX_ORIGINS_SIZE		(48 << 10)
 
 /**
  * struct drm_tt_program_create - Check a program and upload it
@@ -497,7 +497,7 @@ struct drm_tt_program_create {
 	__u32 kernel_abi;
 	__u32 arch;
 	__u32 flags;
-	char name[DRM_TT_NAME_SIZE];
+	char name[DRM_TT_PROGRAM_NAME_SIZE];
 	__u64 names;
 	__u32 names_size;
 	__u32 handle;
@@ -914,7 +914,7 @@ struct drm_tt_section {
 struct drm_tt_dump_program {
 	__u32 id;
 	__u32 entry[DRM_TT_NUM_CORES];
-	char name[DRM_TT_NAME_SIZE];
+	char name[DRM_TT_PROGRAM_NAME_SIZE];
 	char origins[];
 };
 
@@ -936,8 +936,8 @@ struct drm_tt_dump_tile {
 	__u32 queue;
 };
 
-#define DRM_TT_CORE_HAS_VALUE		(1 << 0)	/* @value and @limit are valid */
-#define DRM_TT_CORE_IN_OPERATION	(1 << 1)	/* of the compute library */
+#define DRM_TT_DUMP_CORE_HAS_VALUE	(1 << 0)	/* @value and @limit are valid */
+#define DRM_TT_DUMP_CORE_IN_OPERATION	(1 << 1)	/* of the compute library */
 
 /**
  * struct drm_tt_dump_core - A core of the last tile, if it has a kernel

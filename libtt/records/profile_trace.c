@@ -87,7 +87,7 @@ static void put_call(struct trace *trace, const struct tt_profile_record *record
 	put_time(trace, "ts", record->start_ns);
 	put_time(trace, "dur", record->end_ns - record->start_ns);
 	fprintf(trace->file, ",\"name\":\"%s\",\"args\":{\"job\":%llu}}",
-		record->raw->type == TT_RECORD_SUBMIT ? "submit" : "wait", record->raw->value);
+		record->raw->type == TT_RECORD_HOST_SUBMIT ? "submit" : "wait", record->raw->value);
 }
 
 static uint32_t tile_pid(uint32_t card, uint32_t tile)

@@ -355,7 +355,7 @@ static __attribute__((destructor)) void finish_files(void)
 void tt_records_note_call(struct tt_device *dev, uint32_t type, int64_t start_ns, uint64_t seq,
 			  int result)
 {
-	bool ended = type == TT_RECORD_WAIT && result != -ETIME && result != -EINTR;
+	bool ended = type == TT_RECORD_HOST_WAIT && result != -ETIME && result != -EINTR;
 	struct tt_reader *reader = dev->reader;
 	struct {
 		struct drm_tt_record record;
@@ -371,7 +371,7 @@ void tt_records_note_call(struct tt_device *dev, uint32_t type, int64_t start_ns
 	if (ended)
 		request(reader, (reader->prints ? DRM_TT_READ_FLUSH : 0) |
 				(reader->profiles ? DRM_TT_READ_CLOCK : 0));
-	if (reader->profiles && (type == TT_RECORD_WAIT || !result)) {
+	if (reader->profiles && (type == TT_RECORD_HOST_WAIT || !result)) {
 		call.record.launch = gettid();
 		call.record.value = seq;
 		call.times.end_ns = tt_deadline(0);

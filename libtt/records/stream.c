@@ -36,8 +36,8 @@ static bool detail_is_whole(const struct drm_tt_record *record)
 		return size >= record->value;
 	case TT_RECORD_DEVICE:
 		return size >= sizeof(struct drm_tt_device);
-	case TT_RECORD_SUBMIT:
-	case TT_RECORD_WAIT:
+	case TT_RECORD_HOST_SUBMIT:
+	case TT_RECORD_HOST_WAIT:
 		return size >= sizeof(struct tt_record_call);
 	default:
 		return true;

@@ -9,7 +9,7 @@
 /* Follows the VERSION of a capture. The value is the process, and a drm_tt_device follows. */
 #define TT_RECORD_DEVICE	DRM_TT_RECORD_USER
 
-/* What follows TT_RECORD_SUBMIT and TT_RECORD_WAIT. */
+/* What follows TT_RECORD_HOST_SUBMIT and TT_RECORD_HOST_WAIT. */
 struct tt_record_call {
 	int64_t start_ns;
 	int64_t end_ns;
@@ -52,7 +52,7 @@ static inline bool tt_record_is_span(const struct drm_tt_record *record)
 
 static inline bool tt_record_is_call(const struct drm_tt_record *record)
 {
-	return record->type == TT_RECORD_SUBMIT || record->type == TT_RECORD_WAIT;
+	return record->type == TT_RECORD_HOST_SUBMIT || record->type == TT_RECORD_HOST_WAIT;
 }
 
 /* Whether it is a kernel's profiler record. */

@@ -58,7 +58,7 @@ static void add_wait(struct json_object *parent, const struct drm_tt_dump_core *
 	add_text(wait, "kind", NAME_IN(kinds, core->wait));
 	add_number(wait, on_cb ? "cb" : "address", core->wait_on);
 	add_number(wait, "wanted", core->wait_for);
-	if (!(core->flags & DRM_TT_CORE_HAS_VALUE))
+	if (!(core->flags & DRM_TT_DUMP_CORE_HAS_VALUE))
 		return;
 	add_number(wait, on_cb ? "held" : "value", core->value);
 	if (on_cb) {

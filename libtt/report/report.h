@@ -22,7 +22,7 @@ struct report_kernel {
 
 struct report_program {
 	uint32_t id;
-	char name[DRM_TT_NAME_SIZE + 1];
+	char name[DRM_TT_PROGRAM_NAME_SIZE + 1];
 	char *origins;
 	struct report_kernel kernels[DRM_TT_NUM_CORES];
 };

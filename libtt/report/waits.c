@@ -56,7 +56,7 @@ static void word_semaphore(FILE *out, const struct drm_tt_dump_core *core)
 		fprintf(out, "waits for the semaphore at %#x", core->wait_on);
 	fprintf(out, ": wanted %s%u", core->wait == TT_WAIT_SEMAPHORE_MIN ? "at least " : "",
 		core->wait_for);
-	if (core->flags & DRM_TT_CORE_HAS_VALUE)
+	if (core->flags & DRM_TT_DUMP_CORE_HAS_VALUE)
 		fprintf(out, ", value %u", core->value);
 	else
 		fputs(", but that is no word of L1", out);
@@ -64,7 +64,7 @@ static void word_semaphore(FILE *out, const struct drm_tt_dump_core *core)
 
 static void word_wait(FILE *out, const struct drm_tt_dump_core *core)
 {
-	bool has_value = core->flags & DRM_TT_CORE_HAS_VALUE;
+	bool has_value = core->flags & DRM_TT_DUMP_CORE_HAS_VALUE;
 
 	switch (core->wait) {
 	case TT_WAIT_CB_DATA:
@@ -120,7 +120,7 @@ void tt_word_core(FILE *out, const struct report_core *core)
 		fprintf(out, "is in unknown state %#x: was the mailbox overwritten?", dump->state);
 	else if (dump->wait)
 		word_wait(out, dump);
-	else if (dump->flags & DRM_TT_CORE_IN_OPERATION)
+	else if (dump->flags & DRM_TT_DUMP_CORE_IN_OPERATION)
 		fputs("is in a compute operation, and was last seen here", out);
 	else
 		fputs(dump->pc ? "is running, and was last seen here" :

@@ -216,8 +216,8 @@ TEST_F_TIMEOUT(streaming, every_job_lies_between_its_submit_and_its_wait, TIMEOU
 	}
 	const struct entries *got = collect(self->dev);
 
-	EXPECT_EQ(ARRAY_SIZE(times), count(got, TT_RECORD_SUBMIT, ANY_CORE, NULL));
-	EXPECT_EQ(ARRAY_SIZE(times), count(got, TT_RECORD_WAIT, ANY_CORE, NULL));
+	EXPECT_EQ(ARRAY_SIZE(times), count(got, TT_RECORD_HOST_SUBMIT, ANY_CORE, NULL));
+	EXPECT_EQ(ARRAY_SIZE(times), count(got, TT_RECORD_HOST_WAIT, ANY_CORE, NULL));
 	for_each_entry(entry, got) {
 		ASSERT_LE(entry->start_ns, entry->end_ns);
 		if (entry->raw.type >= DRM_TT_RECORD_USER)

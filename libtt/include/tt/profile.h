@@ -126,8 +126,8 @@ struct tt_profile_name {
 };
 
 /* A call in the profiled process. The value is the job's number, and the launch the thread. */
-#define TT_RECORD_SUBMIT	(DRM_TT_RECORD_USER + 1)
-#define TT_RECORD_WAIT		(DRM_TT_RECORD_USER + 2)
+#define TT_RECORD_HOST_SUBMIT	(DRM_TT_RECORD_USER + 1)
+#define TT_RECORD_HOST_WAIT	(DRM_TT_RECORD_USER + 2)
 
 /**
  * struct tt_profile_record - A record, with its name and host time
