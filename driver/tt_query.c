@@ -26,6 +26,7 @@ static void tt_query_device(struct tt_call *call, struct drm_tt_device *device)
 
 	device->arch = tdev->chip->arch;
 	device->flags = (tdev->irq.number ? DRM_TT_DEVICE_MSI : 0) |
+			(tdev->chip->reset_tensix ? DRM_TT_DEVICE_TILE_RESET : 0) |
 			(tt_owner_may_run(call->client) ? DRM_TT_DEVICE_MAY_RUN : 0);
 	device->board_id = topology->board_id;
 	strscpy(device->pci_address, pci_name(tdev->pdev));

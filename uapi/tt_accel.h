@@ -176,6 +176,7 @@ struct drm_tt_query {
 
 #define DRM_TT_DEVICE_MSI	(1 << 0)	/* completion raises an interrupt */
 #define DRM_TT_DEVICE_MAY_RUN	(1 << 1)	/* this file may create programs */
+#define DRM_TT_DEVICE_TILE_RESET (1 << 2) /* if not, DRM_TT_RESET_TENSIX resets the chip */
 
 /**
  * struct drm_tt_device - What does not change

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A firmware file that is missing, cut short or for something else is refused with its cause. */
+#include <ctype.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/klog.h>
@@ -10,7 +11,6 @@
 #include "tt_test.h"
 
 #define SEARCH_PATH	"/sys/module/firmware_class/parameters/path"
-#define FILE_NAME	"tt_accel/blackhole.bin"
 #define LOG_SIZE	(1 << 20)
 #define SYSLOG_READ_ALL	3
 
@@ -19,6 +19,7 @@ enum { MAGIC, ABI_VERSION, PCI_DEVICE, FILE_SIZE, KERNEL_ABI, LOADER_OFFSET };
 
 FIXTURE(firmware) {
 	char *address;
+	char *file_name;
 	char *search_path;
 	uint32_t *words;
 	size_t size;
@@ -27,15 +28,18 @@ FIXTURE(firmware) {
 FIXTURE_SETUP(firmware)
 {
 	struct tt_device *dev;
+	const char *chip;
 
 	ASSERT_OK(tt_open(NULL, 0, &dev));
 	self->address = test_format("%s", tt_device_info(dev)->pci_address);
+	chip = tt_arch_name(tt_device_info(dev)->arch);
+	self->file_name = test_format("tt_accel/%c%s.bin", tolower(chip[0]), chip + 1);
 	tt_close(dev);
 
 	self->search_path = test_run("cat", SEARCH_PATH).out;
 	self->search_path[strcspn(self->search_path, "\n")] = '\0';
-	self->words = (void *)test_read_file(test_format("%s/" FILE_NAME, self->search_path),
-					     &self->size);
+	self->words = (void *)test_read_file(test_format("%s/%s", self->search_path,
+							 self->file_name), &self->size);
 	test_enter_scratch_folder();
 	ASSERT_EQ(0, mkdir("tt_accel", 0755));
 	admin_unbind(self->address);
@@ -64,15 +68,16 @@ static const char *refusal(const char *address)
 
 TEST_F(firmware, missing)
 {
-	EXPECT_CONTAINS(refusal(self->address), "cannot load firmware " FILE_NAME);
+	EXPECT_CONTAINS(refusal(self->address),
+			test_format("cannot load firmware %s", self->file_name));
 }
 
 TEST_F(firmware, truncated)
 {
-	test_write_file(FILE_NAME, self->words, 1000);
+	test_write_file(self->file_name, self->words, 1000);
 	EXPECT_CONTAINS(refusal(self->address),
 			test_format("has 1000 bytes, but its header says %zu", self->size));
-	test_write_file(FILE_NAME, self->words, 10);
+	test_write_file(self->file_name, self->words, 10);
 	EXPECT_CONTAINS(refusal(self->address), "is not tt_accel firmware");
 }
 
@@ -92,7 +97,7 @@ TEST_F(firmware, mismatched)
 		if (!causes[word])
 			continue;
 		self->words[word] = 1 << 24;
-		test_write_file(FILE_NAME, self->words, self->size);
+		test_write_file(self->file_name, self->words, self->size);
 		EXPECT_CONTAINS(refusal(self->address), causes[word]);
 		self->words[word] = right;
 	}

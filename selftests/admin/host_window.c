@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A card may reach less than 4 GiB of host memory at a time. Only root can pin that much. */
+#include <stdlib.h>
+
 #include "rig.h"
 #include "tt_test.h"
 
@@ -24,19 +26,21 @@ static unsigned int queue_copies(struct rig *rig, struct tt_buffer *buffer, cons
 	return taken;
 }
 
-TEST_F(host_window, most_of_it_can_be_used_and_all_comes_back)
+TEST_F(host_window, filling_it_is_explained_and_does_no_lasting_harm)
 {
 	struct rig *rig = self->rig;
 	struct tt_buffer *buffer = test_buffer(rig->dev, (struct tt_buffer_config){
 		.size = CHUNK, .page_size = 8192,
 	});
-	uint8_t *data = test_random_bytes(CHUNK);
+	uint8_t *data = aligned_alloc(getpagesize(), CHUNK);
 
+	ASSERT_NE(NULL, data);
+	test_randomize(data, CHUNK);
 	for (int round = 0; round < 2; round++) {
 		unsigned int taken = queue_copies(rig, buffer, data);
 
-		/* An IOMMU aligns each mapping to its size, and so can waste half. */
-		EXPECT_GE(taken, CHUNKS_IN_4_GIB * 3 / 8);
+		/* An IOMMU avoids the addresses of PCI windows, which can leave just 1 GiB. */
+		EXPECT_GE(taken, CHUNKS_IN_4_GIB / 8);
 		if (taken < CHUNKS_IN_4_GIB)
 			EXPECT_CONTAINS(tt_error(), "the card's window on host memory");
 		ASSERT_OK(tt_cancel(rig->queue));

@@ -96,7 +96,11 @@ TEST_F_TIMEOUT(lifecycle, reset_of_all_tiles_loses_only_l1, 120)
 	ASSERT_OK(tt_write(queue, buffer, 0, data, config.size));
 
 	ASSERT_OK(tt_reset(dev, DRM_TT_RESET_TENSIX));
-	ASSERT_SAME(data, test_contents(queue, buffer), config.size);
+	if (tt_device_info(dev)->flags & DRM_TT_DEVICE_TILE_RESET)
+		ASSERT_SAME(data, test_contents(queue, buffer), config.size);
+	else
+		EXPECT_ERROR(-ESTALE, "open the card again",
+			     tt_read(queue, buffer, 0, data, config.size));
 	EXPECT_ERROR(-ESTALE, "open the card again",
 		     tt_submit(self->rig->queue, self->rig->batch, NULL));
 	tt_close(dev);

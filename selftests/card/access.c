@@ -250,6 +250,17 @@ static void limit_loads(struct core *core, unsigned int latency)
 	*slot = core->time + latency - 1;
 }
 
+static bool check_narrow_store_not_passed(struct core *core, uint32_t addr, uint32_t size)
+{
+	if (addr == core->narrow_addr)
+		core->narrow_queued = 0;
+	else if (addr < core->narrow_addr + core->narrow_size && core->narrow_addr < addr + size)
+		return refuse(core_origin(core),
+			      "erratum: the load at %#x may pass the store to %#x: load from there first",
+			      addr, core->narrow_addr);
+	return true;
+}
+
 bool core_load(struct core *core, const struct insn *insn, uint32_t addr)
 {
 	uint32_t size = insn->op == OP_LW ? 4 : insn->op == OP_LH || insn->op == OP_LHU ? 2 : 1;
@@ -258,6 +269,9 @@ bool core_load(struct core *core, const struct insn *insn, uint32_t addr)
 
 	if (unlikely(addr & (size - 1)))
 		return refuse_access(core, "load", addr, size);
+	if (unlikely(core->time < core->narrow_queued) &&
+	    !check_narrow_store_not_passed(core, addr, size))
+		return false;
 	if (addr < card.chip.l1_size) {
 		latency = load_l1(core, addr & ~3, &value);
 	} else if (addr - RAM_BASE < core->ram_size) {
@@ -402,6 +416,8 @@ bool core_store(struct core *core, uint32_t addr, uint32_t value, uint32_t size)
 		return false;
 	write_l1(core, addr, value, size);
 	queue_store(core, addr, size);
+	if (size < 4)
+		core_note_narrow_store(core, addr, size, core->time);
 	way = find_in_dcache(core, addr);
 	if (way >= 0)
 		core->dcache.addr[way] = NO_ADDRESS;

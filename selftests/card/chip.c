@@ -161,6 +161,7 @@ static const struct chip wormhole = {
 
 	.l1_size = 1464 * 1024,
 	.code_ram_size = 16384,
+	.loads_pass_stores = true,
 	.tensix = TENSIX_WORMHOLE,
 
 	.grid = {

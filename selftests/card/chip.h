@@ -235,6 +235,7 @@ struct chip_timing {
  * @l1_size: in bytes
  * @code_ram_size: of NCRISC's own instruction memory
  * @extended_cores: the cores have fence, Zicsr, Zba, Zbb, Zaamo and a data cache
+ * @loads_pass_stores: a load waits only for stores that begin at its own address
  * @start_up_registers: reset PCs, PC snapshots and the gate of Dst's clock are tile registers
  * @tensix: its coprocessor
  * @grid: see there
@@ -260,6 +261,7 @@ struct chip {
 
 	uint32_t l1_size, code_ram_size;
 	bool extended_cores;
+	bool loads_pass_stores;
 	bool start_up_registers;
 	enum tensix_chip tensix;
 

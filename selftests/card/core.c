@@ -36,6 +36,7 @@ void core_release(struct core *core, uint32_t pc, uint64_t time)
 	core->time = time + card.chip.timing.leave_reset;
 	core->cfg0 = card.chip.extended_cores ? 0 : CFG0_NO_DCACHE | CFG0_NO_FUSION;
 	core->recording = 0;
+	core->narrow_queued = 0;
 	memset(core->ready, 0, sizeof(core->ready));
 	memset(core->load_slots, 0, sizeof(core->load_slots));
 	memset(core->dcache.addr, 0xff, sizeof(core->dcache.addr));
@@ -336,7 +337,7 @@ branch:
 
 		case OP_LW:
 			a += b;
-			if (!in_ram(core, a, 4))
+			if (!in_ram(core, a, 4) || unlikely(time < core->narrow_queued))
 				goto load;
 			a = get32(&core->ram[a - RAM_BASE]);
 			ready[insn->rd] = time + timing->load_near;
@@ -362,6 +363,7 @@ load:
 			b = insn->op == OP_SB ? 1 : 2;
 			if (in_ram(core, a + insn->imm, b)) {
 				store_ram(core, a + insn->imm, x[insn->rs2], b);
+				core_note_narrow_store(core, a + insn->imm, b, time);
 				continue;
 			}
 store:

@@ -111,6 +111,9 @@ struct dcache {
  * @loads: counts those that took one of @load_slots
  * @load_slots: when each is free again
  * @fire_queued: until when its last store to CMD_CTRL can be overtaken by a load
+ * @narrow_queued: the same for its last store of a byte or a halfword
+ * @narrow_addr: where that began
+ * @narrow_size: and its size
  * @sync_pending: until when its last load that waited for the coprocessor has no result
  * @recording: how many more of its pushes go into the replay buffer
  * @last_ttinsn: the address of its last push, if that was embedded in its code
@@ -138,6 +141,8 @@ struct core {
 	uint32_t loads;
 	uint64_t load_slots[LOADS_IN_FLIGHT];
 	uint64_t fire_queued;
+	uint64_t narrow_queued;
+	uint32_t narrow_addr, narrow_size;
 	uint64_t sync_pending;
 	uint32_t recording;
 	uint32_t last_ttinsn;
@@ -181,6 +186,17 @@ static inline void spin_watch(struct core *core, const void *word, uint32_t valu
 	else
 		core->watches[spin->watched++] =
 			(struct watch){ word, value, core->time - spin->start };
+}
+
+/* Notes a store of a byte or a halfword, which leaves the queue after those before it. */
+static inline void core_note_narrow_store(struct core *core, uint32_t addr, uint32_t size,
+					  uint64_t time)
+{
+	if (!card.chip.loads_pass_stores)
+		return;
+	core->narrow_queued = max64(core->stores.drained, time + 1) + 1;
+	core->narrow_addr = addr;
+	core->narrow_size = size;
 }
 
 /* core.c */

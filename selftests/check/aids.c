@@ -28,7 +28,7 @@ static char *watch(struct tt_device *dev, uint32_t flags, enum tt_report_format 
 TEST_F(aids, stack_mark_follows_the_depth)
 {
 	struct tt_buffer *near = l1_buffer(self->dev, HOME, 64);
-	static const uint32_t depths[] = { 10, 2 };
+	static const uint32_t depths[] = { 5, 1 };
 	unsigned long used[2];
 	struct tt_program *program;
 
@@ -42,8 +42,8 @@ TEST_F(aids, stack_mark_follows_the_depth)
 		used[i] = strtoul(strstr(marks, "has used ") + 9, NULL, 10);
 	}
 	/* A frame has 256 bytes of array, and a few registers. */
-	EXPECT_GE(used[0] - used[1], 8 * 256);
-	EXPECT_LE(used[0] - used[1], 8 * (256 + 32));
+	EXPECT_GE(used[0] - used[1], 4 * 256);
+	EXPECT_LE(used[0] - used[1], 4 * (256 + 32));
 }
 
 TEST_F(aids, pause_waits_for_the_host)

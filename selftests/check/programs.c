@@ -16,7 +16,7 @@ TEST(ttctl_reports_a_bad_transfer)
 		"void kernel_main(void)\n"
 		"{\n"
 		"	DPRINT(\"before\\n\");\n"
-		"	noc_async_write(get_write_ptr(0), get_noc_addr(2, 3, 0x100), 48);\n"
+		"	noc_async_write(get_write_ptr(0), get_noc_addr(0x100), 48);\n"
 		"	noc_async_write_barrier();\n"
 		"}\n";
 	struct test_output run = run_checked(source);
@@ -26,7 +26,8 @@ TEST(ttctl_reports_a_bad_transfer)
 	EXPECT_CONTAINS(run.err, "Tile (0,0)");
 	EXPECT_CONTAINS(run.err, "broken.c:5 ");
 	EXPECT_CONTAINS(run.err, "write of 48 bytes");
-	EXPECT_CONTAINS(run.err, "to 0x100 on NoC (2,3): it would overwrite the firmware");
+	EXPECT_CONTAINS(run.err, "to 0x100 on NoC (");
+	EXPECT_CONTAINS(run.err, "): it would overwrite the firmware");
 }
 
 TEST(ttctl_reports_a_missing_barrier)

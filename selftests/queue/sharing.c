@@ -151,15 +151,22 @@ static unsigned long long usage(struct rig *rig, const char *key)
 {
 	char *path = test_format("/proc/%d/fdinfo/%d", getpid(), tt_device_fd(rig->dev));
 	char *found = strstr(test_run("cat", path).out, key);
+	unsigned long long value;
 
-	return found ? strtoull(found + strlen(key), NULL, 10) : 0xbad;
+	if (!found)
+		return 0xbad;
+	value = strtoull(found + strlen(key), &found, 10);
+	if (strncmp(found, " MiB", 4) == 0)
+		return value << 20;
+	return strncmp(found, " KiB", 4) == 0 ? value << 10 : value;
 }
 
 TEST_F(sharing, fdinfo_tells_a_busy_client_from_an_idle_one)
 {
 	struct rig *busy = self->rig, *idle = rig_open(NULL, variant->flags);
+	uint32_t size = tt_device_info(busy->dev)->dram_banks << 16;
 
-	test_buffer(busy->dev, (struct tt_buffer_config){ .size = 512 << 10, .page_size = 4096 });
+	test_buffer(busy->dev, (struct tt_buffer_config){ .size = size, .page_size = 4096 });
 	rig_submit_step(busy, busy->queue, (struct rig_step){ .gate = 1 });
 	EXPECT_EQ(-ETIME, tt_wait(busy->queue, 0, tt_deadline(100)));
 	rig_open_gate(busy, 1);
@@ -167,8 +174,9 @@ TEST_F(sharing, fdinfo_tells_a_busy_client_from_an_idle_one)
 
 	EXPECT_GE(usage(busy, "drm-engine-tensix:"), 100000000);
 	EXPECT_EQ(0, usage(idle, "drm-engine-tensix:"));
-	EXPECT_EQ(256 + 512, usage(busy, "drm-total-dram:"));
-	EXPECT_EQ(256, usage(idle, "drm-total-dram:"));
+	EXPECT_EQ(size, usage(busy, "drm-total-dram:") - usage(idle, "drm-total-dram:"));
+	/* A rig has 256 KiB, rounded up to the same amount in every bank. */
+	EXPECT_EQ(256 >> 4, usage(idle, "drm-total-dram:") >> 14);
 }
 
 TEST_HARNESS_MAIN

@@ -49,6 +49,7 @@ TEST_F(uapi, a_bad_pointer_for_the_message_does_not_hide_the_cause)
 TEST_F(uapi, buffers)
 {
 	const uint32_t l1 = DRM_TT_MEMORY_L1, host = DRM_TT_MEMORY_HOST;
+	const uint32_t banks = tt_device_info(self->rig->dev)->dram_banks;
 	struct drm_tt_tiles one = tt_tiles(0, 0, 1, 1);
 
 	EXPECT_BO_REFUSED(-EINVAL, "0 bytes", .page_size = 64);
@@ -57,8 +58,10 @@ TEST_F(uapi, buffers)
 	EXPECT_BO_REFUSED(-EINVAL, "4294967295", .size = 64, .page_size = UINT32_MAX);
 	EXPECT_BO_REFUSED(-EINVAL, "pages", .size = UINT64_MAX, .page_size = 1 << 30);
 	EXPECT_BO_REFUSED(-ENOSPC, "out of DRAM", .size = 1ULL << 61, .page_size = 1 << 30);
-	EXPECT_BO_REFUSED(-EINVAL, "from bank 8", .size = 64, .page_size = 64, .first_bank = 8);
-	EXPECT_BO_REFUSED(-EINVAL, "9 banks", .size = 64, .page_size = 64, .num_banks = 9);
+	EXPECT_BO_REFUSED(-EINVAL, test_format("from bank %u", banks), .size = 64, .page_size = 64,
+			  .first_bank = banks);
+	EXPECT_BO_REFUSED(-EINVAL, test_format("%u banks", banks + 1), .size = 64, .page_size = 64,
+			  .num_banks = banks + 1);
 	EXPECT_BO_REFUSED(-EINVAL, "has tiles", .size = 64, .page_size = 64, .tiles = one);
 	EXPECT_BO_REFUSED(-EINVAL, "shards", .size = 640, .page_size = 64, .row_pages = 2);
 	EXPECT_BO_REFUSED(-EINVAL, "shards", .size = 640, .page_size = 64, .shard_rows = 2);

@@ -102,6 +102,18 @@ finish:
 	sw	a1, 0(a0)
 	j	finish
 
+/* Stores the byte a1 at a0 + 1, loads it back if a2 is not 0, and loads the word at a0 into s0. */
+	program byte_then_word
+	sw	zero, 0(a0)
+	beqz	a2, 1f
+	sb	a1, 1(a0)
+	lb	zero, 1(a0)
+	lw	s0, 0(a0)
+	j	finish
+1:	sb	a1, 1(a0)
+	lw	s0, 0(a0)
+	j	finish
+
 	timed	alu, "add t0, t0, a0"
 	timed	multiply, "mul t0, t0, a0"
 	timed	multiply_apart, "mul t0, a0, a0"

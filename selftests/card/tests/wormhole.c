@@ -158,6 +158,23 @@ TEST_F(card, erratum_transaction_id_to_the_host)
 	EXPECT_TRUE(refused(TILE, "erratum: the PCIe and ARC tiles"));
 }
 
+TEST_F(card, erratum_load_passes_a_narrow_store)
+{
+	static const uint32_t places[] = { FLAG, RAM };
+
+	power_on();
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		char words[64];
+
+		start(TILE, "byte_then_word", places[i], 7, 1);
+		ASSERT_TRUE(finished(TILE));
+		EXPECT_EQ(0x700, result(TILE, 0));
+		start(TILE, "byte_then_word", places[i], 7, 0);
+		snprintf(words, sizeof(words), "may pass the store to %#x", places[i] + 1);
+		EXPECT_TRUE(refused(TILE, words));
+	}
+}
+
 TEST_F(card, blackholes_extras_are_refused)
 {
 	static const struct {
