@@ -186,8 +186,9 @@ struct tt_device {
 	struct ida slots;
 
 	gfp_t dma_zone;				/* __GFP_DMA32 if some RAM is out of reach */
-	struct mutex dma_lock;			/* guards the next two */
+	struct mutex dma_lock;			/* guards the next three */
 	struct list_head dma_maps;
+	unsigned long dma_reusable;		/* when unmapped addresses are free again */
 	bool dma_gone;
 
 	struct tt_heap dram;

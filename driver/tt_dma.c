@@ -8,6 +8,7 @@
  * and user memory above them passes through Linux's bounce buffers.
  */
 
+#include <linux/delay.h>
 #include <linux/dma-buf.h>
 #include <linux/dma-mapping.h>
 #include <linux/iommu.h>
@@ -20,6 +21,10 @@
 #include "tt_call.h"
 #include "tt_device.h"
 
+/* A lazy IOMMU domain keeps unmapped addresses until a timer fires. This allows for a late one. */
+#define TT_LAZY_FREE_MS		10
+#define TT_LAZY_FREE_MAX_MS	500
+
 int tt_dma_init(struct tt_device *tdev)
 {
 	struct device *dev = tdev->drm.dev;
@@ -29,6 +34,8 @@ int tt_dma_init(struct tt_device *tdev)
 	err = dma_set_mask_and_coherent(dev, DMA_BIT_MASK(tdev->chip->dma_bits));
 	if (err)
 		return err;
+
+	tdev->dma_reusable = jiffies;
 
 	/* So that an IOMMU makes each buffer one range. */
 	dma_set_max_seg_size(dev, UINT_MAX);
@@ -89,8 +96,10 @@ static void tt_dma_revoke(struct tt_device *tdev, struct tt_dma_map *map)
 		dma_unmap_sgtable(tdev->drm.dev, map->sgt, map->direction, DMA_ATTR_SKIP_CPU_SYNC);
 
 	/* A lazy domain would let the card use the pages after their owner has freed them. */
-	if (domain && domain->type == IOMMU_DOMAIN_DMA_FQ)
+	if (domain && domain->type == IOMMU_DOMAIN_DMA_FQ) {
 		iommu_flush_iotlb_all(domain);
+		WRITE_ONCE(tdev->dma_reusable, jiffies + msecs_to_jiffies(TT_LAZY_FREE_MAX_MS));
+	}
 }
 
 static int tt_dma_grant(struct tt_device *tdev, struct tt_dma_map *map)
@@ -105,6 +114,9 @@ static int tt_dma_grant(struct tt_device *tdev, struct tt_dma_map *map)
 	if (map->attachment) {
 		map->sgt = dma_buf_map_attachment_unlocked(map->attachment, map->direction);
 		err = PTR_ERR_OR_ZERO(map->sgt);
+		/* It needed bounce buffers, and there were too few. */
+		if (err == -EIO && tdev->dma_zone)
+			err = -ERANGE;
 	} else {
 		/* Users may pin a page twice, and write to it again before it is unmapped. */
 		err = dma_map_sgtable(tdev->drm.dev, map->sgt, map->direction,
@@ -125,10 +137,13 @@ static int tt_dma_grant(struct tt_device *tdev, struct tt_dma_map *map)
 /* The caller sets size, direction, and sgt or attachment, and zeroes the rest. */
 int tt_dma_map(struct tt_device *tdev, struct tt_dma_map *map)
 {
+	unsigned long reusable = READ_ONCE(tdev->dma_reusable);
 	int err;
 
 	INIT_LIST_HEAD(&map->link);
-	err = tt_dma_grant(tdev, map);
+	while ((err = tt_dma_grant(tdev, map)) == -ENOMEM && list_empty(&map->link) &&
+	       time_before(jiffies, reusable))
+		msleep(TT_LAZY_FREE_MS);
 	if (err)
 		tt_dma_unmap(tdev, map);
 	return err;

@@ -187,7 +187,12 @@ static int import_locked(struct tt_device *dev, int fd, struct tt_buffer **out)
 	uint32_t handle;
 	int ret;
 
-	if (drmPrimeFDToHandle(dev->fd, fd, &handle))
+	ret = drmPrimeFDToHandle(dev->fd, fd, &handle);
+	if (ret && errno == ERANGE)
+		return tt_fail(-ERANGE,
+			       "dma-buf %d has pages that this card reaches only through an IOMMU",
+			       fd);
+	if (ret)
 		return tt_fail_errno("cannot import descriptor %d as a dma-buf", fd);
 	known = (struct tt_buffer **)tfind(&(struct tt_buffer){ .info.handle = handle },
 					   &dev->shared, compare_handles);

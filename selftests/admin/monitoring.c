@@ -44,7 +44,8 @@ TEST_F(monitoring, tracepoints_follow_a_job_from_submit_to_completion)
 	ASSERT_NE(NULL, trace);
 	trace = strstr(trace, event(rig, "tt_doorbell"));
 	ASSERT_NE(NULL, trace);
-	EXPECT_CONTAINS(trace, event(rig, "tt_interrupt"));
+	EXPECT_EQ(!!(tt_device_info(rig->dev)->flags & DRM_TT_DEVICE_MSI),
+		  !!strstr(trace, event(rig, "tt_interrupt")));
 	trace = strstr(trace, event(rig, "tt_complete"));
 	ASSERT_NE(NULL, trace);
 	EXPECT_CONTAINS(trace, "seq=1 error=0");

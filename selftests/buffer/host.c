@@ -81,14 +81,19 @@ TEST_F(host, imports_a_udmabuf)
 	struct udmabuf_create create = { .memfd = memfd, .size = SIZE };
 	struct tt_buffer *buffer;
 	void *memory, *map;
-	int fd;
+	int fd, ret;
 
 	ASSERT_LE(0, device);
 	ASSERT_EQ(0, ftruncate(memfd, SIZE));
 	ASSERT_EQ(0, fcntl(memfd, F_ADD_SEALS, F_SEAL_SHRINK));
 	fd = ioctl(device, UDMABUF_CREATE, &create);
 	ASSERT_LE(0, fd);
-	ASSERT_OK(tt_buffer_import(self->dev, fd, &buffer));
+	ret = tt_buffer_import(self->dev, fd, &buffer);
+	if (ret == -ERANGE && tt_device_info(self->dev)->unconfined) {
+		EXPECT_CONTAINS(tt_error(), "only through an IOMMU");
+		return;
+	}
+	ASSERT_OK(ret);
 	close(fd);
 
 	EXPECT_EQ(SIZE, tt_buffer_info(buffer)->size);

@@ -381,7 +381,7 @@ int tt_buffer_export(struct tt_buffer *buffer);
  * @fd: the dma-buf, which the caller may then close
  * @buffer: receives the buffer; destroy it once for each import
  *
- * Return: 0 or a negative errno.
+ * Return: 0 or a negative errno; -ERANGE if the card cannot reach the memory without an IOMMU.
  */
 int tt_buffer_import(struct tt_device *dev, int fd, struct tt_buffer **buffer);
 
