@@ -24,7 +24,7 @@ while IFS= read -r line; do
 		output=$(timeout 900 bash -c "$command" 2>&1 </dev/null)
 		status=$?
 		[[ $output == *'ended in a deadlock'* ]] && wanted=1 || wanted=0
-		[ $status = $wanted ] || fail "The status is $status."
+		[ "$status" = "$wanted" ] || fail "The status is $status."
 		ran=$((ran + 1))
 	elif [ -z "$line" ]; then
 		command=

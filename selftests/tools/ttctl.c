@@ -121,10 +121,10 @@ TEST(info_describes_the_card)
 static json_object *top_row(pid_t pid)
 {
 	json_object *all = json_tokener_parse(ttctl("top", "--json", "--interval=200").out);
-	json_object *row = NULL, *found;
+	json_object *row = NULL;
 
 	for (int i = 0; !json_pointer_getf(all, &row, "/cards/0/processes/%d", i); i++) {
-		if (json_object_object_get_ex(row, "pid", &found) && json_object_get_int(found) == pid)
+		if (json_object_get_int(json_object_object_get(row, "pid")) == pid)
 			return row;
 	}
 	return NULL;

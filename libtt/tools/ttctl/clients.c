@@ -91,7 +91,8 @@ static void add_client(struct clients *clients, const char *link)
 	path = format("/proc/%d/fdinfo/%s", client.pid, basename(link));
 	if (read_usage(path, &client) && !find_client(clients, client.id)) {
 		read_command(&client);
-		clients->list = must(reallocarray(clients->list, clients->count + 1, sizeof(client)));
+		clients->list = must(reallocarray(clients->list, clients->count + 1,
+						  sizeof(client)));
 		clients->list[clients->count++] = client;
 	}
 	free(path);

@@ -101,7 +101,8 @@ int watch_command(int argc, char **argv)
 		struct tt_report *report;
 
 		check(tt_report_watch(dev, flags, &report));
-		check(tt_report_write(report, stdout, looks.json ? TT_REPORT_JSON : TT_REPORT_TEXT));
+		check(tt_report_write(report, stdout,
+				      looks.json ? TT_REPORT_JSON : TT_REPORT_TEXT));
 		tt_report_destroy(report);
 	}
 	tt_close(dev);

@@ -59,8 +59,8 @@ static void gather(struct card *card, const struct clients *before, const struct
 		if (strcmp(client->pci_address, card->info->pci_address) != 0)
 			continue;
 		process = find_process(card, client);
-		process->busy_percent += 100.0 * (double)(client->busy_ns - (was ? was->busy_ns : 0)) /
-					 (double)(now->time_ns - before->time_ns);
+		process->busy_percent += (double)(client->busy_ns - (was ? was->busy_ns : 0)) *
+					 100 / (double)(now->time_ns - before->time_ns);
 		process->sum.busy_ns += client->busy_ns;
 		for (int region = 0; region < NUM_REGIONS; region++)
 			process->sum.memory[region] += client->memory[region];
@@ -88,7 +88,8 @@ static void print_card(const struct card *card)
 	       status->jobs, status->hangs);
 	if (status->flags & DRM_TT_STATUS_OWNED)
 		printf(", serves user %u", status->owner_uid);
-	printf("\n%8s %5s %10s %8s %8s %8s  COMMAND\n", "PID", "BUSY", "TIME", "DRAM", "L1", "HOST");
+	printf("\n%8s %5s %10s %8s %8s %8s  COMMAND\n", "PID", "BUSY", "TIME", "DRAM", "L1",
+	       "HOST");
 
 	for (size_t i = 0; i < card->count; i++) {
 		const struct client *sum = &card->processes[i].sum;
@@ -116,7 +117,8 @@ static void put_card(json_object *object, const struct card *card)
 
 		put_number(process, "pid", sum->pid);
 		put_text(process, "command", sum->command);
-		put(process, "busy_percent", json_object_new_double(card->processes[i].busy_percent));
+		put(process, "busy_percent",
+		    json_object_new_double(card->processes[i].busy_percent));
 		put_number(process, "busy_ns", sum->busy_ns);
 		put_number(process, "dram", sum->memory[DRM_TT_MEMORY_DRAM]);
 		put_number(process, "l1", sum->memory[DRM_TT_MEMORY_L1]);
