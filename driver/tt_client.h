@@ -27,6 +27,8 @@ struct tt_client {
 	struct tt_sink *sink;		/* of its profiler and print records, once it has any */
 
 	atomic_t holds;			/* on the card; see tt_owner.c */
+	atomic_t buffers;
+	atomic_t waits;			/* io_uring commands that are pending */
 	atomic64_t memory[DRM_TT_MEMORY_HOST + 1];
 
 	/* Under job_lock. */

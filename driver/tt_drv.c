@@ -138,7 +138,7 @@ static int tt_pci_init(struct tt_device *tdev)
 /* Stop the card, end every job and wait, and leave nothing mapped. */
 static void tt_device_unbind(struct tt_device *tdev)
 {
-	tt_card_remove(tdev);
+	tt_owner_remove_card(tdev);
 	tt_records_stop(tdev);
 	tt_watcher_stop(tdev);
 	disable_delayed_work_sync(&tdev->watchdog);
@@ -204,7 +204,7 @@ static void tt_remove(struct pci_dev *pdev)
 
 static void tt_shutdown(struct pci_dev *pdev)
 {
-	tt_card_remove(pci_get_drvdata(pdev));
+	tt_owner_remove_card(pci_get_drvdata(pdev));
 }
 
 static int tt_suspend(struct device *dev)

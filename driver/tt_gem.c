@@ -8,6 +8,7 @@
 #include "tt_gem.h"
 #include "tt_heap.h"
 #include "tt_job.h"
+#include "tt_limits.h"
 
 #define TT_L1_ALIGN	16
 
@@ -44,15 +45,28 @@ void tt_bo_put(void *bo)
 	drm_gem_object_put(&((struct tt_bo *)bo)->shmem.base);
 }
 
+/* Threads that race can each pass the limit by one. */
+int tt_bo_check_count(struct tt_call *call)
+{
+	if (atomic_read(&call->client->buffers) >= TT_MAX_BUFFERS)
+		tt_cleanup_now(call->tdev);
+	if (atomic_read(&call->client->buffers) >= TT_MAX_BUFFERS)
+		return tt_refuse(call, -ENOSPC, "this file already has the limit of %u buffers",
+				 TT_MAX_BUFFERS);
+	return 0;
+}
+
 void tt_bo_charge(struct tt_bo *bo, struct tt_client *client, u64 bytes)
 {
 	bo->client = client;
 	bo->charge = bytes;
+	atomic_inc(&client->buffers);
 	atomic64_add(bytes, &client->memory[bo->memory]);
 }
 
 void tt_bo_uncharge(struct tt_bo *bo)
 {
+	atomic_dec(&bo->client->buffers);
 	atomic64_sub(bo->charge, &bo->client->memory[bo->memory]);
 }
 
@@ -170,7 +184,7 @@ static struct tt_bo *tt_card_bo_create(struct tt_call *call, const struct drm_tt
 	if (!bo)
 		return ERR_PTR(-ENOMEM);
 
-	err = tt_layout_plan(call, args, &bo->layout, &bank_size);
+	err = tt_layout_plan(call, args, &bo->layout, &bank_size) ?: tt_bo_check_count(call);
 	if (err)
 		return ERR_PTR(err);
 

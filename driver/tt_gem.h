@@ -43,6 +43,7 @@ int tt_bo_create_call(struct tt_call *call, void *data);
 int tt_bo_info_call(struct tt_call *call, void *data);
 
 /* Shared with tt_gem_host.c. */
+int tt_bo_check_count(struct tt_call *call);
 void tt_bo_charge(struct tt_bo *bo, struct tt_client *client, u64 bytes);
 void tt_bo_uncharge(struct tt_bo *bo);
 void tt_bo_close(struct drm_gem_object *object, struct drm_file *file);

@@ -10,8 +10,35 @@
 #include "tt_client.h"
 #include "tt_gem.h"
 #include "tt_heap.h"
+#include "tt_job.h"
 #include "tt_limits.h"
 #include "tt_owner.h"
+
+/* Bytes in the host buffers of all cards, but for imports. */
+static atomic64_t tt_host_memory;
+
+static bool tt_host_memory_try_take(u64 size)
+{
+	if (atomic64_add_return(size, &tt_host_memory) <= tt_max_host_memory())
+		return true;
+
+	atomic64_sub(size, &tt_host_memory);
+	return false;
+}
+
+static int tt_host_memory_take(struct tt_call *call, u64 size)
+{
+	if (tt_host_memory_try_take(size))
+		return 0;
+
+	tt_cleanup_now(call->tdev);
+	if (tt_host_memory_try_take(size))
+		return 0;
+
+	return tt_refuse(call, -ENOSPC,
+			 "%llu bytes on top of %lld in host buffers would pass the limit of %llu",
+			 size, atomic64_read(&tt_host_memory), tt_max_host_memory());
+}
 
 /* Kernels find the pages of scattered memory through a table in DRAM. */
 static int tt_host_bo_describe(struct tt_call *call, struct tt_bo *bo)
@@ -39,7 +66,7 @@ static int tt_host_bo_describe(struct tt_call *call, struct tt_bo *bo)
 /* Let the card reach the buffer. From then on the buffer holds the card. */
 static int tt_host_bo_bind(struct tt_call *call, struct tt_bo *bo, u32 page_size)
 {
-	int err = tt_owner_hold(call);
+	int err = tt_bo_check_count(call) ?: tt_owner_hold(call);
 
 	if (err)
 		return err;
@@ -108,6 +135,7 @@ static void tt_host_bo_free(struct drm_gem_object *object)
 			sg_free_table(bo->map.sgt);
 			kfree(bo->map.sgt);
 			drm_gem_shmem_unpin(&bo->shmem);
+			atomic64_sub(object->size, &tt_host_memory);
 		}
 		drm_gem_shmem_free(&bo->shmem);
 	}
@@ -151,22 +179,30 @@ struct drm_gem_object *tt_host_bo_alloc(struct drm_device *drm, size_t size)
 }
 
 /* The shmem helper could map the pages too, but would unmap them lazily, or after unbind. */
-static int tt_host_bo_get_pages(struct tt_bo *bo)
+static int tt_host_bo_get_pages(struct tt_call *call, struct tt_bo *bo)
 {
 	struct sg_table *sgt;
 	int err;
 
-	err = drm_gem_shmem_pin(&bo->shmem);
+	err = tt_host_memory_take(call, bo->shmem.base.size);
 	if (err)
 		return err;
 
+	err = drm_gem_shmem_pin(&bo->shmem);
+	if (err)
+		goto give_back;
+
 	sgt = drm_gem_shmem_get_sg_table(&bo->shmem);
-	if (IS_ERR(sgt)) {
-		drm_gem_shmem_unpin(&bo->shmem);
-		return PTR_ERR(sgt);
+	if (!IS_ERR(sgt)) {
+		bo->map.sgt = sgt;
+		return 0;
 	}
-	bo->map.sgt = sgt;
-	return 0;
+
+	err = PTR_ERR(sgt);
+	drm_gem_shmem_unpin(&bo->shmem);
+give_back:
+	atomic64_sub(bo->shmem.base.size, &tt_host_memory);
+	return err;
 }
 
 struct tt_bo *tt_host_bo_create(struct tt_call *call, const struct drm_tt_bo_create *args)
@@ -195,7 +231,7 @@ struct tt_bo *tt_host_bo_create(struct tt_call *call, const struct drm_tt_bo_cre
 
 	bo = to_tt_bo(&shmem->base);
 	bo->size = args->size;
-	err = tt_host_bo_get_pages(bo) ?: tt_host_bo_bind(call, bo, args->page_size);
+	err = tt_host_bo_get_pages(call, bo) ?: tt_host_bo_bind(call, bo, args->page_size);
 	if (err) {
 		tt_bo_put(bo);
 		return ERR_PTR(err);

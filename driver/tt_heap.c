@@ -80,7 +80,12 @@ static int tt_heap_clear(struct tt_device *tdev, const struct tt_layout *banks, 
 	return job ? tt_job_run(job, tt_heap_add_clear(job, *banks, addr, size)) : -ENOMEM;
 }
 
-/* Between two users: clear the DRAM that was not cleared as it was freed. */
+static void tt_heap_mark_unclean(struct tt_heap *heap, const struct drm_mm_node *node)
+{
+	heap->unclean_end = max_t(u32, heap->unclean_end, node->start + node->size);
+}
+
+/* After a user: clear the DRAM that was not cleared as it was freed, or was never freed. */
 int tt_heap_clear_leftovers(struct tt_device *tdev)
 {
 	struct tt_heap *heaps[] = { &tdev->dram, &tdev->sysmem };
@@ -91,9 +96,14 @@ int tt_heap_clear_leftovers(struct tt_device *tdev)
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(heaps); i++) {
 		struct tt_heap *heap = heaps[i];
+		struct drm_mm_node *node;
 		int err;
 
 		guard(mutex)(&heap->lock);
+		drm_mm_for_each_node(node, &heap->mm) {
+			if (container_of(node, struct tt_block, node)->client)
+				tt_heap_mark_unclean(heap, node);
+		}
 		err = tt_heap_clear(tdev, &banks, heap->start, heap->unclean_end - heap->start);
 		if (err)
 			return err;
@@ -248,8 +258,7 @@ static void tt_block_destroy(struct tt_block *block, bool clean)
 
 	scoped_guard(mutex, &heap->lock) {
 		if (!clean)
-			heap->unclean_end = max_t(u32, heap->unclean_end,
-						  block->node.start + block->node.size);
+			tt_heap_mark_unclean(heap, &block->node);
 		heap->used -= block->node.size;
 		drm_mm_remove_node(&block->node);
 	}
@@ -331,7 +340,7 @@ struct tt_block *tt_sysmem_upload(struct tt_call *call, unsigned int bank, const
 	if (IS_ERR(block))
 		return block;
 
-	job = tt_system_job_create(call->tdev);
+	job = tt_job_create(call->tdev->queues[TT_SYSTEM_QUEUE], call->client);
 	if (job)
 		err = tt_job_run(job, tt_cmd_write(&job->cmds, 0,
 						   tt_place_in_bank(bank, tt_block_addr(block)),

@@ -41,9 +41,10 @@ void tt_resources_put(struct list_head *resources)
 /* Call @put once all work that @client has submitted so far has ended. */
 void tt_defer_put(struct tt_client *client, void (*put)(void *object), void *object)
 {
-	struct tt_resource *resource = kmalloc(sizeof(*resource), GFP_KERNEL | __GFP_NOFAIL);
 	struct tt_device *tdev = client->tdev;
+	struct tt_resource *resource;
 
+	resource = kmalloc(sizeof(*resource), GFP_KERNEL_ACCOUNT | __GFP_NOFAIL);
 	*resource = (struct tt_resource){ .put = put, .object = object };
 
 	scoped_guard(spinlock_irqsave, &tdev->job_lock) {

@@ -9,6 +9,8 @@
 
 /* Bounds on what a client controls, as struct drm_tt_limits reports them. */
 #define TT_MAX_FILE_QUEUES	32
+#define TT_MAX_BUFFERS		1048576
+#define TT_MAX_WAITS		4096
 #define TT_MAX_PROGRAMS		65536
 #define TT_MAX_RECORDINGS	65536
 #define TT_MAX_OPS		262144
@@ -25,6 +27,12 @@
 static inline u64 tt_max_host_buffer_size(const struct tt_device *tdev)
 {
 	return min(tdev->chip->max_mapping, (u64)totalram_pages() << PAGE_SHIFT);
+}
+
+/* Host buffers cannot be swapped out, so they must leave Linux enough to run. */
+static inline u64 tt_max_host_memory(void)
+{
+	return (u64)(totalram_pages() / 4 * 3) << PAGE_SHIFT;
 }
 
 #endif

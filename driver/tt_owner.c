@@ -9,6 +9,8 @@
 
 #include <linux/iommu.h>
 
+#include <drm/drm_print.h>
+
 #include "tt_call.h"
 #include "tt_client.h"
 #include "tt_heap.h"
@@ -169,6 +171,21 @@ static int tt_owner_hold_locked(struct tt_client *client)
 	atomic_inc(&tdev->owner.holds);
 	atomic_inc(&tt_client_get(client)->holds);
 	return 0;
+}
+
+/* Stop the card for good. No later driver knows who used it, so leave nothing of theirs. */
+void tt_owner_remove_card(struct tt_device *tdev)
+{
+	guard(mutex)(&tdev->owner.takeover_lock);
+
+	if (uid_valid(tdev->owner.uid)) {
+		/* If a signal cuts this short, there is only more to clear. */
+		tt_records_sync(tdev);
+		if (tt_reset_for_unbind(tdev) || tt_heap_clear_leftovers(tdev) ||
+		    tt_records_clear_rings(tdev))
+			drm_info(&tdev->drm, "cannot clear the last user's memory\n");
+	}
+	tt_card_remove(tdev);
 }
 
 /* Hold the card for the caller, and the caller's client too, until tt_owner_release(). */

@@ -9,6 +9,7 @@ struct tt_client;
 struct tt_device;
 
 void tt_owner_init(struct tt_device *tdev);
+void tt_owner_remove_card(struct tt_device *tdev);
 bool tt_owner_may_run(struct tt_client *client);
 int tt_owner_check_confined(struct tt_call *call);
 int tt_owner_hold(struct tt_call *call);

@@ -70,6 +70,9 @@ static void tt_query_limits(struct tt_device *tdev, struct drm_tt_limits *limits
 		.max_ring_size = TT_MAX_RING_SIZE,
 		.default_timeout_ms = READ_ONCE(tt_timeout_ms),
 		.fence_timeout_ms = TT_FENCE_TIMEOUT_MS,
+		.buffers = TT_MAX_BUFFERS,
+		.waits = TT_MAX_WAITS,
+		.host_memory = tt_max_host_memory(),
 		.spin_ns = TT_MAX_SPIN_NS,
 		.host_buffer_size = tt_max_host_buffer_size(tdev),
 	};

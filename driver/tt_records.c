@@ -124,6 +124,10 @@ void tt_records_boot_params(struct tt_device *tdev, struct tt_boot_params *param
 {
 	params->records_addr = tdev->records->dram_addr;
 	params->records_generation = tdev->records->generation;
+
+	/* A wipe takes the only account of how far the rings were written since the last look. */
+	if (params->flags & TT_BOOT_WIPE && !xa_empty(&tdev->records->sources))
+		WRITE_ONCE(tdev->records->unseen, true);
 }
 
 void tt_records_kick(struct tt_records *records)
@@ -157,10 +161,8 @@ int tt_records_sync(struct tt_device *tdev)
 	tt_records_kick(records);
 	left = wait_event_interruptible_timeout(records->synced, tt_records_synced(records, ticket),
 						msecs_to_jiffies(tt_boot_timeout_ms));
-	if (!left) {
-		guard(mutex)(&records->lock);
-		records->unseen = true;
-	}
+	if (!left)
+		WRITE_ONCE(records->unseen, true);
 	return min(left, 0L);
 }
 

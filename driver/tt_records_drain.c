@@ -436,9 +436,10 @@ void tt_records_drain(struct work_struct *work)
 		return;
 	}
 
+	if (err)
+		WRITE_ONCE(records->unseen, true);
 	scoped_guard(mutex, &records->lock) {
 		tt_records_end_pass(records);
-		records->unseen |= err;
 		awaited = tt_records_awaited(records, NULL);
 	}
 
@@ -456,7 +457,7 @@ void tt_records_drain(struct work_struct *work)
 	records->resumed = false;
 }
 
-/* The card has a new user, whose kernels could read the last one's records. */
+/* The next user's kernels could read the last one's records. */
 int tt_records_clear_rings(struct tt_device *tdev)
 {
 	static const struct tt_place zeros = { .layout.memory = TT_LAYOUT_PATTERN };
@@ -471,7 +472,7 @@ int tt_records_clear_rings(struct tt_device *tdev)
 	guard(mutex)(&records->lock);
 	for (unsigned int i = 0; !err && i < records->num_streams; i++) {
 		u32 ring = tt_record_ring(records->dram_addr, i, banks);
-		u32 units = records->unseen ? TT_RECORD_DRAM_UNITS :
+		u32 units = READ_ONCE(records->unseen) ? TT_RECORD_DRAM_UNITS :
 			    records->streams ? records->streams[i].used : 0;
 
 		err = tt_cmd_copy(&job->cmds, TT_CMD_INDEPENDENT, tt_place_in_bank(i % banks, ring),
@@ -481,7 +482,7 @@ int tt_records_clear_rings(struct tt_device *tdev)
 	if (err)
 		return err;
 
-	records->unseen = false;
+	WRITE_ONCE(records->unseen, false);
 	for (unsigned int i = 0; records->streams && i < records->num_streams; i++)
 		records->streams[i].used = 0;
 	return 0;

@@ -148,6 +148,7 @@ struct tt_records {
 	struct delayed_work work;
 	atomic_t jobs;			/* that record and that the card has */
 	struct llist_head retired;	/* sources whose program is gone */
+	bool unseen;			/* a look was missed, so any part of the rings may be used */
 
 	/* The work's own. */
 	struct tt_stream *streams;
@@ -174,7 +175,6 @@ struct tt_records {
 	/* Guards the rest, and all sinks and sources. Held around allocations. */
 	struct mutex lock;
 	bool stopped;
-	bool unseen;			/* a pass failed, so any part of the rings may be used */
 	struct list_head sinks;
 	struct xarray sources;		/* by program id */
 	struct list_head history;	/* of sources, the most recently profiled last */

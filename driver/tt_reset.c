@@ -197,6 +197,18 @@ int tt_reset_for_new_user(struct tt_device *tdev)
 	return tt_reset_from(tdev, DRM_TT_RESET_CHIP, true);
 }
 
+/* The card is about to be given up. Take every file's memory and clear L1, but keep dispatch. */
+int tt_reset_for_unbind(struct tt_device *tdev)
+{
+	guard(mutex)(&tdev->reset_lock);
+
+	if (tdev->state != TT_CARD_RUNNING || !pci_device_is_present(tdev->pdev))
+		return -ENODEV;
+
+	tt_card_stop(tdev, DRM_TT_RESET_CHIP, -ENODEV);
+	return tt_reset_from(tdev, DRM_TT_RESET_DISPATCH, true);
+}
+
 int tt_reset_call(struct tt_call *call, void *data)
 {
 	const struct drm_tt_reset *args = data;

@@ -14,6 +14,7 @@ int tt_card_lock(struct tt_device *tdev);
 
 void tt_reset_recover(struct tt_device *tdev);
 int tt_reset_for_new_user(struct tt_device *tdev);
+int tt_reset_for_unbind(struct tt_device *tdev);
 int tt_reset_call(struct tt_call *call, void *data);
 
 #endif

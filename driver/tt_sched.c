@@ -277,10 +277,10 @@ static int tt_sched_admit(struct tt_queue *queue, const struct tt_job *job)
 		return -ENODEV;
 	if (state == TT_CARD_WEDGED)
 		return -EIO;
+	if (job->client && job->client->stale)
+		return -ESTALE;
 	if (!queue->client)
 		return 0;
-	if (queue->client->stale)
-		return -ESTALE;
 	if (queue->closed)
 		return -ENOENT;
 

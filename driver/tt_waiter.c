@@ -4,7 +4,9 @@
 #include <linux/io_uring/cmd.h>
 #include <linux/sched/signal.h>
 
+#include "tt_client.h"
 #include "tt_compat.h"
+#include "tt_limits.h"
 #include "tt_waiter.h"
 
 static struct tt_waiter **tt_waiter_of(struct io_uring_cmd *cmd)
@@ -28,6 +30,7 @@ static void tt_waiter_complete(struct io_uring_cmd *cmd, int result, unsigned in
 	struct tt_waiter *waiter = *tt_waiter_of(cmd);
 
 	hrtimer_cancel(&waiter->deadline);
+	atomic_dec(&waiter->call.client->waits);
 	/* This stops cancellation from finding the waiter, so it comes first. */
 	io_uring_cmd_done(cmd, result, issue_flags);
 	waiter->ops->free(waiter);
@@ -125,12 +128,17 @@ int tt_waiter_run(struct tt_waiter *waiter, struct tt_call *call, void *args, s6
 
 	INIT_LIST_HEAD(&waiter->link);
 
-	if (deadline_ns > 0) {
-		if (call->uring) {
+	if (deadline_ns > 0 && !call->uring) {
+		ret = tt_waiter_sleep(waiter, deadline_ns);
+	} else if (deadline_ns > 0) {
+		/* Lists of waiters are walked with interrupts off. */
+		if (atomic_add_unless(&call->client->waits, 1, TT_MAX_WAITS)) {
 			tt_waiter_pend(waiter, call, args, deadline_ns);
 			return -EIOCBQUEUED;
 		}
-		ret = tt_waiter_sleep(waiter, deadline_ns);
+		ret = tt_refuse(call, -ENOSPC,
+				"this file already has the limit of %u pending commands",
+				TT_MAX_WAITS);
 	}
 
 	ret = ret ?: waiter->ops->finish(waiter, call, args);

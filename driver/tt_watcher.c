@@ -37,7 +37,7 @@ int tt_watcher_add_program(struct tt_call *call, struct tt_program *program,
 	program->origins_size = args->origins_size;
 	return tt_copy_in(call, program->origins, args->origins, args->origins_size, "origins") ?:
 	       xa_err(xa_store(&call->tdev->watcher->programs, program->launch.program_id, program,
-			       GFP_KERNEL));
+			       GFP_KERNEL_ACCOUNT));
 }
 
 void tt_watcher_remove_program(struct tt_program *program)

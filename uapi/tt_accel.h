@@ -246,6 +246,9 @@ struct drm_tt_device {
  * @default_timeout_ms: time limit of a job that names none
  * @fence_timeout_ms: a job that signals a syncobj fails if it has not ended this long after submit
  * @spin_ns: longest spin of a wait
+ * @buffers: per file, imports included
+ * @waits: io_uring commands of a file that are pending
+ * @host_memory: bytes in the host buffers of all files and cards, but for imports
  * @host_buffer_size: bytes in one host buffer
  */
 struct drm_tt_limits {
@@ -267,6 +270,9 @@ struct drm_tt_limits {
 	__u32 default_timeout_ms;
 	__u32 fence_timeout_ms;
 	__u32 spin_ns;
+	__u32 buffers;
+	__u32 waits;
+	__u64 host_memory;
 	__u64 host_buffer_size;
 };
 

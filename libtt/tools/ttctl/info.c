@@ -205,6 +205,9 @@ static void put_limits(json_object *object, const struct drm_tt_limits *limits)
 	put_field(object, limits, default_timeout_ms);
 	put_field(object, limits, fence_timeout_ms);
 	put_field(object, limits, spin_ns);
+	put_field(object, limits, buffers);
+	put_field(object, limits, waits);
+	put_field(object, limits, host_memory);
 	put_field(object, limits, host_buffer_size);
 }
 
