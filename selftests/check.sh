@@ -92,6 +92,22 @@ run_place() {
 	echo 0 1 >"$logs/tt-vm.count"
 }
 
+# A plan has tt-vm's options, or "host", at the start of a line, and then that place's commands.
+read_plan() {
+	local line place
+
+	while IFS= read -r line; do
+		case $line in
+		'' | '#'*) ;;
+		$'\t'*.sh) plan "$place" "selftests/${line#?}" ;;
+		$'\t'*) plan "$place" "$build/selftests/${line#?}" ;;
+		*) place=$line ;;
+		esac
+	done
+}
+
+[ -z "${PLAN:-}" ] || read_plan <"$PLAN"
+
 declare -A matched
 in_guest=
 for program; do

@@ -8,13 +8,14 @@ export CHIPS JOBS
 
 VM := $(B)/bin/tt-vm $(if $(SIM),--sim '$(SIM)')
 CHECK := selftests/check.sh $(B)
+PRODUCT := $(filter-out $(B)/selftests/%,$(ALL))
 KSELFTEST_TREE := $(B)/selftests
 TESTS_ON_ANY_CARD := $(filter-out $(patsubst %.vm,$(B)/%,$(wildcard selftests/*/*.vm)),$(TESTS_GUEST))
 
 .PHONY: run-bench run-check run-check-debug run-check-sanitize run-debug-kernel run-demo
-.PHONY: kselftest-tree
+.PHONY: kselftest-tree run-plan
 
-run-demo: $(filter-out $(B)/selftests/%,$(ALL))
+run-demo: $(PRODUCT)
 	$(Q)$(VM) --deadline 600 --owner 1000 -- sh -ec ' \
 		TT_PROFILE=1 setpriv --reuid 1000 --regid 1000 --clear-groups $(B)/examples/batchnorm; \
 		cat /sys/kernel/debug/accel/*/profiler' </dev/null
@@ -22,15 +23,28 @@ run-demo: $(filter-out $(B)/selftests/%,$(ALL))
 run-check: all $(TESTS_HOST) $(TESTS_GUEST) $(TEST_NEEDS)
 	$(Q)$(CHECK) $(TESTS_HOST) -- $(TESTS_GUEST)
 
-run-debug-kernel: all $(addprefix $(VM_LIB)/debug/,linux initramfs tt_accel.ko)
+run-debug-kernel: $(PRODUCT) $(addprefix $(VM_LIB)/debug/,linux initramfs tt_accel.ko) | $(B)/cache
 
-run-check-debug: run-debug-kernel $(TESTS_GUEST) $(TEST_NEEDS)
-	$(Q)VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(CHECK) -- $(TESTS_GUEST) $(TESTS_DEBUG)
+# Without TESTS, the next two goals follow a plan, and build only its programs.
+planned = $(filter $(ALL),$(addprefix $(B)/selftests/,$(file <$1)))
+CHOSEN := TESTS='$(filter-out all,$(TESTS))'
+
+run-check-debug: run-debug-kernel $(MISTAKES) \
+		$(if $(TESTS),$(TESTS_GUEST) $(TESTS_DEBUG),$(call planned,selftests/debug/debug.plan))
+	$(Q)VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(if $(TESTS), \
+		$(CHOSEN) $(CHECK) selftests/debug/reports.sh -- $(TESTS_GUEST) $(TESTS_DEBUG), \
+		PLAN=selftests/debug/debug.plan $(CHECK))
+
+run-plan: $(PRODUCT) $(if $(PLAN),$(call planned,$(PLAN))) | $(B)/cache
+	$(Q)$(CHECK)
 
 # Leaks go unchecked: the tools leave their memory to exit(), and the harness ends with _exit().
-run-check-sanitize:
-	$(Q)ASAN_OPTIONS=detect_leaks=0 $(MAKE) B=$(B)/sanitize run-check \
-		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+# The driver takes no CFLAGS, so it is not built again.
+run-check-sanitize: $(B)/driver/tt_accel.ko
+	$(Q)mkdir -p $(B)/sanitize/driver && cp -u $< $(B)/sanitize/driver
+	$(Q)ASAN_OPTIONS=detect_leaks=0 $(MAKE) B=$(B)/sanitize \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' \
+		$(if $(TESTS),$(CHOSEN) run-check,PLAN=selftests/debug/sanitize.plan run-plan)
 
 run-bench: all
 	$(Q)$(VM) --uid 1000 --icount -- tt-bench </dev/null

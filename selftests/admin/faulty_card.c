@@ -85,7 +85,7 @@ FIXTURE_TEARDOWN(breakdown)
 	admin_inject("none");
 }
 
-TEST_F_TIMEOUT(breakdown, fails_the_job_and_its_fence, 120)
+TEST_F(breakdown, fails_the_job_and_its_fence)
 {
 	fail_a_job(_metadata, variant->fault);
 }

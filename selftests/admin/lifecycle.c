@@ -64,7 +64,7 @@ static bool fresh_client_computes(uint32_t flags)
 	return right;
 }
 
-TEST_F_TIMEOUT(lifecycle, restart_of_dispatch_loses_jobs_but_no_memory, 120)
+TEST_F(lifecycle, restart_of_dispatch_loses_jobs_but_no_memory)
 {
 	struct rig *rig = self->rig;
 
@@ -82,7 +82,7 @@ TEST_F_TIMEOUT(lifecycle, restart_of_dispatch_loses_jobs_but_no_memory, 120)
 	}
 }
 
-TEST_F_TIMEOUT(lifecycle, reset_of_all_tiles_loses_only_l1, 120)
+TEST_F(lifecycle, reset_of_all_tiles_loses_only_l1)
 {
 	struct tt_buffer_config config = { .size = 4096, .page_size = 4096 };
 	void *data = test_random_bytes(config.size);
@@ -118,7 +118,7 @@ static void expect_memory_lost(struct __test_metadata *_metadata, struct rig *ri
 	EXPECT_TRUE(fresh_client_computes(flags));
 }
 
-TEST_F_TIMEOUT(lifecycle, ttctl_reset_wakes_waiters_and_reopening_works, 120)
+TEST_F(lifecycle, ttctl_reset_wakes_waiters_and_reopening_works)
 {
 	pid_t waiter = spawn_waiter(variant->flags);
 
@@ -127,7 +127,7 @@ TEST_F_TIMEOUT(lifecycle, ttctl_reset_wakes_waiters_and_reopening_works, 120)
 	expect_memory_lost(_metadata, self->rig, variant->flags);
 }
 
-TEST_F_TIMEOUT(lifecycle, suspend_wakes_waiters_and_reopening_works, 120)
+TEST_F(lifecycle, suspend_wakes_waiters_and_reopening_works)
 {
 	pid_t waiter = spawn_waiter(variant->flags);
 
@@ -168,12 +168,12 @@ static void lose_the_card(struct __test_metadata *_metadata, struct rig *rig, ui
 	EXPECT_TRUE(fresh_client_computes(flags));
 }
 
-TEST_F_TIMEOUT(lifecycle, unbind_gives_everyone_enodev, 120)
+TEST_F(lifecycle, unbind_gives_everyone_enodev)
 {
 	lose_the_card(_metadata, self->rig, variant->flags, false);
 }
 
-TEST_F_TIMEOUT(lifecycle, removal_gives_everyone_enodev, 120)
+TEST_F(lifecycle, removal_gives_everyone_enodev)
 {
 	lose_the_card(_metadata, self->rig, variant->flags, true);
 }
@@ -222,7 +222,7 @@ TEST_F_TIMEOUT(lifecycle, rebinding_under_load, 900)
 	}
 }
 
-TEST_F_TIMEOUT(lifecycle, without_msi_a_timer_notices, 120)
+TEST_F(lifecycle, without_msi_a_timer_notices)
 {
 	const char *address = pci_address(self->rig);
 	struct rig *rig;

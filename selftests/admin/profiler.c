@@ -77,7 +77,7 @@ TEST_F(profiler, names_stay_text)
 	EXPECT_EQ(NULL, strchr(text, '\x1b'));
 }
 
-TEST_F_TIMEOUT(profiler, forgets_old_programs, 120)
+TEST_F(profiler, forgets_old_programs)
 {
 	for (int i = 0; i < 40; i++) {
 		struct tt_program *program = test_program(self->dev, (struct tt_program_config){
@@ -92,7 +92,7 @@ TEST_F_TIMEOUT(profiler, forgets_old_programs, 120)
 	EXPECT_CONTAINS(section(self->dev, "p39"), "BRISC-KERNEL");
 }
 
-TEST_F_TIMEOUT(profiler, works_after_every_kind_of_reset, 120)
+TEST_F(profiler, works_after_every_kind_of_reset)
 {
 	for (int level = DRM_TT_RESET_DISPATCH; level <= DRM_TT_RESET_CHIP; level++) {
 		char *name = test_format("after reset %d", level);

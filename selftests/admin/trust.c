@@ -78,7 +78,7 @@ static void bob_is_kept_out(uint32_t flags, void *unused)
 		_exit(6);
 }
 
-TEST_F_TIMEOUT(trust, one_user_at_a_time_in_any_number_of_processes, 120)
+TEST_F(trust, one_user_at_a_time_in_any_number_of_processes)
 {
 	pid_t alice = rig_spawn(alice_hangs, variant->flags, NULL);
 	uint64_t before = resets(self->root);
@@ -107,14 +107,11 @@ static uint32_t peek(struct rig *rig, uint64_t target)
 }
 
 /* Alice writes where no buffer of hers is, and where one is, and checks that it took. */
-static void alice_leaves_secrets(uint32_t flags, void *data)
+static void leave_secrets(uint32_t flags, uint64_t *targets)
 {
-	uint64_t *targets = data;
 	struct tt_buffer *buffer;
 	struct rig *rig;
 
-	admin_become(ALICE);
-	rig_child_ready();
 	rig = rig_open(NULL, flags);
 	buffer = test_buffer(rig->dev, (struct tt_buffer_config){
 		.size = 8 << 20, .page_size = 1 << 20,
@@ -131,6 +128,21 @@ static void alice_leaves_secrets(uint32_t flags, void *data)
 	}
 }
 
+static void alice_leaves_secrets(uint32_t flags, void *targets)
+{
+	admin_become(ALICE);
+	rig_child_ready();
+	leave_secrets(flags, targets);
+}
+
+static void alice_keeps_secrets(uint32_t flags, void *targets)
+{
+	admin_become(ALICE);
+	leave_secrets(flags, targets);
+	rig_child_ready();
+	pause();
+}
+
 static void bob_looks_for_them(uint32_t flags, void *data)
 {
 	uint64_t *targets = data;
@@ -142,14 +154,31 @@ static void bob_looks_for_them(uint32_t flags, void *data)
 	_exit((peek(rig, targets[0]) == SECRET) | !!peek(rig, targets[1]) << 1);
 }
 
-TEST_F_TIMEOUT(trust, the_next_users_kernels_find_nothing_left, 120)
+static uint64_t *share_targets(void)
 {
-	uint64_t *targets = mmap(NULL, 2 * sizeof(*targets), PROT_READ | PROT_WRITE,
-				 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	return mmap(NULL, 2 * sizeof(uint64_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+		    -1, 0);
+}
 
-	ASSERT_NE(MAP_FAILED, targets);
+TEST_F(trust, the_next_users_kernels_find_nothing_left)
+{
+	uint64_t *targets = share_targets();
+
 	ASSERT_EQ(0, rig_reap(rig_spawn(alice_leaves_secrets, variant->flags, targets)));
 	EXPECT_EQ(0, rig_reap(rig_spawn(bob_looks_for_them, variant->flags, targets)));
+}
+
+TEST_F(trust, nothing_is_left_when_the_driver_is_unbound)
+{
+	const char *address = test_format("%s", tt_device_info(self->root)->pci_address);
+	uint64_t *targets = share_targets();
+	pid_t alice = rig_spawn(alice_keeps_secrets, variant->flags, targets);
+
+	admin_unbind(address);
+	admin_bind(address);
+	EXPECT_EQ(0, rig_reap(rig_spawn(bob_looks_for_them, variant->flags, targets)));
+	kill(alice, SIGKILL);
+	EXPECT_EQ(128 + SIGKILL, rig_reap(alice));
 }
 
 TEST_HARNESS_MAIN

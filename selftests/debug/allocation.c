@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Each allocation and user copy of each call fails once. The call must then fail cleanly or do
- * without, and kmemleak looks for what was left when the guest ends.
+ * Each allocation and user copy of probe and of each call fails once. That must then fail cleanly
+ * or do without, and kmemleak looks for what was left when the guest ends.
  */
+#include <err.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <linux/udmabuf.h>
 #include <xf86drm.h>
 
 #include "admin.h"
@@ -13,21 +16,61 @@
 #define FAILSLAB	"/sys/kernel/debug/failslab"
 #define FAIL_PAGES	"/sys/kernel/debug/fail_page_alloc"
 
+#define ALL_CALLERS	32
+/* Enough for the allocators, and for one helper of Linux's between them and the driver. */
+#define NEAR_CALLERS	7
+
 struct scene {
 	struct rig *rig;
 	uint32_t flags;
 	uint32_t syncobj;
 	void *memory;
+	int dma_buf;
+	int bind;
+	const char *address;
 };
 
-static void allow_failures(void)
+static void set_for_both(const char *option, unsigned long value)
 {
-	admin_write(FAILSLAB "/verbose", "0");
-	admin_write(FAILSLAB "/ignore-gfp-wait", "N");
+	admin_write(test_format(FAILSLAB "/%s", option), test_format("%#lx", value));
+	admin_write(test_format(FAIL_PAGES "/%s", option), test_format("%#lx", value));
+}
+
+/* Finds where a function of Linux begins and ends. */
+static void find_function(const char *name, unsigned long *start, unsigned long *end)
+{
+	const char *lines = test_run("grep", "-m1", "-A1", test_format(" %s$", name),
+				     "/proc/kallsyms").out;
+	const char *next = strchr(lines, '\n');
+
+	if (!next)
+		errx(1, "Linux has no %s()", name);
+	*start = strtoul(lines, NULL, 16);
+	*end = strtoul(next, NULL, 16);
+}
+
+/* With a @depth, only those allocations fail that have the driver among so many callers. */
+static void allow_failures(unsigned int depth)
+{
+	unsigned long start, end;
+
+	set_for_both("verbose", 0);
 	admin_write("/sys/kernel/debug/fail_usercopy/verbose", "0");
-	admin_write(FAIL_PAGES "/verbose", "0");
+	admin_write(FAILSLAB "/ignore-gfp-wait", "N");
 	admin_write(FAIL_PAGES "/ignore-gfp-wait", "N");
-	admin_write(FAIL_PAGES "/min-order", "1");
+	/* A page fault that finds no page calls the OOM killer. */
+	admin_write(FAIL_PAGES "/min-order", depth ? "0" : "1");
+
+	/* The checks of the DMA API would turn themselves off. */
+	find_function("add_dma_entry", &start, &end);
+	set_for_both("reject-start", start);
+	set_for_both("reject-end", end);
+
+	start = strtoul(test_run("cat", "/sys/module/tt_accel/sections/.text").out, NULL, 16);
+	end = start + strtoul(test_run("cat", "/sys/module/tt_accel/coresize").out, NULL, 10);
+	set_for_both("require-start", depth ? start : 0);
+	set_for_both("require-end", depth ? end : ULONG_MAX);
+	set_for_both("stacktrace-depth", depth ?: ALL_CALLERS);
 }
 
 /* Returns how many of the attempts failed. The last, with no failure injected, must succeed. */
@@ -36,7 +79,6 @@ static unsigned int fail_each(int (*attempt)(struct scene *scene), struct scene 
 	int control = rig_must(open("/proc/thread-self/fail-nth", O_RDWR));
 	unsigned int failures = 0;
 
-	allow_failures();
 	for (unsigned int nth = 1;; nth++) {
 		char text[16], left[16] = "";
 		bool spared;
@@ -50,6 +92,8 @@ static unsigned int fail_each(int (*attempt)(struct scene *scene), struct scene 
 		if (pwrite(control, "0", 1, 0) < 0)
 			spared = true;
 
+		if (scene->bind && !result)
+			admin_unbind(scene->address);
 		if (spared) {
 			rig_must(result);
 			close(control);
@@ -130,17 +174,91 @@ static int submit(struct scene *scene)
 	return ret;
 }
 
+static int share_a_buffer(struct scene *scene)
+{
+	struct tt_buffer_config config = { .size = 4096, .memory = DRM_TT_MEMORY_HOST };
+	struct tt_buffer *own = NULL, *imported = NULL;
+	void *map;
+	int ret;
+
+	ret = tt_buffer_import(scene->rig->dev, scene->dma_buf, &imported) ?:
+	      tt_buffer_create(scene->rig->dev, &config, &own) ?: tt_buffer_map(own, &map) ?:
+	      tt_buffer_export(own);
+	if (ret > 0)
+		close(ret);
+	tt_buffer_destroy(own);
+	tt_buffer_destroy(imported);
+	return ret;
+}
+
+/* So many arguments go to a table in DRAM. The job waits for a counter that it has set itself. */
+static int launch_with_a_table(struct scene *scene)
+{
+	static const uint32_t table[2 * 1024];
+	struct rig *rig = scene->rig;
+	struct rig_args words = {};
+	struct tt_launch launch = {
+		rig->step, tt_tiles(0, 0, 2, 1), .brisc = {
+			.common = words.log, .num_common = sizeof(words) / sizeof(uint32_t),
+			.per_tile = table, .num_per_tile = 1024,
+		},
+	};
+	int ret;
+
+	tt_buffer_accessor(rig->log, words.log);
+	ret = tt_batch_launch(rig->batch, &launch) ?: tt_batch_signal(rig->batch, 1) ?:
+	      tt_batch_wait(rig->batch, rig->queue, 1) ?:
+	      tt_submit_and_wait(rig->queue, rig->batch);
+	tt_batch_clear(rig->batch);
+	return ret;
+}
+
+static int ask(struct scene *scene)
+{
+	struct drm_tt_read_records read = {
+		.data = (uintptr_t)scene->memory, .size = DRM_TT_RECORD_MAX_SIZE,
+		.flags = DRM_TT_READ_FLUSH,
+	};
+	struct tt_report *hang = NULL, *live = NULL;
+	struct tt_device *dev = scene->rig->dev;
+	struct drm_tt_status status;
+	int ret;
+
+	ret = tt_device_status(dev, &status) ?: tt_report_get(scene->rig->side, &hang) ?:
+	      tt_report_watch(dev, DRM_TT_WATCH_IDLE, &live) ?:
+	      drmIoctl(tt_device_fd(dev), DRM_IOCTL_TT_READ_RECORDS, &read);
+	tt_report_destroy(hang);
+	tt_report_destroy(live);
+	return ret;
+}
+
+static int make_udmabuf(size_t size)
+{
+	struct udmabuf_create create = {
+		.memfd = rig_must(memfd_create("pages", MFD_ALLOW_SEALING)), .size = size,
+	};
+
+	rig_must(ftruncate(create.memfd, size));
+	rig_must(fcntl(create.memfd, F_ADD_SEALS, F_SEAL_SHRINK));
+	return rig_must(drmIoctl(open("/dev/udmabuf", O_RDWR), UDMABUF_CREATE, &create));
+}
+
 RIG_FIXTURE(allocation);
 
 TEST_F_TIMEOUT(allocation, fails_once_in_each_call, 1200)
 {
 	static int (*const attempts[])(struct scene *) = {
-		open_with_a_queue, create_buffers, create_program, record, submit,
+		open_with_a_queue, create_buffers, create_program, record, submit, share_a_buffer,
+		launch_with_a_table, ask,
 	};
 	struct drm_tt_status before = rig_status(self->rig);
 	struct scene scene = { .rig = rig_open(NULL, variant->flags), .flags = variant->flags };
 
-	scene.memory = test_random_bytes(65536);
+	allow_failures(0);
+	scene.memory = test_random_bytes(DRM_TT_RECORD_MAX_SIZE);
+	scene.dma_buf = make_udmabuf(8192);
+	rig_submit_step(scene.rig, scene.rig->side, (struct rig_step){ .mischief = RIG_ASSERT });
+	ASSERT_EQ(-EREMOTEIO, rig_wait(scene.rig->side, 0));
 	ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(scene.rig->dev), DRM_SYNCOBJ_CREATE_SIGNALED,
 				      &scene.syncobj));
 	for (size_t i = 0; i < ARRAY_SIZE(attempts); i++) {
@@ -155,6 +273,44 @@ TEST_F_TIMEOUT(allocation, fails_once_in_each_call, 1200)
 	EXPECT_TRUE(rig_memory_returns(self->rig, &before));
 	EXPECT_EQ(before.resets, rig_status(self->rig).resets);
 	EXPECT_TRUE(rig_computes(self->rig, tt_tiles(0, 0, 2, 2)));
+}
+
+static int probe(struct scene *scene)
+{
+	return write(scene->bind, scene->address, strlen(scene->address)) < 0 ? -errno : 0;
+}
+
+FIXTURE(probing) {
+	const char *address;
+};
+
+FIXTURE_SETUP(probing)
+{
+	struct tt_device *dev;
+
+	ASSERT_OK(tt_open(NULL, 0, &dev));
+	self->address = test_format("%s", tt_device_info(dev)->pci_address);
+	tt_close(dev);
+	admin_unbind(self->address);
+}
+
+FIXTURE_TEARDOWN(probing)
+{
+	admin_bind(self->address);
+	EXPECT_TRUE(rig_computes(rig_open(NULL, 0), tt_tiles(0, 0, 2, 2)));
+}
+
+/* TT_TEST_FULL=1 adds the many allocations deep inside sysfs, debugfs and the like. */
+TEST_F_TIMEOUT(probing, fails_once_in_probe, 7200)
+{
+	struct scene scene = { .address = self->address };
+	unsigned int failures;
+
+	scene.bind = rig_must(open(ADMIN_DRIVER "/bind", O_WRONLY));
+	allow_failures(getenv("TT_TEST_FULL") ? ALL_CALLERS : NEAR_CALLERS);
+	failures = fail_each(probe, &scene);
+	TH_LOG("probe failed in %u ways", failures);
+	EXPECT_GT(failures, 15);
 }
 
 TEST_HARNESS_MAIN

@@ -179,7 +179,7 @@ TEST_F(recovery, another_client_keeps_its_running_and_queued_work)
 }
 
 /* TT_TEST_FULL=1 makes it a minute. */
-TEST_F_TIMEOUT(recovery, a_long_job_within_its_limit_is_left_alone, 120)
+TEST_F(recovery, a_long_job_within_its_limit_is_left_alone)
 {
 	uint32_t ms = getenv("TT_TEST_FULL") ? 60000 : 1200;
 	struct rig *rig = self->rig;
@@ -246,12 +246,12 @@ static void lose_dispatch(struct __test_metadata *_metadata, struct rig *rig, ui
 	EXPECT_EQ(resets + 1, rig_status(rig).resets);
 }
 
-TEST_F_TIMEOUT(recovery, from_a_kernel_that_halts_dispatch, 120)
+TEST_F(recovery, from_a_kernel_that_halts_dispatch)
 {
 	lose_dispatch(_metadata, self->rig, variant->flags, RIG_HALT_DISPATCH);
 }
 
-TEST_F_TIMEOUT(recovery, from_a_kernel_that_overwrites_dispatch, 120)
+TEST_F(recovery, from_a_kernel_that_overwrites_dispatch)
 {
 	lose_dispatch(_metadata, self->rig, variant->flags, RIG_WRECK_DISPATCH);
 }

@@ -27,7 +27,7 @@ static void work_and_check(uint32_t flags, void *index)
 	}
 }
 
-TEST_F_TIMEOUT(sharing, processes_on_overlapping_tiles_each_get_their_own_results, 120)
+TEST_F(sharing, processes_on_overlapping_tiles_each_get_their_own_results)
 {
 	pid_t children[WORKERS];
 

@@ -7,6 +7,7 @@
 
 #define LINE_BYTES	512
 #define KEPT_LINES	200
+#define KEPT_COMPLAINTS	10
 #define LEADING_LINES	40	/* of the kept lines, those before the first complaint */
 
 /* The bracket ends the time stamp, so a driver that quotes a user's text matches none of those. */
@@ -18,18 +19,19 @@ static const char *const complaints[] = {
 
 static char lines[KEPT_LINES][LINE_BYTES];
 static size_t first_line, line_count;
-static const char *complaint;
+static const char *found[KEPT_COMPLAINTS];
+static size_t found_count;
 
 static void keep_line(const char *line)
 {
-	for (size_t i = 0; !complaint && i < ARRAY_SIZE(complaints); i++)
+	for (size_t i = 0; found_count < KEPT_COMPLAINTS && i < ARRAY_SIZE(complaints); i++)
 		if (strstr(line, complaints[i]))
-			complaint = text("%s", line);
+			found[found_count++] = text("%s", line);
 
 	if (line_count - first_line == KEPT_LINES)
 		return;
 	snprintf(lines[line_count++ % KEPT_LINES], LINE_BYTES, "%s", line);
-	if (!complaint && line_count - first_line > LEADING_LINES)
+	if (!found_count && line_count - first_line > LEADING_LINES)
 		first_line++;
 }
 
@@ -56,9 +58,9 @@ bool console_read(int fd, bool echo)
 	return size > 0;
 }
 
-const char *console_complaint(void)
+const char *console_complaint(size_t index)
 {
-	return complaint;
+	return index < found_count ? found[index] : NULL;
 }
 
 void console_print(void)

@@ -336,12 +336,12 @@ int main(int argc, char **argv)
 	relay();
 	stop_machine();
 
-	if (!failure && !console_complaint())
+	if (!failure && !console_complaint(0))
 		return exit_status;
 	if (!options.verbose)
 		console_print();
-	if (console_complaint())
-		warnx("Linux complained: %s", console_complaint());
+	for (size_t i = 0; console_complaint(i); i++)
+		warnx("Linux complained: %s", console_complaint(i));
 	if (failure)
 		warnx("%s", failure);
 	return EXIT_FAILURE;

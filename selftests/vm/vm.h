@@ -76,7 +76,7 @@ __attribute__((noreturn)) void qemu_exec(const struct options *options, const st
 
 /* console.c */
 bool console_read(int fd, bool echo);
-const char *console_complaint(void);
+const char *console_complaint(size_t index);
 void console_print(void);
 
 /* session.c */

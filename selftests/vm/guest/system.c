@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* File systems, modules and device nodes of the guest. */
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <limits.h>
 #include <net/if.h>
@@ -157,6 +158,16 @@ void load_driver(const struct request *request)
 	open_cards_to_all();
 }
 
+static bool file_matches(const char *path, const char *pattern)
+{
+	int fd = open(path, O_RDONLY);
+	char text[8192] = "";
+	bool matches = read(fd, text, sizeof(text) - 1) > 0 && !fnmatch(pattern, text, 0);
+
+	close(fd);
+	return matches;
+}
+
 /* Only the debug kernel has kmemleak. It passes over young objects, and those first seen. */
 void check_for_leaks(void)
 {
@@ -167,10 +178,17 @@ void check_for_leaks(void)
 		return;
 	write_all(fd, "scan", 4);
 	sleep(KMEMLEAK_MIN_AGE_S);
-	write_all(fd, "scan", 4);
+	if (!write_all(fd, "scan", 4))
+		fail("kmemleak has turned itself off");
 	if (pread(fd, report, sizeof(report) - 1, 0) > 0)
 		fail("Linux has leaked memory:\n%s", report);
 	close(fd);
+
+	/* These give up quietly when they run out of room. */
+	if (!file_matches("/proc/lockdep_stats", "*debug_locks:* 1\n*"))
+		fail("lockdep has turned itself off");
+	if (!file_matches("/sys/kernel/debug/dma-api/disabled", "N*"))
+		fail("the checks of the DMA API have turned themselves off");
 }
 
 /* Removal waits for the driver, and the command's streams must flow meanwhile. */
