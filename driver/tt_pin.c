@@ -84,7 +84,7 @@ static int tt_pin_pages(struct tt_call *call, struct tt_pin *pin, u64 start, u64
 	/* Only these bytes, so that a bounce buffer cannot spoil the rest of a partial page. */
 	err = sg_alloc_table_from_pages_segment(&pin->sgt, pin->pages, pin->num_pages,
 						offset_in_page(start), size,
-						tt_dma_max_segment(call->tdev), GFP_KERNEL);
+						tt_dma_max_segment(call->tdev), GFP_KERNEL_ACCOUNT);
 	if (err)
 		return err;
 

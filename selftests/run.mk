@@ -31,7 +31,8 @@ CHOSEN := TESTS='$(filter-out all,$(TESTS))'
 
 run-check-debug: run-debug-kernel $(MISTAKES) \
 		$(if $(TESTS),$(TESTS_GUEST) $(TESTS_DEBUG),$(call planned,selftests/debug/debug.plan))
-	$(Q)VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(if $(TESTS), \
+	$(Q)rm -rf $(B)/coverage && mkdir $(B)/coverage
+	$(Q)TT_VM_COVERAGE=$(B)/coverage VM_OPTIONS="--kernel debug $$VM_OPTIONS" $(if $(TESTS), \
 		$(CHOSEN) $(CHECK) selftests/debug/reports.sh -- $(TESTS_GUEST) $(TESTS_DEBUG), \
 		PLAN=selftests/debug/debug.plan $(CHECK))
 

@@ -25,6 +25,7 @@ void raise_loopback(void);
 void load_driver(const struct request *request);
 void open_cards_to_all(void);
 void check_for_leaks(void);
+void save_coverage(void);
 void remove_card(unsigned int index);
 
 /* command.c */

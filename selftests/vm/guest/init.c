@@ -106,6 +106,7 @@ int main(void)
 	load_driver(&request);
 
 	status = run_command(&request);
+	save_coverage();
 	sync();
 	check_for_leaks();
 	frame_send(port, FRAME_EXIT, &status, sizeof(status));

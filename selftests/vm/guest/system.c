@@ -2,10 +2,12 @@
 /* File systems, modules and device nodes of the guest. */
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <ftw.h>
 #include <glob.h>
 #include <limits.h>
 #include <net/if.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/socket.h>
@@ -18,6 +20,7 @@
 #define SHARE_OPTIONS	"trans=virtio,version=9p2000.L,msize=512000,access=any,noxattr"
 
 #define KMEMLEAK_MIN_AGE_S	5
+#define GCOV_COUNTS		"/sys/kernel/debug/gcov"
 
 static void make_folders(const char *path)
 {
@@ -189,6 +192,37 @@ void check_for_leaks(void)
 		fail("lockdep has turned itself off");
 	if (!file_matches("/sys/kernel/debug/dma-api/disabled", "N*"))
 		fail("the checks of the DMA API have turned themselves off");
+}
+
+static int save_counts(const char *path, const struct stat *status __attribute__((unused)), int type,
+		       struct FTW *place)
+{
+	static char bytes[65536];
+	ssize_t size;
+	int from, to;
+
+	if (type != FTW_F || fnmatch("tt_*.gcda", path + place->base, 0))
+		return 0;
+	from = open(path, O_RDONLY);
+	to = creat(path + place->base, 0644);
+	do {
+		size = read(from, bytes, sizeof(bytes));
+	} while (size > 0 && write_all(to, bytes, size));
+	close(from);
+	return close(to) || size;
+}
+
+/* Only the debug kernel has gcov. Each guest makes a folder of its own. */
+void save_coverage(void)
+{
+	const char *parent = getenv("TT_VM_COVERAGE");
+	char folder[] = "guest-XXXXXX";
+
+	if (!parent || access(GCOV_COUNTS, F_OK))
+		return;
+	if (chdir(parent) || !mkdtemp(folder) || chdir(folder) ||
+	    nftw(GCOV_COUNTS, save_counts, 8, FTW_PHYS))
+		fail("cannot save the driver's coverage in %s: %m", parent);
 }
 
 /* Removal waits for the driver, and the command's streams must flow meanwhile. */
