@@ -165,4 +165,16 @@ TEST_F(reset, ends_every_kind_of_operation)
 	EXPECT_TRUE(rig_computes(fresh, tt_tiles(0, 0, 4, 5)));
 }
 
+TEST(a_bad_request_resets_nothing)
+{
+	struct rig *rig = rig_open(NULL, 0);
+	uint64_t resets = rig_status(rig).resets;
+
+	EXPECT_ERROR(-EINVAL, "level 3", tt_reset(rig->dev, DRM_TT_RESET_CHIP + 1));
+	EXPECT_EQ(-1, drmIoctl(tt_device_fd(rig->dev), DRM_IOCTL_TT_RESET,
+			       &(struct drm_tt_reset){ .pad = 1 }));
+	EXPECT_EQ(EINVAL, errno);
+	EXPECT_EQ(resets, rig_status(rig).resets);
+}
+
 TEST_HARNESS_MAIN

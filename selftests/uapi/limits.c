@@ -67,4 +67,29 @@ TEST_F(uapi, queued_work)
 	}));
 }
 
+/* Returns how many calls succeeded, of at most @most. */
+static uint32_t repeat(struct raw *raw, unsigned int request, void *args, uint32_t most)
+{
+	uint32_t count = 0;
+
+	while (count < most && !raw_call(raw, request, args))
+		count++;
+	return count;
+}
+
+/* The rig has two queues. Only TT_TEST_FULL=1 has the time to reach the limit on recordings. */
+TEST_F_TIMEOUT(uapi, handles, 3600)
+{
+	struct drm_tt_recording_create recording = {};
+	struct drm_tt_queue_create queue = {};
+	uint32_t most = getenv("TT_TEST_FULL") ? UINT32_MAX : 100;
+
+	EXPECT_EQ(self->limits->queues - 2,
+		  repeat(&self->raw, DRM_IOCTL_TT_QUEUE_CREATE, &queue, UINT32_MAX));
+	EXPECT_REFUSED(-ENOSPC, test_format("%u queues", self->limits->queues),
+		       DRM_IOCTL_TT_QUEUE_CREATE, &queue);
+	EXPECT_EQ(most < self->limits->recordings ? most : self->limits->recordings,
+		  repeat(&self->raw, DRM_IOCTL_TT_RECORDING_CREATE, &recording, most));
+}
+
 TEST_HARNESS_MAIN

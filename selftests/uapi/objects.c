@@ -27,6 +27,41 @@ TEST_F(uapi, query)
 		       &(struct drm_tt_query){ .size = 8, .data = UNMAPPED });
 }
 
+/* Zeros mean the same however few or many of them a call is given. */
+TEST_F(uapi, every_call_with_short_long_and_unmapped_structs)
+{
+	static const size_t sizes[] = { sizeof(__u64), 1024 };
+
+	for (unsigned int id = 0; id <= DRM_TT_WATCH + 1; id++) {
+		unsigned int request = DRM_IOWR(DRM_COMMAND_BASE + id, __u64);
+		int results[ARRAY_SIZE(sizes)];
+
+		for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
+			__u64 *args = memset(test_alloc(2048), 0xff, 2048);
+
+			memset(args, 0, sizes[i]);
+			results[i] = raw_call(&self->raw, RESIZED(request, sizes[i]), args);
+			EXPECT_EQ(UINT64_MAX, args[sizes[i] / sizeof(*args)]);
+		}
+		EXPECT_EQ(results[0], results[1])
+			TH_LOG("call %u", id);
+		EXPECT_EQ(-1, ioctl(self->raw.fd, request, UNMAPPED));
+		EXPECT_EQ(id <= DRM_TT_WATCH ? EFAULT : EINVAL, errno);
+	}
+}
+
+TEST_F(uapi, dumps)
+{
+	EXPECT_REFUSED(-EINVAL, "padding", DRM_IOCTL_TT_GET_REPORT,
+		       &(struct drm_tt_get_report){ .queue = self->queue, .pad = 1 });
+	EXPECT_REFUSED(-ENOENT, "9999", DRM_IOCTL_TT_GET_REPORT,
+		       &(struct drm_tt_get_report){ .queue = NO_SUCH_HANDLE });
+	EXPECT_REFUSED(-EINVAL, "flags", DRM_IOCTL_TT_WATCH, &(struct drm_tt_watch){ .flags = 4 });
+	EXPECT_REFUSED(-EINVAL, "padding", DRM_IOCTL_TT_WATCH, &(struct drm_tt_watch){ .pad = 1 });
+	EXPECT_REFUSED(-EFAULT, "0x1000", DRM_IOCTL_TT_WATCH,
+		       &(struct drm_tt_watch){ .size = 8, .data = UNMAPPED });
+}
+
 TEST_F(uapi, claim_and_reset)
 {
 	EXPECT_REFUSED(-EINVAL, "flags", DRM_IOCTL_TT_CLAIM, &(struct drm_tt_claim){ .flags = 2 });
@@ -123,6 +158,9 @@ TEST_F(uapi, programs)
 	EXPECT_PROGRAM_REFUSED(-ENOEXEC, "version 0", args.kernel_abi = 0);
 	EXPECT_PROGRAM_REFUSED(-ENOEXEC, "version 900", args.kernel_abi = 900);
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "0x80000000", args.flags = 1U << 31);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "padding", args.pad = 1);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "origins of", args.origins_size = UINT32_MAX);
+	EXPECT_PROGRAM_REFUSED(-EFAULT, "origins", args.origins_size = 8);
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "63 bytes", memset(args.name, 'x', sizeof(args.name)));
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "17 semaphores", args.num_semaphores = 17);
 	EXPECT_PROGRAM_REFUSED(-EFAULT, "semaphores", args.num_semaphores = 1);

@@ -6,8 +6,6 @@
 #include "uapi_test.h"
 
 #define ONE_TILE	{ .width = 1, .height = 1 }
-#define RESIZED(request, size) \
-	_IOC(_IOC_DIR(request), _IOC_TYPE(request), _IOC_NR(request), size)
 
 #define EXPECT_SUBMIT_REFUSED(error, words, ...) \
 	EXPECT_REFUSED(error, words, DRM_IOCTL_TT_SUBMIT, &(struct drm_tt_submit){ __VA_ARGS__ })

@@ -11,6 +11,8 @@
 #define NO_SUCH_HANDLE	9999
 #define POINTER(p)	((uintptr_t)(p))
 #define ARRAY_OF(a)	{ POINTER(a), ARRAY_SIZE(a), sizeof((a)[0]) }
+#define RESIZED(request, size) \
+	_IOC(_IOC_DIR(request), _IOC_TYPE(request), _IOC_NR(request), size)
 
 #define EXPECT_REFUSED(error, words, request, ...) do {					\
 	EXPECT_EQ(error, raw_call(&self->raw, request, __VA_ARGS__))			\
