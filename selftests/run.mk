@@ -41,8 +41,8 @@ run-plan: $(PRODUCT) $(if $(PLAN),$(call planned,$(PLAN))) | $(B)/cache
 
 # Leaks go unchecked: the tools leave their memory to exit(), and the harness ends with _exit().
 # The driver takes no CFLAGS, so it is not built again.
-run-check-sanitize: $(B)/driver/tt_accel.ko
-	$(Q)mkdir -p $(B)/sanitize/driver && cp -u $< $(B)/sanitize/driver
+run-check-sanitize: $(B)/obj/stock/tt_accel.ko
+	$(Q)mkdir -p $(B)/sanitize/obj/stock && cp -u $< $(B)/sanitize/obj/stock
 	$(Q)ASAN_OPTIONS=detect_leaks=0 $(MAKE) B=$(B)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' \
 		$(if $(TESTS),$(CHOSEN) run-check,PLAN=selftests/debug/sanitize.plan run-plan)

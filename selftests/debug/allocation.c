@@ -39,14 +39,17 @@ static void set_for_both(const char *option, unsigned long value)
 /* Finds where a function of Linux begins and ends. */
 static void find_function(const char *name, unsigned long *start, unsigned long *end)
 {
-	const char *lines = test_run("grep", "-m1", "-A1", test_format(" %s$", name),
-				     "/proc/kallsyms").out;
-	const char *next = strchr(lines, '\n');
+	FILE *symbols = fopen("/proc/kallsyms", "re");
+	const char *wanted = test_format(" %s\n", name);
+	char line[256];
 
-	if (!next)
+	while (fgets(line, sizeof(line), symbols) && !strstr(line, wanted))
+		;
+	*start = strtoul(line, NULL, 16);
+	if (!fgets(line, sizeof(line), symbols))
 		errx(1, "Linux has no %s()", name);
-	*start = strtoul(lines, NULL, 16);
-	*end = strtoul(next, NULL, 16);
+	*end = strtoul(line, NULL, 16);
+	fclose(symbols);
 }
 
 /* With a @depth, only those allocations fail that have the driver among so many callers. */
@@ -66,8 +69,8 @@ static void allow_failures(unsigned int depth)
 	set_for_both("reject-start", start);
 	set_for_both("reject-end", end);
 
-	start = strtoul(test_run("cat", "/sys/module/tt_accel/sections/.text").out, NULL, 16);
-	end = start + strtoul(test_run("cat", "/sys/module/tt_accel/coresize").out, NULL, 10);
+	start = strtoul(test_read_file("/sys/module/tt_accel/sections/.text", NULL), NULL, 16);
+	end = start + strtoul(test_read_file("/sys/module/tt_accel/coresize", NULL), NULL, 10);
 	set_for_both("require-start", depth ? start : 0);
 	set_for_both("require-end", depth ? end : ULONG_MAX);
 	set_for_both("stacktrace-depth", depth ?: ALL_CALLERS);
