@@ -194,8 +194,8 @@ void check_for_leaks(void)
 		fail("the checks of the DMA API have turned themselves off");
 }
 
-static int save_counts(const char *path, const struct stat *status __attribute__((unused)), int type,
-		       struct FTW *place)
+static int save_counts(const char *path, const struct stat *status __attribute__((unused)),
+		       int type, struct FTW *place)
 {
 	static char bytes[65536];
 	ssize_t size;
