@@ -5,7 +5,7 @@
 FILES ?= $(shell find $(wildcard .ci debian driver firmware libtt selftests uapi Documentation) \
 	-type f \( -name '*.[ch]' -o -name '*.sh' -o -path '.ci/*' -perm -u+x \))
 LINT_FILES := $(patsubst $(CURDIR)/%,%,$(abspath $(FILES)))
-LINUX_CODE := driver/% $(wildcard selftests/vm/*/module/*.c)
+LINUX_CODE := driver/% $(wildcard selftests/vm/*/module/*.c selftests/debug/module/*.c)
 
 CHECKPATCH := $(LINUX_SOURCE)/scripts/checkpatch.pl --no-tree --strict --terse --no-summary \
 	--show-types --max-line-length=100

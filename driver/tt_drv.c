@@ -49,7 +49,7 @@ module_param_cb(timeout_ms, &tt_timeout_ops, &tt_timeout_ms, 0644);
 MODULE_PARM_DESC(timeout_ms, "Time limit of a job that names none (default 10000)");
 
 unsigned int tt_boot_timeout_ms = 1000;
-module_param_cb(boot_timeout_ms, &tt_timeout_ops, &tt_boot_timeout_ms, 0444);
+module_param_cb(boot_timeout_ms, &tt_timeout_ops, &tt_boot_timeout_ms, 0644);
 MODULE_PARM_DESC(boot_timeout_ms, "Longest wait for the firmware to start or answer (default 1000)");
 
 bool tt_allow_untranslated;

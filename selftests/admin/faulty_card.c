@@ -10,6 +10,8 @@
 #include "rig.h"
 #include "tt_test.h"
 
+#define PATIENCE ADMIN_OPTIONS "/boot_timeout_ms"
+
 RIG_FIXTURE(faulty_card);
 
 TEST_F(faulty_card, lost_and_repeated_interrupts_change_nothing)
@@ -36,6 +38,7 @@ TEST_F(faulty_card, a_silent_management_core_stops_no_job)
 /* Whatever became of the card, an administrator's reset brings it back once the fault has ended. */
 static void fail_a_job(struct __test_metadata *_metadata, const char *fault)
 {
+	const char *patience = test_read_file(PATIENCE, NULL);
 	struct rig *rig = rig_open(NULL, 0);
 	struct sync_file_info fence = {};
 	uint32_t syncobj;
@@ -43,12 +46,15 @@ static void fail_a_job(struct __test_metadata *_metadata, const char *fault)
 
 	ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(rig->dev), 0, &syncobj));
 	ASSERT_OK(tt_batch_sync(rig->batch, syncobj, 0, DRM_TT_SYNC_SIGNAL));
-	tt_batch_set_timeout(rig->batch, 2000);
+
+	/* The driver is impatient only while the card is broken, since the host may be busy. */
+	admin_inject(fault);
+	admin_write(PATIENCE, "1000");
+	tt_batch_set_timeout(rig->batch, 500);
 	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
 	ASSERT_EQ(0, drmSyncobjExportSyncFile(tt_device_fd(rig->dev), syncobj, &sync_file));
-
-	admin_inject(fault);
-	error = tt_wait(rig->queue, 0, tt_deadline(60000));
+	error = tt_wait(rig->queue, 0, tt_deadline(120000));
+	admin_write(PATIENCE, patience);
 	admin_inject("none");
 	EXPECT_TRUE(error == -ETIMEDOUT || error == -EIO)
 		TH_LOG("%s: %s", fault, tt_error());

@@ -131,6 +131,7 @@ TEST_F(lifecycle, suspend_wakes_waiters_and_reopening_works)
 {
 	pid_t waiter = spawn_waiter(variant->flags);
 
+	admin_write("/sys/module/suspend/parameters/pm_test_delay", "0");
 	admin_write("/sys/power/pm_test", "devices");
 	admin_write("/sys/power/state", "freeze");
 	admin_write("/sys/power/pm_test", "none");

@@ -68,7 +68,7 @@ static const char *linux_command_line(const struct options *options)
 		"console=ttyS0 printk.time=1 panic=-1 oops=panic printk.devkmsg=on reboot=t",
 		"firmware_class.path=/run/tt-vm/firmware",
 		/* A busy host stalls the guest, which is no fault of the guest's. */
-		"tsc=reliable no_timer_check rcupdate.rcu_cpu_stall_suppress=1",
+		"tsc=reliable no_timer_check rcupdate.rcu_cpu_stall_suppress=1 watchdog_thresh=60",
 		/* The rest only saves time. */
 		"mitigations=off init_on_alloc=0 noreplace-smp cryptomgr.notests",
 		"audit=0 lsm=capability swiotlb=1024 8250.nr_uarts=1 rcupdate.rcu_expedited=1",
