@@ -11,7 +11,8 @@ TENSIX_GCC_FLAGS := -fvect-cost-model=dynamic -funswitch-loops -fpeel-loops
 $(eval $(call objects,$(TENSIX_SOURCES),$(TENSIX_CFLAGS)))
 $(call obj,$(TENSIX_SOURCES)): private OBJECT_CFLAGS += $(TENSIX_GCC_FLAGS)
 
-TENSIX_TEST := $(B)/selftests/card/tensix_test
-$(eval $(call program,$(TENSIX_TEST),$(wildcard selftests/card/tensix/tests/*.c),$(KSELFTEST_CFLAGS),\
-	$(call obj,$(TENSIX_SOURCES))))
-TESTS_HOST += $(TENSIX_TEST)
+TENSIX_TESTS := blackhole_test wormhole_test
+$(foreach test,$(TENSIX_TESTS),$(eval $(call program,$(B)/selftests/card/tensix/$(test),\
+	$(addprefix selftests/card/tensix/tests/,$(test).c rig.c),$(KSELFTEST_CFLAGS),\
+	$(call obj,$(TENSIX_SOURCES)))))
+TESTS_HOST += $(addprefix $(B)/selftests/card/tensix/,$(TENSIX_TESTS))

@@ -151,6 +151,12 @@ static bool collides_with_rotation(uint32_t insn)
 	}
 }
 
+/* A slow core is no guard: whenever the thread has to wait, its queue closes the gap. */
+static bool may_be_next_cycle(struct tx_thread *th)
+{
+	return th->after_late && th->head == th->after_late && !tx_op_at(th, th->head)->gap;
+}
+
 static void require_all_lanes(struct tensix *tx)
 {
 	uint32_t all = ~0U;
@@ -164,6 +170,7 @@ uint64_t tx_sfpu_issue(struct tensix *tx, struct tx_thread *th, const struct tx_
 		       uint32_t insn)
 {
 	const struct tx_sfpu *sfpu = &tx->sfpu;
+	bool interlock = tx->chip->sfpu_interlock;
 	unsigned int vd = sfpu_vd(insn);
 
 	if (vd >= FIRST_TEMPLATE_REG && kind->opcode != OP_SFPCONFIG) {
@@ -175,17 +182,17 @@ uint64_t tx_sfpu_issue(struct tensix *tx, struct tx_thread *th, const struct tx_
 	tx_require(tx, tx_bit(kind->modes, sfpu_mode(insn)), "mode %u is not supported",
 		   sfpu_mode(insn));
 
-	if (sfpu->late_until > tx->now) {
-		bool interlock = tx->chip->sfpu_interlock;
+	if (interlock && sfpu->late_until > tx->now &&
+	    tx_bit(seen_reads(kind, insn), sfpu->late_reg))
+		return sfpu->late_until;
+	if (sfpu->late_until > tx->now || (!interlock && may_be_next_cycle(th))) {
 		uint32_t unguarded = interlock ? unseen_reads(insn) : all_reads(kind, insn);
 
-		if (interlock && tx_bit(seen_reads(kind, insn), sfpu->late_reg))
-			return sfpu->late_until;
 		tx_require(tx, !tx_bit(unguarded, sfpu->late_reg),
 			   "it reads L%u before it is ready: an SFPNOP is missing", sfpu->late_reg);
+		tx_require(tx, !sfpu->rotating || !collides_with_rotation(insn),
+			   "it follows a rotation of lanes: an SFPNOP is missing");
 	}
-	tx_require(tx, sfpu->rotating_until <= tx->now || !collides_with_rotation(insn),
-		   "it follows a rotation of lanes: an SFPNOP is missing");
 	if (sfpu->lane_config & SFPU_SWAP_INDICES)
 		tx_require(tx,
 			   vd / 4 != 1 || kind->opcode < OP_SFPLUT || kind->opcode == OP_SFPCONFIG,

@@ -105,6 +105,8 @@ static __always_inline uint64_t sfpu_late_result(struct tensix *tx, uint32_t ins
 {
 	tx->sfpu.late_reg = sfpu_vd(insn);
 	tx->sfpu.late_until = tx->now + 2;
+	tx->sfpu.rotating = insn >> 24 == OP_SFPSHFT2 && !tx->chip->sfpu_interlock;
+	tx->issuing->after_late = tx->issuing->head + 1;
 	return sfpu_result(tx, insn, value);
 }
 

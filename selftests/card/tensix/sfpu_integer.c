@@ -61,8 +61,6 @@ TX_VECTORISED static uint64_t sfpshft2(struct tensix *tx, struct tx_thread *th, 
 		out[i] = mode == ROTATE_LANES ? c[i + 7] : 0;
 	if (tx->chip->sfpu_interlock)
 		tx_reserve(tx, TX_SFPU, 1, OP_SFPNOP, OP_SFPNOP);
-	else
-		tx->sfpu.rotating_until = tx->now + 2;
 	return sfpu_late_result(tx, insn, out);
 }
 

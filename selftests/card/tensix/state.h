@@ -107,6 +107,7 @@ struct tx_thread {
 	uint64_t busy_until[TX_UNITS];
 	uint64_t dst_busy_until;
 	uint64_t stores_land;
+	uint64_t after_late; /* the position after its last two-cycle vector instruction, or 0 */
 	struct tx_latch latch;
 	struct tx_unsettled unsettled[TX_CONFIGURED_UNITS];
 	struct tx_counter src_row[2];
@@ -165,7 +166,7 @@ struct tx_sfpu {
 	uint32_t lane_config;
 	unsigned int late_reg; /* the multiplier writes it in the cycle before @late_until */
 	uint64_t late_until;
-	uint64_t rotating_until;
+	bool rotating; /* the late result is a rotation's, which holds a part of the unit */
 };
 
 struct tx_packer {

@@ -237,8 +237,11 @@ static enum tensix_access load(struct tensix *tx, struct access *access)
 	}
 
 	th = own_thread(tx, access);
-	if (addr == THREAD_DRAIN)
+	if (addr == THREAD_DRAIN) {
+		if (th->head == th->tail)
+			th->after_late = 0;
 		return await(tx, access->core, th, th->tail, TX_WAIT_IDLE);
+	}
 	if (addr == MOP_DRAIN)
 		return await(tx, access->core, th, th->front.mop_end, TX_WAIT_EXPANDER);
 

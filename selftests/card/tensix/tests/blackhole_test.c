@@ -1,38 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The coprocessor's timing, the races that it catches, and what it refuses. */
+/* The coprocessor's timing, the races that it catches, and what it refuses, on Blackhole. */
 #include <kselftest_harness.h>
 
 #include "rig.h"
 
-#define NOP 0x02000000
-#define RUN_MOP 0x01800000
-#define UNPACK_A 0x420000c1
-#define UNPACK_B 0x428000c1
-#define ELWADD 0x28000000
 #define MVMUL_AT(row) (0x26004000 | (row))
 #define PACR_LAST 0x41008001
-#define ZEROACC_ALL 0x10180000
 #define FEED_A 0x43000121
 #define RELEASE_A 0x36400000
-#define RELEASE_SOURCES 0x37c0000f
-#define STOREREG 0x67010000
 #define SET_GPR0(value) (0x45000000 | (value) << 8)
-#define WRCFG_GPR0(word) (0xb0000000 | (word))
 #define ADD_TO_GPR0(gpr) (0x58000000 | (gpr) << 6)
-
-#define SEMPOST 0xa4000004
-#define SEMGET 0xa5000004
-#define WAIT_FOR_POST(blocks) (0xa6000005 | (blocks) << 15)
-#define STALL_FOR(condition) (0xa2ff8000 | 1 << (condition))
-enum { UNPACKER0_IDLE = 1, PACKER_IDLE = 3, FPU_IDLE = 4, SRCA_VALID = 7, STORES_DONE = 10 };
-enum { BLOCK_PACK = 1 << 2, BLOCK_FPU = 1 << 6, BLOCK_ALL = 0x1ff };
-
-#define SFPNOP 0x8f000000
 #define SFPLOAD_L0 0x70022000
 #define SFPSTORE_L0 0x72022000
-#define SFPMAD_TO_L0 0x84012300
-#define SFPIADD_TO_L0 0x79000104
-#define SFPMOV_FROM_L0 0x7c000010
+
+enum { UNPACKER0_IDLE = 1, PACKER_IDLE = 3, FPU_IDLE = 4, SRCA_VALID = 7, STORES_DONE = 10 };
 
 FIXTURE(tensix)
 {
@@ -43,7 +24,7 @@ FIXTURE_SETUP(tensix)
 {
 	self->rig = malloc(sizeof(*self->rig));
 	ASSERT_NE(NULL, self->rig);
-	rig_power_on(self->rig, 1);
+	rig_power_on(self->rig, TENSIX_BLACKHOLE, 1);
 	rig_set_up_bf16(self->rig);
 	ASSERT_STREQ("", self->rig->fault);
 }
@@ -54,48 +35,14 @@ FIXTURE_TEARDOWN(tensix)
 	free(self->rig);
 }
 
-/* Runs on, and says whether the fault since the last call has @words in it. "" means no fault. */
-static bool outcome_is(struct rig *rig, const char *words)
-{
-	bool matches;
-
-	rig_settle(rig);
-	matches = *words ? !!strstr(rig->fault, words) : !*rig->fault;
-	if (!matches)
-		printf("# fault: \"%s\"\n", rig->fault);
-	*rig->fault = 0;
-	return matches;
-}
-
-static uint16_t bf16(int value)
-{
-	float real = (float)value;
-	uint32_t bits;
-
-	memcpy(&bits, &real, sizeof(bits));
-	return bits >> 16;
-}
-
-static void fill_sources(struct rig *rig)
-{
-	rig_push(rig, UNPACKER, UNPACK_A, UNPACK_B);
-	rig_settle(rig);
-}
-
-/* From the first push of what the caller pushed since @start until the thread is idle. */
-static uint64_t cycles_since(struct rig *rig, enum tensix_core core, uint64_t start)
-{
-	return rig_drain(rig, core) ? rig->cycle - (start + 1) : TENSIX_IDLE;
-}
-
 TEST_F(tensix, three_threads_add_two_tiles)
 {
 	struct rig *rig = self->rig;
 	int wrong = 0;
 
 	for (int i = 0; i < RIG_TILE_VALUES; i++) {
-		rig->l1[RIG_TILE_A / 2 + i] = bf16(i % 101);
-		rig->l1[RIG_TILE_B / 2 + i] = bf16(-(i % 37));
+		rig->l1[RIG_TILE_A / 2 + i] = rig_bf16(i % 101);
+		rig->l1[RIG_TILE_B / 2 + i] = rig_bf16(-(i % 37));
 	}
 	/* The consumers start first, so each has to wait. */
 	rig_push(rig, PACKER, WAIT_FOR_POST(BLOCK_PACK), RUN_MOP, STALL_FOR(PACKER_IDLE), SEMGET);
@@ -104,9 +51,9 @@ TEST_F(tensix, three_threads_add_two_tiles)
 	rig_push(rig, MATH, RELEASE_SOURCES, STALL_FOR(FPU_IDLE), SEMPOST);
 	rig_push(rig, UNPACKER, UNPACK_A, UNPACK_B);
 
-	ASSERT_TRUE(outcome_is(rig, ""));
+	ASSERT_TRUE(rig_outcome_is(rig, ""));
 	for (int i = 0; i < RIG_TILE_VALUES; i++)
-		wrong += rig->l1[RIG_TILE_OUT / 2 + i] != bf16(i % 101 - i % 37);
+		wrong += rig->l1[RIG_TILE_OUT / 2 + i] != rig_bf16(i % 101 - i % 37);
 	EXPECT_EQ(0, wrong);
 	EXPECT_EQ(0U, rig_load(rig, PACKER, RIG_SEMAPHORE(0)));
 }
@@ -117,7 +64,7 @@ TEST_F(tensix, unpackers_share_64_bytes_a_cycle)
 
 	rig_push(self->rig, UNPACKER, UNPACK_A, UNPACK_B, UNPACK_A, UNPACK_B);
 	/* A cycle to the gate, and two for the first address. */
-	EXPECT_EQ(3U + 4 * 2048 / 64, cycles_since(self->rig, UNPACKER, start));
+	EXPECT_EQ(3U + 4 * 2048 / 64, rig_cycles_since(self->rig, UNPACKER, start));
 }
 
 TEST_F(tensix, packer_moves_64_bytes_a_cycle)
@@ -125,7 +72,7 @@ TEST_F(tensix, packer_moves_64_bytes_a_cycle)
 	uint64_t start = self->rig->cycle;
 
 	rig_push(self->rig, PACKER, RUN_MOP, RUN_MOP);
-	EXPECT_EQ(2U + 2 * 2048 / 64, cycles_since(self->rig, PACKER, start));
+	EXPECT_EQ(2U + 2 * 2048 / 64, rig_cycles_since(self->rig, PACKER, start));
 }
 
 TEST_F(tensix, fpu_stalls_only_on_a_block_just_written)
@@ -133,16 +80,16 @@ TEST_F(tensix, fpu_stalls_only_on_a_block_just_written)
 	struct rig *rig = self->rig;
 	uint64_t start;
 
-	fill_sources(rig);
+	rig_fill_sources(rig);
 	start = rig->cycle;
 	for (int i = 0; i < 20; i++)
 		rig_push(rig, MATH, MVMUL_AT(i % 5 * 8));
-	EXPECT_EQ(20U + 5, cycles_since(rig, MATH, start));
+	EXPECT_EQ(20U + 5, rig_cycles_since(rig, MATH, start));
 
 	start = rig->cycle;
 	for (int i = 0; i < 20; i++)
 		rig_push(rig, MATH, MVMUL_AT(0));
-	EXPECT_EQ(1U + 20 * 5, cycles_since(rig, MATH, start));
+	EXPECT_EQ(1U + 20 * 5, rig_cycles_since(rig, MATH, start));
 }
 
 TEST_F(tensix, a_signal_is_not_put_off)
@@ -171,7 +118,7 @@ TEST_F(tensix, mop_and_replay_expand)
 		rig_store(rig, MATH, RIG_GPR(i), i ? 1U << 4 * (i - 1) : 0);
 	}
 	rig_push(rig, MATH, 0x04078021, ADD_TO_GPR0(4), ADD_TO_GPR0(4), RUN_MOP);
-	ASSERT_TRUE(outcome_is(rig, ""));
+	ASSERT_TRUE(rig_outcome_is(rig, ""));
 	EXPECT_EQ(0x114422U, rig_load(rig, MATH, RIG_GPR(0)));
 }
 
@@ -223,7 +170,7 @@ TEST_F(tensix, held_banks_can_be_emptied_blind)
 
 		rig_push(rig, UNPACKER, FEED_A);
 		EXPECT_TRUE(rig_drain(rig, UNPACKER) && rig_drain(rig, MATH));
-		EXPECT_TRUE(outcome_is(rig, ""));
+		EXPECT_TRUE(rig_outcome_is(rig, ""));
 	}
 }
 
@@ -240,7 +187,7 @@ TEST_F(tensix, reset_brings_back_the_seeded_garbage)
 	EXPECT_EQ(garbage, rig_load(rig, MATH, RIG_GPR(7)));
 
 	tensix_destroy(rig->tx);
-	rig_power_on(rig, 2);
+	rig_power_on(rig, TENSIX_BLACKHOLE, 2);
 	EXPECT_NE(garbage, rig_load(rig, MATH, RIG_GPR(7)));
 }
 
@@ -252,7 +199,7 @@ TEST_F(tensix, a_fault_names_the_pusher_and_frees_the_thread)
 	/* The ELWADD would wait for its operands for ever. */
 	rig_push(rig, MATH, WAIT_FOR_POST(BLOCK_ALL), 0xb2060000, ELWADD);
 	rig_store(rig, PACKER, RIG_SEMAPHORE(0), 0);
-	EXPECT_TRUE(outcome_is(rig, "SETC16 (0xb2060000): thread configuration word 6"));
+	EXPECT_TRUE(rig_outcome_is(rig, "SETC16 (0xb2060000): thread configuration word 6"));
 	EXPECT_EQ(MATH, rig->fault_core);
 	EXPECT_EQ(pc, rig->fault_pc);
 	EXPECT_TRUE(rig_drain(rig, MATH));
@@ -264,31 +211,22 @@ TEST_F(tensix, config_store_races_with_the_next_push)
 
 	rig_store(rig, UNPACKER, RIG_CONFIG(76), 0x200);
 	rig_push(rig, UNPACKER, STALL_FOR(STORES_DONE), UNPACK_A);
-	EXPECT_TRUE(outcome_is(rig, ""));
+	EXPECT_TRUE(rig_outcome_is(rig, ""));
 	rig_store(rig, UNPACKER, RIG_CONFIG(76), 0x300);
 	rig_push(rig, UNPACKER, UNPACK_A);
-	EXPECT_TRUE(outcome_is(rig, "overtakes the write of configuration word 76"));
+	EXPECT_TRUE(rig_outcome_is(rig, "overtakes the write of configuration word 76"));
 }
 
 TEST_F(tensix, mop_words_race_with_the_expander)
 {
 	rig_push(self->rig, PACKER, RUN_MOP);
 	EXPECT_EQ(TENSIX_REFUSED, rig_store(self->rig, PACKER, RIG_MOP(1), 4));
-	EXPECT_TRUE(outcome_is(self->rig, "MOP word 1"));
+	EXPECT_TRUE(rig_outcome_is(self->rig, "MOP word 1"));
 }
-
-/* @first and then @second race, unless @remedy stands between them. */
-struct race {
-	enum tensix_core core;
-	uint32_t first;
-	uint32_t remedy;
-	uint32_t second;
-	const char *words;
-};
 
 TEST_F(tensix, races_are_caught)
 {
-	static const struct race races[] = {
+	static const struct rig_race races[] = {
 		{ MATH, ELWADD, STALL_FOR(FPU_IDLE), SEMPOST, "access to Dst" },
 		{ MATH, MVMUL_AT(0), STALL_FOR(FPU_IDLE), SFPLOAD_L0, "writing Dst row 0" },
 		{ MATH, SFPMAD_TO_L0, SFPNOP, SFPIADD_TO_L0, "SFPNOP is missing" },
@@ -299,22 +237,10 @@ TEST_F(tensix, races_are_caught)
 		{ PACKER, WRCFG_GPR0(69), NOP, PACR_LAST, "word 69: a NOP is missing" },
 		{ UNPACKER, UNPACK_A, STALL_FOR(UNPACKER0_IDLE), STOREREG, "thread's unpacking" },
 	};
-	struct rig *rig = self->rig;
 
-	for (size_t i = 0; i < 2 * ARRAY_SIZE(races); i++) {
-		const struct race *race = &races[i / 2];
-		bool remedied = i % 2;
-
-		tensix_reset(rig->tx);
-		rig_set_up_bf16(rig);
-		fill_sources(rig);
-		rig_store(rig, race->core, RIG_GPR(0), 1);
-		if (remedied)
-			rig_push(rig, race->core, race->first, race->remedy, race->second);
-		else
-			rig_push(rig, race->core, race->first, race->second);
-		EXPECT_TRUE(outcome_is(rig, remedied ? "" : race->words))
-			TH_LOG("race %zu", i / 2);
+	for (size_t i = 0; i < ARRAY_SIZE(races); i++) {
+		EXPECT_TRUE(rig_catches(self->rig, &races[i]))
+			TH_LOG("race %zu", i);
 	}
 }
 
@@ -323,8 +249,8 @@ TEST_F(tensix, the_interlock_covers_other_readers_of_a_product)
 	uint64_t start = self->rig->cycle;
 
 	rig_push(self->rig, MATH, SFPMAD_TO_L0, SFPMOV_FROM_L0);
-	EXPECT_EQ(1U + 2 + 1, cycles_since(self->rig, MATH, start));
-	EXPECT_TRUE(outcome_is(self->rig, ""));
+	EXPECT_EQ(1U + 2 + 1, rig_cycles_since(self->rig, MATH, start));
+	EXPECT_TRUE(rig_outcome_is(self->rig, ""));
 }
 
 TEST_F(tensix, refusals_name_the_feature)
@@ -352,7 +278,7 @@ TEST_F(tensix, refusals_name_the_feature)
 
 	for (size_t i = 0; i < ARRAY_SIZE(refusals); i++) {
 		rig_store(rig, MATH, refusals[i].addr, refusals[i].value);
-		EXPECT_TRUE(outcome_is(rig, refusals[i].words));
+		EXPECT_TRUE(rig_outcome_is(rig, refusals[i].words));
 	}
 	EXPECT_EQ(TENSIX_REFUSED, rig_store(rig, TENSIX_CORE_NC, RIG_PUSH, NOP));
 }
@@ -363,14 +289,14 @@ TEST_F(tensix, transfers_stay_inside_l1)
 
 	rig_store(rig, UNPACKER, RIG_CONFIG(76), (RIG_L1_SIZE - 2048) / 16 - 1);
 	rig_push(rig, UNPACKER, STALL_FOR(STORES_DONE), UNPACK_A);
-	EXPECT_TRUE(outcome_is(rig, ""));
+	EXPECT_TRUE(rig_outcome_is(rig, ""));
 	rig_store(rig, UNPACKER, RIG_CONFIG(76), (RIG_L1_SIZE - 2048) / 16);
 	rig_push(rig, UNPACKER, STALL_FOR(STORES_DONE), UNPACK_A);
-	EXPECT_TRUE(outcome_is(rig, "past the end of L1"));
+	EXPECT_TRUE(rig_outcome_is(rig, "past the end of L1"));
 
 	rig_store(rig, PACKER, RIG_CONFIG(69), (RIG_L1_SIZE - 2048) / 16);
 	rig_push(rig, PACKER, STALL_FOR(STORES_DONE), RUN_MOP);
-	EXPECT_TRUE(outcome_is(rig, "past the end of L1"));
+	EXPECT_TRUE(rig_outcome_is(rig, "past the end of L1"));
 }
 
 TEST_HARNESS_MAIN
