@@ -7,8 +7,11 @@
 #include "bench.h"
 #include "matmul/matmul.h"
 
-/* A product of two tiles at the highest fidelity: 16 instructions in each of 4 phases. */
-#define TILE_PRODUCT_CYCLES 64
+/* A product of two tiles at the default fidelity: 16 instructions in each pass. */
+static const double tile_product_cycles[] = {
+	[DRM_TT_ARCH_BLACKHOLE] = 16 * 4,
+	[DRM_TT_ARCH_WORMHOLE] = 16 * 3,
+};
 
 /* Reads and writes together, in MB/s. */
 static const double bank_bandwidth[] = {
@@ -44,6 +47,7 @@ double bench_matmul_peak(struct card *card)
 {
 	struct matmul mm = { .m = 3584, .n = 3072, .k = 768, .mode = MATMUL_MULTICAST };
 	double products = (double)tt_tile_count(mm.m, mm.n) * mm.k / TT_TILE_SIDE;
+	double cycles = tile_product_cycles[tt_device_info(card->dev)->arch];
 	struct agreement sums;
 
 	card->warm_up = true;
@@ -53,5 +57,5 @@ double bench_matmul_peak(struct card *card)
 	free(mm.a.values);
 	free(mm.b.values);
 	free(mm.c.values);
-	return 100 * products * TILE_PRODUCT_CYCLES / card_workers(card, 0) / mm.cycles;
+	return 100 * products * cycles / card_workers(card, 0) / mm.cycles;
 }

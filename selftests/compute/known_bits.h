@@ -25,9 +25,9 @@ static void expect_known_bits(struct __test_metadata *_metadata, const char *nam
 
 	for (size_t i = 0; i < ARRAY_SIZE(hashes); i++)
 		if (!strcmp(hashes[i].name, name))
-			want = hashes[i].hash;
+			want = test_by_chip(hashes[i].hash, hashes[i].on_wormhole);
 	EXPECT_EQ(want, got)
-		TH_LOG("other bits: { \"%s\", 0x%016" PRIx64 " },", name, got);
+		TH_LOG("the hash of %s is 0x%016" PRIx64, name, got);
 }
 
 #endif

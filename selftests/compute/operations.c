@@ -96,6 +96,9 @@ static void begin(const char *name, const struct setting *setting, uint32_t inpu
 	job.script = (struct script){ .pages = { inputs, inputs, 1, 0 } };
 	ref->fp32_dest = setting->fp32_dest;
 	ref->phases = setting->phases;
+	ref->sum_phases = setting->phases;
+	if (setting->kernel == &dst32)
+		ref->sum_phases = test_by_chip(4, 3);
 	ref->formats[CB_A] = setting->a;
 	ref->formats[CB_B] = setting->b;
 	ref->formats[CB_SCALERS] = setting->b;

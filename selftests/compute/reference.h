@@ -30,7 +30,7 @@ struct estimate {
 
 struct reference {
 	bool fp32_dest;
-	int phases;
+	int phases, sum_phases;
 	enum tt_format formats[SCRIPT_CBS];
 	float in[CB_OUT][MAX_PAGES][VALUES];
 	struct estimate dst[8][VALUES];
@@ -154,13 +154,13 @@ static struct estimate reused(const struct reference *ref, struct estimate x)
 }
 
 /* The partial products that this fidelity takes. */
-static double phases(const struct reference *ref, float src_a, float src_b)
+static double phases(int count, float src_a, float src_b)
 {
 	double a_high = cut(src_a, 5), a_low = cut(src_a, 10) - a_high;
 	double b_high = cut(src_b, 7), b_low = src_b - b_high;
 
-	return a_high * b_high + (ref->phases > 1 ? a_low * b_high : 0) +
-	       (ref->phases > 2 ? a_high * b_low : 0) + (ref->phases > 3 ? a_low * b_low : 0);
+	return a_high * b_high + (count > 1 ? a_low * b_high : 0) +
+	       (count > 2 ? a_high * b_low : 0) + (count > 3 ? a_low * b_low : 0);
 }
 
 static struct estimate exactly(int kind, struct estimate a, struct estimate b)
@@ -202,7 +202,7 @@ static struct estimate fpu_eltwise(const struct reference *ref, int kind, struct
 	if (a.error || b.error)
 		result = within(result, dropped[ref->phases]);
 	else
-		result.value = phases(ref, a.value, b.value);
+		result.value = phases(ref->phases, a.value, b.value);
 	return within(result, ref->phases * accumulation(ref));
 }
 
@@ -215,11 +215,11 @@ static void fpu_dot(const struct reference *ref, struct estimate *sum, const flo
 	for (int k = 0; k < 16; k++) {
 		double product = fabs((double)src_a[k] * src_b[k]);
 
-		sum->value += phases(ref, src_a[k], src_b[k]);
+		sum->value += phases(ref->sum_phases, src_a[k], src_b[k]);
 		size += product;
 		largest = product > largest ? product : largest;
 	}
-	sum->error += HALVED(7) * largest + ref->phases * accumulation(ref) * size;
+	sum->error += HALVED(7) * largest + ref->sum_phases * accumulation(ref) * size;
 }
 
 static int broadcast(int how, int row, int col)

@@ -124,6 +124,20 @@ void test_await_empty_card(void)
 	tt_close(dev);
 }
 
+uint64_t test_by_chip(uint64_t value, uint64_t on_wormhole)
+{
+	struct tt_device *dev;
+
+	if (!on_wormhole)
+		return value;
+	if (tt_open(NULL, TT_OPEN_IOCTL, &dev))
+		errx(1, "tt_open: %s", tt_error());
+	if (tt_device_info(dev)->arch == DRM_TT_ARCH_WORMHOLE)
+		value = on_wormhole;
+	tt_close(dev);
+	return value;
+}
+
 struct tt_buffer *test_buffer(struct tt_device *dev, struct tt_buffer_config config)
 {
 	struct tt_buffer *buffer;

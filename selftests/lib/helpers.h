@@ -20,6 +20,8 @@ size_t test_mismatch(const void *a, const void *b, size_t size);
 
 /* Wait until earlier tests have left nothing on the card, so that memory is placed as ever. */
 void test_await_empty_card(void);
+/* What to expect of this card, such as an output's hash. Wormhole's is 0 where it is the same. */
+uint64_t test_by_chip(uint64_t value, uint64_t on_wormhole);
 struct tt_buffer *test_buffer(struct tt_device *dev, struct tt_buffer_config config);
 struct tt_program *test_program(struct tt_device *dev, struct tt_program_config config);
 /* A copy of a whole buffer. */

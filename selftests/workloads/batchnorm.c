@@ -11,75 +11,75 @@ static const char *const splits[] = {
 CASES_FIXTURE(cases);
 
 FIXTURE_VARIANT_ADD(cases, default) {
-	0xa7985b5ddf312325,
+	{ 0xa7985b5ddf312325 },
 	{ "" },
 };
 
 FIXTURE_VARIANT_ADD(cases, whole_tiles) {
-	0x1231b840109ba325,
+	{ 0x1231b840109ba325 },
 	{ "--shape 5,8,32,32 --eps 1" },
 };
 
 FIXTURE_VARIANT_ADD(cases, padded) {
-	0xd536c2098e1473cf,
+	{ 0xd536c2098e1473cf },
 	{ "--shape 7,3,23,23 --eps 2.34 --no-weight" },
 };
 
 FIXTURE_VARIANT_ADD(cases, three_tiles_of_a_plane) {
-	0xe982f96ecac14b25,
+	{ 0xe982f96ecac14b25 },
 	{ "--shape 3,5,64,120 --no-bias" },
 };
 
 FIXTURE_VARIANT_ADD(cases, many_channels) {
-	0x272e9515f183cb25,
+	{ 0x272e9515f183cb25 },
 	{ "--shape 1,128,14,14 --no-weight --no-bias" },
 };
 
 FIXTURE_VARIANT_ADD(cases, fp32_whole_tiles) {
-	0x30472f482208c0fa,
+	{ 0x30472f482208c0fa },
 	{ "--shape 3,2,32,32 --dtype fp32 --eps 0" },
 };
 
 FIXTURE_VARIANT_ADD(cases, fp32_padded) {
-	0xeccecdc0664c8949,
+	{ 0xeccecdc0664c8949 },
 	{ "--shape 2,3,120,120 --dtype fp32 --eps 1 --no-bias" },
 };
 
 FIXTURE_VARIANT_ADD(cases, fp32_plain) {
-	0xedbb4701b78be7ad,
+	{ 0xedbb4701b78be7ad },
 	{ "--shape 7,3,23,23 --dtype fp32 --no-weight --no-bias" },
 };
 
 FIXTURE_VARIANT_ADD(cases, training) {
-	0x0a91be875a8ce465,
+	{ 0x0a91be875a8ce465 },
 	{ "--shape 5,8,32,32 --training --out-mean out-mean --out-var out-var" },
 };
 
 FIXTURE_VARIANT_ADD(cases, training_padded) {
-	0xb40ead0311c6bd45,
+	{ 0xb40ead0311c6bd45 },
 	{ "--shape 7,3,23,23 --training --momentum 0.5 --eps 1 --no-mean --no-bias",
 	  "--out-var out-var" },
 };
 
 FIXTURE_VARIANT_ADD(cases, training_no_momentum) {
-	0x9a44fc3752f4578d,
+	{ 0x9a44fc3752f4578d },
 	{ "--shape 3,5,64,120 --training --momentum 0 --no-weight --out-mean out-mean",
 	  "--out-var out-var" },
 };
 
 FIXTURE_VARIANT_ADD(cases, training_one_running_value) {
-	0xd20cbb2f30eaac4f,
+	{ 0xd20cbb2f30eaac4f },
 	{ "--shape 1,129,14,14 --training --no-var --out-mean out-mean" },
 };
 
 FIXTURE_VARIANT_ADD(cases, training_fp32) {
-	0x29beeae3a38acf2c,
+	{ 0x29beeae3a38acf2c },
 	{ "--shape 2,3,120,120 --training --dtype fp32 --momentum 0.5 --out-mean out-mean",
 	  "--out-var out-var" },
 };
 
 FIXTURE_VARIANT_ADD(cases, training_fp32_plain) {
-	0xa905896a5a9c3f98,
+	{ 0xa905896a5a9c3f98 },
 	{ "--shape 3,2,32,32 --training --dtype fp32 --no-mean --no-var --no-weight --no-bias" },
 };
 
@@ -93,32 +93,32 @@ TEST_F_TIMEOUT(cases, on_any_cores, CASE_SECONDS)
 CASES_FIXTURE(wide);
 
 FIXTURE_VARIANT_ADD(wide, 1x128x28x28) {
-	0x9b4a10614711c325,
+	{ 0x9b4a10614711c325 },
 	{ "--shape 1,128,28,28 --training" },
 };
 
 FIXTURE_VARIANT_ADD(wide, 1x128x112x112) {
-	0x1e84d245bf8c2325,
+	{ 0x1e84d245bf8c2325 },
 	{ "--shape 1,128,112,112 --training" },
 };
 
 FIXTURE_VARIANT_ADD(wide, 1x256x56x56) {
-	0xffa15bd322a82325,
+	{ 0xffa15bd322a82325 },
 	{ "--shape 1,256,56,56 --training" },
 };
 
 FIXTURE_VARIANT_ADD(wide, 1x512x7x7) {
-	0xc1d0023a5463cb25,
+	{ 0xc1d0023a5463cb25 },
 	{ "--shape 1,512,7,7 --training" },
 };
 
 FIXTURE_VARIANT_ADD(wide, 1x1024x14x14) {
-	0x331895955be16325,
+	{ 0x331895955be16325 },
 	{ "--shape 1,1024,14,14 --training" },
 };
 
 FIXTURE_VARIANT_ADD(wide, 1x2048x7x7) {
-	0xd08d5a463b68c325,
+	{ 0xd08d5a463b68c325 },
 	{ "--shape 1,2048,7,7 --training" },
 };
 

@@ -4,22 +4,22 @@
 CASES_FIXTURE(cases);
 
 FIXTURE_VARIANT_ADD(cases, default) {
-	0xcbe83237b1fb2325,
+	{ 0xcbe83237b1fb2325, 0x220c210089492325 },
 	{ "" },
 };
 
 FIXTURE_VARIANT_ADD(cases, ragged) {
-	0x1ca0e04897795ecd,
+	{ 0x1ca0e04897795ecd, 0x22d3b08255535ecd },
 	{ "--m 333 --n 130 --k 417 --cores 7 --check" },
 };
 
 FIXTURE_VARIANT_ADD(cases, too_deep_for_l1) {
-	0xc1a4cce7eb39f325,
+	{ 0xc1a4cce7eb39f325, 0x5044d59fbef4f325 },
 	{ "--m 96 --n 96 --k 4200 --cores 2" },
 };
 
 FIXTURE_VARIANT_ADD(cases, several_strips) {
-	0xe41bcfc826fa4b25,
+	{ 0xe41bcfc826fa4b25, 0x65720a5030f44b25 },
 	{ "--m 96 --n 1200 --k 40 --cores 2" },
 };
 

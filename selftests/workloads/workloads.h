@@ -82,10 +82,10 @@ static inline uint64_t hash_outputs(void)
 	FIXTURE_TEARDOWN(name) {}						\
 	struct tt_device
 
-/* The same, with cases that each have a command line and the hash of its output. */
+/* The same, with cases that each have a command line and, for test_by_chip(), its hashes. */
 #define CASES_FIXTURE(name)							\
 	FIXTURE_VARIANT(name) {							\
-		uint64_t hash;							\
+		uint64_t hashes[2];						\
 		const char *parts[3];						\
 	};									\
 	SCRATCH_FIXTURE(name);							\
@@ -96,7 +96,7 @@ static inline uint64_t hash_outputs(void)
 	const char *out_ = ASSERT_PASSES(name, "%s %s %s %s --out out", variant->parts[0],	\
 					 variant->parts[1] ?: "", variant->parts[2] ?: "", more); \
 											\
-	EXPECT_BITS(variant->hash);							\
+	EXPECT_BITS(test_by_chip(variant->hashes[0], variant->hashes[1]));			\
 	out_;										\
 })
 

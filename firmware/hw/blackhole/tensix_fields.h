@@ -20,6 +20,8 @@
 #define TENSIX_POOL_MOD(mod)		((mod) << 15)
 #define TENSIX_SFPU_MOD(mod)		((mod) << 13)
 
+#define TENSIX_FPU_MISNORMALISES	0
+
 /* ZEROACC counts faces within the selected half of Dst, and knows those of 32 bits. */
 #define TENSIX_ZEROACC_IN_HALF		1
 #define TENSIX_ZEROACC_32BIT		(1u << 18)

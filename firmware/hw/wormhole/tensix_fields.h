@@ -20,6 +20,12 @@
 #define TENSIX_POOL_MOD(mod)		TENSIX_FPU_MOD(mod)
 #define TENSIX_SFPU_MOD(mod)		(((mod) & 3) << 14)
 
+/*
+ * Erratum: a 32-bit sum that cancels to exactly minus one last place comes out 2^27 times too
+ * large. Among numbers of like size, only the fourth pass of a product has bits that low.
+ */
+#define TENSIX_FPU_MISNORMALISES	1
+
 /* ZEROACC counts faces of 16 bits from the start of Dst. */
 #define TENSIX_ZEROACC_IN_HALF		0
 #define TENSIX_ZEROACC_32BIT		0

@@ -6,7 +6,7 @@
 
 enum matmul_mode { MATMUL_SINGLE, MATMUL_MULTI, MATMUL_MULTICAST };
 
-/* c = a b, of seeded bf16 values, at the highest fidelity and summed in fp32. */
+/* c = a b, of seeded bf16 values, at the default fidelity and summed in fp32. */
 struct matmul {
 	uint32_t m;
 	uint32_t n;

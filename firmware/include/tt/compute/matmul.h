@@ -79,7 +79,7 @@ TT_INLINE void tt_matmul_product(uint32_t dst_row, uint32_t release)
 {
 	tt_math_set_offset(dst_row);
 #pragma GCC unroll 4
-	for (int phase = 0; phase < TT_MATH_FIDELITY; phase++)
+	for (int phase = 0; phase < TT_SUM_FIDELITY; phase++)
 		tt_replay(0, TT_MATMUL_PHASE_LENGTH);
 	tensix_push(TENSIX_REWIND(release));
 }

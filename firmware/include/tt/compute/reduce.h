@@ -78,7 +78,7 @@ TT_INLINE void tt_reduce_faces(enum tt_pool pool, uint32_t row0, uint32_t row1, 
 {
 	uint32_t insn = pool == POOL_MAX ? TENSIX_GMPOOL(0, 0) : TENSIX_GAPOOL(0, 0);
 
-	for (int phase = 0; phase < (pool == POOL_MAX ? 1 : TT_MATH_FIDELITY); phase++) {
+	for (int phase = 0; phase < (pool == POOL_MAX ? 1 : TT_SUM_FIDELITY); phase++) {
 		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT) | row0);
 		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT) | row1);
 		tensix_push(insn | TENSIX_POOL_MOD(TT_REDUCE_NEXT) | row2);
@@ -88,7 +88,7 @@ TT_INLINE void tt_reduce_faces(enum tt_pool pool, uint32_t row0, uint32_t row1, 
 
 TT_INLINE void tt_reduce_row_sums(void)
 {
-	for (int phase = 0; phase < TT_MATH_FIDELITY; phase++) {
+	for (int phase = 0; phase < TT_SUM_FIDELITY; phase++) {
 #pragma GCC unroll 8
 		for (uint32_t row = 0; row < TT_TILE_ROWS; row += 8)
 			tensix_push(TENSIX_MVMUL(row & ~TT_UPPER_RIGHT_FACE,

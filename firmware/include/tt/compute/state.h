@@ -8,11 +8,16 @@
 #include <tt/compute/sync.h>
 #include <tt/debug.h>
 
-#ifndef TT_MATH_FIDELITY
-#define TT_MATH_FIDELITY 4
-#endif
 #ifndef TT_FP32_DEST
 #define TT_FP32_DEST 0
+#endif
+
+/* Passes for a product, and for a sum of them, where the fourth can do more harm than good. */
+#ifdef TT_MATH_FIDELITY
+#define TT_SUM_FIDELITY TT_MATH_FIDELITY
+#else
+#define TT_MATH_FIDELITY 4
+#define TT_SUM_FIDELITY (TT_FP32_DEST && TENSIX_FPU_MISNORMALISES ? 3 : 4)
 #endif
 
 _Static_assert(TT_MATH_FIDELITY >= 1 && TT_MATH_FIDELITY <= 4, "TT_MATH_FIDELITY must be 1 to 4");
