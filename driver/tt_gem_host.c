@@ -80,7 +80,7 @@ static int tt_host_bo_bind(struct tt_call *call, struct tt_bo *bo, u32 page_size
 
 	/* A bounce buffer would not follow what either side writes. */
 	if (tt_dma_is_bounced(call->tdev, &bo->map))
-		err = tt_refuse(call, -ERANGE, "the memory is above the addresses the card reaches");
+		err = tt_refuse(call, -ERANGE, "the memory is out of the card's reach");
 	else
 		err = tt_host_bo_describe(call, bo);
 	if (err)

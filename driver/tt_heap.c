@@ -23,7 +23,7 @@
 #include "tt_job.h"
 #include "tt_owner.h"
 
-#define TT_SYSMEM_SIZE		SZ_256M		/* per bank */
+#define TT_SYSMEM_SIZE		SZ_256M		/* per bank, but at most an eighth of it */
 #define TT_BLOCK_ALIGN		64
 #define TT_HOLDERS_SHOWN	4
 
@@ -37,11 +37,11 @@ static void tt_heap_init(struct tt_heap *heap, u32 start, u32 end)
 
 void tt_heaps_init(struct tt_device *tdev)
 {
-	u32 sysmem = tdev->chip->dram_bank_size - TT_SYSMEM_SIZE;
+	u32 bank = tdev->chip->dram_bank_size, sysmem = bank - min_t(u32, TT_SYSMEM_SIZE, bank / 8);
 
 	/* No buffer is at 0, so that an address that was never set is not a valid one. */
 	tt_heap_init(&tdev->dram, SZ_4K, sysmem);
-	tt_heap_init(&tdev->sysmem, sysmem, tdev->chip->dram_bank_size);
+	tt_heap_init(&tdev->sysmem, sysmem, bank);
 	tt_heap_init(&tdev->l1, tdev->fw.header.heap_base, tdev->chip->l1_size);
 	tdev->code_next = tdev->fw.header.code_base;
 }

@@ -52,6 +52,9 @@ SECTIONS
 		*(.sbss .sbss.* .bss .bss.* COMMON)
 		. = ALIGN(16);
 		tt_bss_end = .;
+		/* A stack, for a kernel that private RAM may be too small for. */
+		. += tt_stack_size;
+		tt_stack_top = .;
 	}
 
 	.note.tt_accel 0 (INFO) : { *(.note.tt_accel) *(.note.gnu.build-id) } :NONE

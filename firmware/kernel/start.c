@@ -37,9 +37,8 @@ static const struct {
 
 void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env);
 
-/* The image's first byte, unless it has data to prepare: then tt_kernel_prepare() is. */
-__attribute__((externally_visible, section(".text.tt_entry"))) TT_UNMEASURED
-void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env)
+TT_UNMEASURED __attribute__((always_inline))
+static inline void tt_kernel_run(const struct tt_kernel_env *tt_entry_env)
 {
 	tt_check_begin(tt_entry_env);
 	tt_kernel_init(tt_entry_env);
@@ -48,3 +47,32 @@ void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env)
 	tt_kernel_exit();
 	tt_check_end();
 }
+
+/* The image's first byte, unless it has data to prepare: then tt_kernel_prepare() is. */
+#define TT_ENTRY __attribute__((externally_visible, section(".text.tt_entry"))) TT_UNMEASURED
+
+#if TT_L1_STACK
+TT_UNMEASURED __attribute__((used, noipa))
+static void tt_kernel_on_l1_stack(const struct tt_kernel_env *tt_entry_env)
+{
+	tt_kernel_run(tt_entry_env);
+}
+
+TT_ENTRY __attribute__((naked))
+void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env __attribute__((unused)))
+{
+	__asm__("lla	t0, tt_stack_top - 16\n"
+		"sw	sp, 0(t0)\n"
+		"sw	ra, 4(t0)\n"
+		"mv	sp, t0\n"
+		"jal	tt_kernel_on_l1_stack\n"
+		"lw	ra, 4(sp)\n"
+		"lw	sp, 0(sp)\n"
+		"ret");
+}
+#else
+TT_ENTRY void tt_kernel_entry(const struct tt_kernel_env *tt_entry_env)
+{
+	tt_kernel_run(tt_entry_env);
+}
+#endif

@@ -225,7 +225,7 @@ TEST_F(gallery, stack_overflow)
 		ASSERT_NE(NULL, figures);
 		needs = strtol(figures + strlen("it needs "), &figures, 10);
 		has = strtol(figures + strlen(" bytes, and has "), NULL, 10);
-		EXPECT_GT(has, compute ? 300 : 2000);
+		EXPECT_GT(has, compute ? 2000 : 5000);
 		/* It is caught at the first frame that does not fit. */
 		EXPECT_GT(needs, has);
 		EXPECT_LE(needs, has + 256 + 32);

@@ -13,8 +13,6 @@
 #define TT_UNMEASURED		__attribute__((no_instrument_function))
 /* Room for the compiler's and the firmware's routines, which do not call it either. */
 #define TT_CHECK_STACK_MARGIN	192
-#define TT_CHECK_STACK_TOP \
-	(PRIVATE_RAM_BASE + (TT_IS_DATA_MOVEMENT ? PRIVATE_RAM_LARGE : PRIVATE_RAM_SMALL))
 
 #define TT_CHECK_RANGES		4
 #define TT_CHECK_NODES		8
@@ -74,9 +72,22 @@ struct tt_check_state {
 
 #define TT_PRIVATE_CHECKER	(TT_PRIVATE_END + TT_FIRMWARE_VARIABLES_SIZE)
 #define tt_checker		((struct tt_check_state *)TT_PRIVATE_CHECKER)
+
+/* Of the linker script. */
+extern char tt_data[], tt_bss_end[], tt_stack_top[];
+
+#if TT_L1_STACK
+#define TT_CHECK_STACK_TOP	((u32)tt_stack_top)
+#define TT_CHECK_STACK_FLOOR	((u32)tt_bss_end + TT_CHECK_STACK_MARGIN)
+#define TT_CHECK_LOAD_BOUND	"lla"
+#else
+#define TT_CHECK_LOAD_BOUND	"li"
+#define TT_CHECK_STACK_TOP \
+	(PRIVATE_RAM_BASE + (TT_IS_DATA_MOVEMENT ? PRIVATE_RAM_LARGE : PRIVATE_RAM_SMALL))
 #define TT_CHECK_STACK_FLOOR						\
 	(TT_PRIVATE_CHECKER + TT_CHECK_STACK_MARGIN +			\
 	 (TT_IS_DATA_MOVEMENT ? sizeof(*tt_checker) : offsetof(struct tt_check_state, noc)))
+#endif
 
 /* The stack has reached @sp for the first time, in the function that has @pc. */
 TT_OUTLINE TT_UNMEASURED void tt_check_deeper(u32 sp, u32 pc)
@@ -105,13 +116,13 @@ void _mcount(void)
 		"1:\n"
 		"mv	a0, sp\n"
 		"addi	a1, ra, -4\n"
-		"li	a2, %1\n"
+		TT_CHECK_LOAD_BOUND " a2, %1\n"
 		"bgeu	sp, a2, 2f\n"
-		"li	sp, %2\n"
+		TT_CHECK_LOAD_BOUND " sp, %2\n"
 		"2:\n"
 		"j	%3"
 		: : "i"(TT_PRIVATE_CHECKER + offsetof(struct tt_check_state, lowest_sp)),
-		    "i"(TT_CHECK_STACK_FLOOR), "i"(TT_CHECK_STACK_TOP), "X"(tt_check_deeper));
+		    "X"(TT_CHECK_STACK_FLOOR), "X"(TT_CHECK_STACK_TOP), "X"(tt_check_deeper));
 }
 
 TT_DEFINE_HOOKS(tt_check_ready);

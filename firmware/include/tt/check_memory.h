@@ -19,7 +19,6 @@ __asm__(".pushsection " TT_CHECK_SECTION ", \"a\"\n"
 extern const struct tt_check_config tt_check_config;
 /* The piece of the list of buffers that was fetched last. */
 extern struct tt_check_chunk tt_check_chunk;
-extern char tt_data[], tt_bss_end[];
 
 _Static_assert(sizeof(tt_check_config) <= 64 && sizeof(tt_check_chunk) == 256, "");
 

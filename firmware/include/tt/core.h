@@ -17,6 +17,9 @@
 #ifndef TT_DYNAMIC_NOC
 #define TT_DYNAMIC_NOC		0
 #endif
+#ifndef TT_L1_STACK
+#define TT_L1_STACK		0
+#endif
 #ifndef TT_CHECK
 #define TT_CHECK		0
 #endif

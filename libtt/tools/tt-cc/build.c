@@ -15,10 +15,25 @@
 
 #define MAX_UNITS (NUM_CHIPS * TT_NUM_CORES * 2)
 
+/* What checks take of private RAM, at the most. */
+#define CHECKER_SIZE 512
+
+static uint32_t private_stack_size(const struct chip *chip, enum tt_core_id core)
+{
+	return chip->private_ram[core] - TT_KERNEL_PRIVATE_SIZE - TT_FIRMWARE_PRIVATE_SIZE;
+}
+
+/* Every chip offers what the first has, so that the same sources serve all. */
 static uint32_t stack_size(const struct unit *unit)
 {
-	return unit->chip->private_ram[unit->core] - TT_KERNEL_PRIVATE_SIZE -
-	       TT_FIRMWARE_PRIVATE_SIZE;
+	return private_stack_size(&chips[0], unit->core);
+}
+
+static bool needs_l1_stack(const struct unit *unit, uint32_t bytes)
+{
+	uint32_t room = private_stack_size(unit->chip, unit->core);
+
+	return room < stack_size(unit) && (uint64_t)bytes + unit->checked * CHECKER_SIZE > room;
 }
 
 static void compile(const struct unit *unit, const char *object)
@@ -38,6 +53,8 @@ static void compile(const struct unit *unit, const char *object)
 		    format("-DTT_CHIP=%#x", unit->chip->pci_device));
 	if (unit->chip->loads_pass_stores)
 		strings_add(&argv, "-fno-store-merging");
+	if (unit->l1_stack)
+		strings_add(&argv, "-DTT_L1_STACK=1");
 	/* With -pg, each function lets the library measure the stack. */
 	if (unit->checked)
 		strings_add(&argv, "-DTT_CHECK=1", "-pg");
@@ -50,13 +67,14 @@ static void compile(const struct unit *unit, const char *object)
 		return;
 
 	if (strstr(read_scratch(unit->log).data, "[-Werror=frame-larger-than="))
-		warnx("region stack overflows: the limit on %s is %u bytes on %s; make arrays static",
-		      core_names[unit->core], stack_size(unit), unit->chip->name);
+		warnx("region stack overflows: the limit on %s is %u bytes; make arrays static",
+		      core_names[unit->core], stack_size(unit));
 	exit(EXIT_USAGE);
 }
 
 static void link_image(const struct unit *unit, const char *object, const char *linked)
 {
+	uint32_t firmware_frames = TT_FIRMWARE_PRIVATE_SIZE - TT_FIRMWARE_VARIABLES_SIZE;
 	struct strings argv = {};
 	size_t pointers;
 
@@ -68,21 +86,47 @@ static void link_image(const struct unit *unit, const char *object, const char *
 		strings_add(&argv, "-Wl,--undefined=tt_kernel_prepare");
 	strings_add(&argv, format("-Wl,--defsym=tt_pointers_size=%zu",
 				  pointers * sizeof(struct tt_kernel_pointer)),
+		    format("-Wl,--defsym=tt_stack_size=%u",
+			   unit->l1_stack ? stack_size(unit) + firmware_frames : 0),
 		    "-T", format("%s/kernel/kernel.ld", unit->job->firmware), object, "-lgcc",
 		    format("%s/runtime.a", unit->job->share), "-o", linked);
 	if (run_program(&argv))
 		exit(EXIT_USAGE);
 }
 
-static void __attribute__((noreturn)) build_unit(const struct unit *unit)
+/* Returns how much stack it may need. */
+static uint32_t make_image(const struct unit *unit, const char *object, const char *linked)
+{
+	struct stack_need need;
+	Elf *elf;
+
+	compile(unit, object);
+	link_image(unit, object, linked);
+	elf = open_elf(linked, ELF_C_READ);
+	need = measure_stack(elf);
+	elf_end(elf);
+	if (need.least > stack_size(unit))
+		errx(EXIT_USAGE,
+		     "%s: region stack overflows on %s: nested calls need %u bytes, and the limit is %u; make arrays static",
+		     unit->job->source, core_names[unit->core], need.least, stack_size(unit));
+	return need.most;
+}
+
+static void __attribute__((noreturn)) build_unit(struct unit *unit)
 {
 	char *object = scratch_file(), *linked = scratch_file();
 	struct strings strip = {};
 
 	if (dup2(open(unit->log, O_WRONLY | O_APPEND | O_CLOEXEC), STDERR_FILENO) < 0)
 		err(EXIT_FAILED, "%s", unit->log);
-	compile(unit, object);
-	link_image(unit, object, linked);
+	unit->l1_stack = needs_l1_stack(unit, 0);
+	if (needs_l1_stack(unit, make_image(unit, object, linked)) && !unit->l1_stack) {
+		unit->l1_stack = true;
+		/* The compiler will say it all again. */
+		if (ftruncate(STDERR_FILENO, 0))
+			err(EXIT_FAILED, "%s", unit->log);
+		make_image(unit, object, linked);
+	}
 	finish_image(unit, linked);
 	strings_add(&strip, CROSS_OBJCOPY, "--remove-relocations=*", linked, unit->elf);
 	exit(run_program(&strip) ? EXIT_FAILED : 0);

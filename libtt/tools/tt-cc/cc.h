@@ -42,6 +42,7 @@ struct unit {
 	const struct chip *chip;
 	enum tt_core_id core;
 	bool checked;
+	bool l1_stack;		/* private RAM may be too small for it */
 	char *elf;
 	char *deps;
 	char *log;
@@ -52,6 +53,12 @@ struct result {
 	struct bytes file;
 	struct bytes warnings;
 	struct strings deps;
+};
+
+/* In bytes. What it may come to is UINT32_MAX if nothing bounds it. */
+struct stack_need {
+	uint32_t least;
+	uint32_t most;
 };
 
 #define NUM_CHIPS 2
@@ -72,6 +79,9 @@ void print_sizes(const char *source, const struct bytes *file);
 /* check.c */
 void refuse_at(Elf *elf, uint32_t address, const char *reason) __attribute__((noreturn));
 void check_instructions(const struct unit *unit, Elf *elf);
+
+/* stack.c */
+struct stack_need measure_stack(Elf *elf);
 
 /* cache.c */
 char *cache_path(const struct job *job);

@@ -59,6 +59,21 @@ static uint32_t choose(uint32_t x)
 	}
 }
 
+/* More stack than the private RAM of every chip's compute cores has. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static __attribute__((noinline)) uint32_t recurse(uint32_t x, uint32_t depth)
+{
+	volatile uint32_t frame[50];
+	uint32_t hash;
+
+	for (size_t i = 0; i < 50; i++)
+		frame[i] = x + i;
+	hash = depth ? recurse(mix(x, depth), depth - 1) : 0;
+	for (size_t i = 0; i < 50; i++)
+		hash = mix(hash, frame[i]);
+	return hash;
+}
+
 static uint32_t (*const steps[])(uint32_t) = { use_floats, divide_wide, use_strings, choose };
 
 /* This changes its variables, so the host can call it only once. */
@@ -68,7 +83,7 @@ static uint32_t exercise(uint32_t hash)
 
 	for (int i = 0; i < 64; i++)
 		hash = mix(hash, steps[hash >> 9 & 3](hash >> 3));
-	return hash + (uintptr_t)address % 64;
+	return recurse(hash, 7) + (uintptr_t)address % 64;
 }
 
 #endif

@@ -156,6 +156,27 @@ TEST_F(compiler, overflow_names_region_size_and_limit)
 	output = cc("k.c", "--core=compute");
 	EXPECT_EXIT(2, "region stack overflows: the limit on trisc0", output);
 	EXPECT_CONTAINS(output.err, "size of 40");
+
+	/* Each frame fits by itself. */
+	write_kernel("__attribute__((noipa)) int f(int i) { volatile char b[5000]; return b[i] = 1; }",
+		     "volatile char big[2100]; big[f(get_arg_val(0))] = 1; big[0] = f(0);");
+	EXPECT_EXIT(2, "overflows on brisc: nested calls need 71", cc("k.c"));
+}
+
+static bool has_l1_stack(struct __test_metadata *_metadata, const char *core, const char *chip)
+{
+	EXPECT_EXIT(0, "", cc("k.c", "--core", core, "--chip", chip));
+	return strstr(test_run("riscv64-unknown-elf-nm", "k.elf").out, "on_l1_stack");
+}
+
+TEST_F(compiler, stack_goes_to_l1_only_if_it_may_not_fit)
+{
+	write_kernel("", "noc_async_write_multicast(0, get_arg_val(0), get_arg_val(1), 2, true);");
+	EXPECT_FALSE(has_l1_stack(_metadata, "brisc", "wormhole"));
+	write_kernel("", "volatile char big[1000]; big[get_arg_val(0)] = 1; big[1] = big[0];");
+	EXPECT_FALSE(has_l1_stack(_metadata, "brisc", "wormhole"));
+	EXPECT_FALSE(has_l1_stack(_metadata, "compute", "blackhole"));
+	EXPECT_TRUE(has_l1_stack(_metadata, "compute", "wormhole"));
 }
 
 TEST_F(compiler, takes_files_as_users_save_them)
