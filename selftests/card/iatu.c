@@ -119,7 +119,8 @@ bool iatu_translate(struct origin origin, uint64_t *addr, uint32_t size)
 	for (unsigned int i = 0; i < REGIONS; i++) {
 		const uint32_t *region = iatu.outbound[i];
 
-		if (!is_enabled(region) || last < region_base(region) || first > region_limit(region))
+		if (!is_enabled(region) || last < region_base(region) ||
+		    first > region_limit(region))
 			continue;
 		if (first < region_base(region) || last > region_limit(region))
 			return refuse(origin,
