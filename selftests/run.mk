@@ -2,7 +2,7 @@
 #
 # The goals that run things. Read after every build.mk, so that the lists are complete.
 
-CHIPS ?= blackhole
+CHIPS ?= blackhole wormhole
 JOBS ?= $(shell nproc)
 export CHIPS JOBS
 
