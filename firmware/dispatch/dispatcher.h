@@ -74,6 +74,7 @@ struct queue {
 	bool ready;		/* in the list of those that may be able to move */
 	bool halted;		/* by a fault or a reset */
 	bool barrier;		/* the next command is not independent, whatever it says */
+	bool lends;		/* tiles may still pull a command from its buffer */
 	bool group_complete;
 	bool waiting;		/* in the list of those that wait for tiles */
 	bool serial;		/* its launches in flight are all on the same tiles */
@@ -95,6 +96,7 @@ struct slot {
 
 #define SLOT_ENDS		BIT(1)	/* an END follows its launch; | END_IRQ */
 #define SLOT_RECALLED		BIT(2)	/* the sequencer has been told to withdraw it */
+#define SLOT_PULLS		BIT(3)
 
 struct queue_set {
 	u32 words[DIV_ROUND_UP(TT_MAX_QUEUES, 32)];
@@ -290,6 +292,7 @@ void tiles_released(u32 slot_bits);
 /* stage.c */
 enum staging {
 	STAGED,			/* or on its way, with the queue's ticket */
+	STAGE_BY_PULL,		/* the launch must be sent at once, as ORDER_PULL */
 	STAGE_LATER,		/* the queue will be woken */
 	STAGE_NO_ROOM,		/* until a launch is done */
 	STAGE_REFUSED,		/* the command makes no sense */

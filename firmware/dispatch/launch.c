@@ -181,13 +181,14 @@ HW_INLINE void pass(struct queue *queue, u32 span)
 }
 
 /* Send or offer the launch that follows the queue's offers. */
-HW_INLINE void order(struct queue *queue, const struct tt_cmd_launch *cmd, u32 before, u32 gate)
+HW_INLINE void order(struct queue *queue, const struct tt_cmd_launch *cmd, u32 before, u32 gate,
+		     bool pulled)
 {
 	struct header header = *(const struct header *)cmd;
 	u32 image = cmd->image_l1, image_size = cmd->image_size;
 	u32 offset = queue->offered, command = queue->command + offset;
 	u32 what = command | queue->id << ORDER_QUEUE_SHIFT, index = take_slot(queue, before, gate);
-	u32 size = HEADER_SIZE(header.cmd), next = 0;
+	u32 size = HEADER_SIZE(header.cmd), next = 0, where;
 	struct slot *slot = &slots[index];
 
 	slot->image_start = image;
@@ -203,7 +204,14 @@ HW_INLINE void order(struct queue *queue, const struct tt_cmd_launch *cmd, u32 b
 	if (likely(queue->serial && !queue->copies))
 		next = peek(queue, offset + size, queue->block_left, header.tiles);
 	queue->foretold = next ? queue->command + next : 0;
-	write_order(index, 0, what, order_tiles(header.tiles) | queue->foretold);
+	where = order_tiles(header.tiles) | queue->foretold;
+	if (pulled) {
+		what |= ORDER_PULL;
+		where |= ((u32)cmd - SERVICE_BUFFERS) % QUEUE_BUFFERS_SIZE | ORDER_PULL_SIZE(size);
+		slot->flags = SLOT_PULLS;
+		queue->lends = true;
+	}
+	write_order(index, 0, what, where);
 	send(queue, index, 1, (header.tiles >> 16 & 0xff) * (header.tiles >> 24), before, gate);
 
 	if (next > offset + size) {
@@ -211,7 +219,7 @@ HW_INLINE void order(struct queue *queue, const struct tt_cmd_launch *cmd, u32 b
 		size += TT_CMD_ALIGN;
 	}
 	if (unlikely(queue->block_left <= offset + max((AHEAD_COMMANDS + 1) * size, AHEAD_SIZE)) &&
-	    queue->block_left && !queue->ahead_size)
+	    queue->block_left && !queue->ahead_size && !pulled)
 		stage_ahead(queue);
 	if (unlikely(gate == NO_SLOT)) {
 		pass(queue, size);
@@ -248,7 +256,7 @@ noinline bool __hot launch_offer_next(struct queue *queue)
 	gate = find_gate(queue, queue_may_overlap(queue, flags));
 	if (unlikely(slots[gate].held != NO_SLOT))
 		return false;
-	order(queue, cmd, queue->last_slot, gate);
+	order(queue, cmd, queue->last_slot, gate, false);
 	return queue->offers < MAX_OFFERS;
 }
 
@@ -258,6 +266,7 @@ bool launch_step(struct queue *queue, const struct tt_cmd_launch *cmd)
 	u32 before = NO_SLOT, gate = NO_SLOT;
 	enum start start = START_BEHIND;
 	enum staging staging;
+	bool pulled;
 
 	if (keeps_tiles(queue) && !slots_are_scarce() && (overlaps || !queue->copies)) {
 		before = queue->last_slot;
@@ -266,13 +275,14 @@ bool launch_step(struct queue *queue, const struct tt_cmd_launch *cmd)
 		start = start_alone(queue, overlaps);
 	}
 	staging = stage_launch(queue, cmd->cmd.size, start == START_ALONE);
-	if (likely(staging == STAGED))
+	pulled = staging == STAGE_BY_PULL;
+	if (likely(staging == STAGED || pulled))
 		staging = image_stage(queue, cmd, queue->mask, start == START_ALONE);
 	if (!is_ready(queue, start, staging))
 		return false;
 	if (start == START_ALONE)
 		got_tiles(queue);
-	order(queue, cmd, before, gate);
+	order(queue, cmd, before, gate, pulled);
 	return true;
 }
 
@@ -358,8 +368,13 @@ HW_INLINE void ended(struct queue *queue, u32 index)
 {
 	const struct slot *slot = &slots[index];
 
-	if (slot->flags & SLOT_ENDS)
-		queue_write_record(queue, MSG_END, scratch->slot_seq[index], slot->flags & END_IRQ);
+	if (slot->flags) {
+		if (slot->flags & SLOT_ENDS)
+			queue_write_record(queue, MSG_END, scratch->slot_seq[index],
+					   slot->flags & END_IRQ);
+		if (slot->flags & SLOT_PULLS)
+			queue->lends = false;
+	}
 	if (likely(slot->held != NO_SLOT)) {
 		struct slot *held = &slots[slot->held];
 		u32 span = held->span;

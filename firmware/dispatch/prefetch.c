@@ -203,7 +203,8 @@ void __noreturn serve(void)
 			obey(&message);
 			continue;
 		}
-		retire_fetches();
+		if (busy_fetches)
+			retire_fetches();
 		if (unlikely(num_unanswered))
 			answer();
 

@@ -9,8 +9,9 @@ static noinline void free_stream(struct queue *queue, u32 id)
 {
 	struct stream *stream = &queue->streams[id];
 
-	/* A mover or the feeder may still read its command. */
-	if (queue->copies || queue->halted || !feed_has_landed(queue, queue->block_ticket))
+	/* A mover, a worker or the feeder may still read its command. */
+	if (queue->copies || queue->lends || queue->halted ||
+	    !feed_has_landed(queue, queue->block_ticket))
 		return;
 	stream->freed = stream->position;
 	link_send(&prefetcher, MSG_FREED, queue->id, id, stream->position, 0);

@@ -49,6 +49,7 @@ static void fetch_firmware(void)
 		   firmware_size());
 	config->boot = *params;
 	config->dispatcher = own_node;
+	config->buffers = SERVICE_BUFFERS;
 }
 
 static void run_firmware(bool scrub)

@@ -97,6 +97,7 @@ struct service_shared {
 
 _Static_assert(sizeof(struct service_shared) <= SERVICE_BUFFERS - SERVICE_SHARED, "");
 _Static_assert(FILE_BASE + PART_WORKER <= SERVICE_ORDERS, "");
+_Static_assert(NUM_QUEUE_STREAMS * STREAM_BUFFER_SIZE == QUEUE_BUFFERS_SIZE, "");
 _Static_assert(SERVICE_BUFFERS % STREAM_BUFFER_SIZE == 0, "");
 
 #define shared		((volatile struct service_shared *)SERVICE_SHARED)

@@ -7,6 +7,8 @@
  * A block has its granules on every tile, wherever it was sent. It can always be sent again, since
  * the stream's buffer keeps a command until it has run.
  *
+ * A small command with nothing behind it is not worth a multicast. Its tiles pull it instead.
+ *
  * A group may be larger than that buffer, so its members are kept in the spare L1 of a service
  * tile. They all go to one block, each on its own tiles, so their semaphores have one address.
  */
@@ -123,9 +125,22 @@ noinline void stage_ahead(struct queue *queue)
 	queue->ahead_ticket = feed_ticket();
 }
 
+/*
+ * Not with semaphores, which every tile must have before any starts. Nor while the feeder is busy,
+ * perhaps with a block that was given up and had the same place.
+ */
+static bool can_be_pulled(const struct queue *queue, u32 size)
+{
+	const struct tt_cmd_launch *cmd = queue_command(queue, 0);
+
+	return queue_is_idle(queue) && !feed_is_pending(feed_ticket()) && size <= MAX_PULL_SIZE &&
+	       stream_span(queue->head, size) == size && !cmd->num_semaphores;
+}
+
 static noinline enum staging send_block(struct queue *queue, u32 size, bool granted)
 {
 	u32 most = stream_available(queue_stream(queue)), block;
+	bool alone = most - size <= TT_CMD_ALIGN;
 
 	if (queue->ahead_size && size > queue->block_left) {
 		stage_next_block(queue);
@@ -135,7 +150,7 @@ static noinline enum staging send_block(struct queue *queue, u32 size, bool gran
 	/* With nothing more to come for now, the next launches may well be a different job's. */
 	if (size <= queue->block_left)
 		queue->wide = true;
-	else if (most - size <= TT_CMD_ALIGN)
+	else if (alone)
 		queue->wide = false;
 	stage_drop(queue);
 
@@ -145,6 +160,11 @@ static noinline enum staging send_block(struct queue *queue, u32 size, bool gran
 		block = take_block(size, granted ? ~0u : COMMON_GRANULES);
 		if (block == NUM_GRANULES)
 			return STAGE_NO_ROOM;
+	}
+	if (alone && granted && can_be_pulled(queue, size)) {
+		use_block(queue, block, size, 0);
+		queue->block_mask = queue->mask;
+		return STAGE_BY_PULL;
 	}
 	use_block(queue, block, most, 0);
 	queue->block_mask = queue->wide ? grid_mask : queue->mask;

@@ -44,24 +44,38 @@ static void niu_mark_unused(u32 noc)
 	}
 }
 
-static noinline void pull_row(const struct tt_cmd_launch *cmd)
+static void pull(u32 noc, u32 node, u32 src, u32 dst, u32 size)
 {
-	u32 size = 4 * (cmd->num_args[0] + cmd->num_args[1] + cmd->num_args[2]);
-	u32 index = tile_index(cmd->tiles), banks = env.num_dram_banks;
-	u32 noc = index / banks % NUM_NOCS, buffer = NIU_BUFFER(noc, PULL_BUFFER);
-	u32 responses = niu_counter(noc, NIU_READ_RESPONSES);
-	u32 row = noc_dram_addr(index % banks, cmd->table_addr + index / banks * cmd->table_stride);
+	u32 buffer = NIU_BUFFER(noc, PULL_BUFFER), responses = niu_counter(noc, NIU_READ_RESPONSES);
 
-	size = min(size, WORKER_ROW_SIZE);
 	niu_wait(buffer);
 	reg_write(buffer + NIU_PACKET_TAG, 0);
 	for (u32 done = 0; done < size; done += NOC_MAX_PACKET, responses++)
-		niu_transfer(buffer, NIU_READ, env.dram_node[noc][index % banks], row + done,
-			     env.node, WORKER_ROW + done, min(size - done, NOC_MAX_PACKET));
+		niu_transfer(buffer, NIU_READ, node, src + done, env.node, dst + done,
+			     min(size - done, NOC_MAX_PACKET));
 	niu_wait(buffer);
 	reg_write(buffer + NIU_LENGTH, 0);
 	while (niu_counter(noc, NIU_READ_RESPONSES) != responses)
 		;
+}
+
+/* The way there and back is as long on either NoC, so the tiles share them evenly. */
+static noinline void pull_command(u32 what, u32 where)
+{
+	pull((env.x + env.y) % NUM_NOCS, tile_config->dispatcher,
+	     tile_config->buffers + ORDER_QUEUE(what) * QUEUE_BUFFERS_SIZE +
+	     (where & ORDER_COMMAND_MASK), (u32)staged_command(what), ORDER_SIZE_TO_PULL(where));
+	dcache_invalidate();
+}
+
+static noinline void pull_row(const struct tt_cmd_launch *cmd)
+{
+	u32 size = 4 * (cmd->num_args[0] + cmd->num_args[1] + cmd->num_args[2]);
+	u32 index = tile_index(cmd->tiles), banks = env.num_dram_banks;
+	u32 noc = index / banks % NUM_NOCS;
+	u32 row = noc_dram_addr(index % banks, cmd->table_addr + index / banks * cmd->table_stride);
+
+	pull(noc, env.dram_node[noc][index % banks], row, WORKER_ROW, min(size, WORKER_ROW_SIZE));
 }
 
 static noinline void share_nocs(void)
@@ -224,6 +238,8 @@ noinline void __noreturn __hot lead_tile(void)
 			entry = image->entry[TT_BRISC];
 		} while (!what);
 		if (unlikely((what & ORDER_NAME) != name)) {
+			if (what & ORDER_PULL)
+				pull_command(what, order->where);
 			name = what & ORDER_NAME;
 			prepare(name, lane);
 			continue;
@@ -255,7 +271,7 @@ noinline void __noreturn __hot lead_tile(void)
 		niu_wait(report);
 
 		name = 0;
-		if (likely(where & ORDER_COMMAND_MASK)) {
+		if (likely(where & ORDER_COMMAND_MASK && !(what & ORDER_PULL))) {
 			name = (where & ORDER_COMMAND_MASK) | ORDER_FORETOLD | ORDER_VALID;
 			prepare(name, lane);
 		}

@@ -30,6 +30,7 @@
 /* struct tt_launch_order.what. A command is named by its offset in the staging area. */
 #define ORDER_VALID		(1u << 0)
 #define ORDER_FORETOLD		(1u << 1)	/* the order before named it as the next */
+#define ORDER_PULL		(1u << 2)	/* its command is not staged: see where */
 #define ORDER_COMMAND_MASK	0xffc0u
 #define ORDER_SLOT_SHIFT	16
 #define ORDER_QUEUE_SHIFT	24
@@ -38,9 +39,14 @@
 
 /*
  * struct tt_launch_order.where, which has ORDER_VALID too. It names the next command for the same
- * tiles, or 0: a command that follows another is never at offset 0.
+ * tiles, or 0: a command that follows another is never at offset 0. With ORDER_PULL it has instead
+ * the command's size and its offset in its queue's buffers, from which each tile reads it.
  */
 #define ORDER_RESTART		(1u << 1)	/* for relays only: these tiles start afresh */
+#define MAX_PULL_SIZE		(4 * TT_CMD_ALIGN)
+#define ORDER_PULL_SIZE(size)	(((size) / TT_CMD_ALIGN - 1) << 2)
+#define ORDER_SIZE_TO_PULL(where) ((((where) >> 2 & 3) + 1) * TT_CMD_ALIGN)
+#define QUEUE_BUFFERS_SIZE	(2 * TT_CMD_MAX_SIZE)
 #define ORDER_TILES(x0, x1, y0, y1)	((x0) << 16 | (x1) << 20 | (y0) << 24 | (u32)(y1) << 28)
 #define ORDER_FIRST_X(where)	((where) >> 16 & 15)
 #define ORDER_LAST_X(where)	((where) >> 20 & 15)
@@ -56,6 +62,7 @@ static inline u32 order_tiles(u32 rect)
 struct worker_config {
 	struct tt_boot_params boot;
 	u32 dispatcher;		/* its node */
+	u32 buffers;		/* where the queues' are, in its L1 */
 	u32 scrub;		/* only quieten the tile, answer, and wait to be loaded again */
 };
 

@@ -193,6 +193,28 @@ TEST_F(card, one_queue_keeps_order_and_arguments)
 	EXPECT_EQ(self->queues[0].tail, rig.status->queues[self->queues[0].id].head);
 }
 
+/* Their tiles pull most of these commands, while more come in behind them. */
+TEST_F(card, lone_launches_keep_their_arguments)
+{
+	for (u32 round = 0; round < 150; round++) {
+		struct rig_launch lone = random_launch(&self->programs[below(8)],
+						       random_rect(RIG_GRID));
+
+		if (!lone.table_addr)
+			lone.num_args = below(12) / (lone.tiles.width * lone.tiles.height);
+		launch(self->queues, lone);
+		rig_end(self->queues);
+		rig_ring(self->queues);
+		rig_run(below(3000));
+		if (!below(30))
+			random_work(self->queues, self->programs, RIG_GRID, 3);
+		if (below(4))
+			ASSERT_TRUE(RIG_AWAIT(rig_has_ended(self->queues)));
+	}
+	ASSERT_TRUE(RIG_AWAIT(rig_has_ended(self->queues)));
+	EXPECT_EQ(0, wrong_logs(true));
+}
+
 TEST_F(card, queues_share_tiles)
 {
 	for (u32 round = 0; round < 4; round++)
