@@ -21,11 +21,18 @@
 static struct {
 	u32 signal;
 	u32 program_id;		/* the only program that the instruction caches may hold */
+	u32 flags;		/* of that program */
 	u32 cores;
 	u32 followers;		/* how many */
 } next;
 
 static u32 started_cores;
+
+/* The read that is under way, if there is a counter. */
+static struct {
+	u32 counter;
+	u32 responses;
+} pull;
 
 /* Every transfer sets a length, so a zero there shows that a kernel left the buffer alone. */
 HW_INLINE u32 niu_was_used(u32 noc)
@@ -36,15 +43,15 @@ HW_INLINE u32 niu_was_used(u32 noc)
 	       reg_read(NIU_BUFFER(noc, 3) + NIU_LENGTH);
 }
 
-static void niu_mark_unused(u32 noc)
+/* The NIU must be idle. */
+HW_INLINE void niu_mark_unused(u32 noc)
 {
-	for (u32 n = 0; n < NIU_NUM_BUFFERS; n++) {
-		niu_wait(NIU_BUFFER(noc, n));
+#pragma GCC unroll 4
+	for (u32 n = 0; n < NIU_NUM_BUFFERS; n++)
 		reg_write(NIU_BUFFER(noc, n) + NIU_LENGTH, 0);
-	}
 }
 
-static void pull(u32 noc, u32 node, u32 src, u32 dst, u32 size)
+static void start_pull(u32 noc, u32 node, u32 src, u32 dst, u32 size)
 {
 	u32 buffer = NIU_BUFFER(noc, PULL_BUFFER), responses = niu_counter(noc, NIU_READ_RESPONSES);
 
@@ -55,16 +62,26 @@ static void pull(u32 noc, u32 node, u32 src, u32 dst, u32 size)
 			     min(size - done, NOC_MAX_PACKET));
 	niu_wait(buffer);
 	reg_write(buffer + NIU_LENGTH, 0);
-	while (niu_counter(noc, NIU_READ_RESPONSES) != responses)
+	pull.counter = NIU_BASE(noc) + NIU_READ_RESPONSES;
+	pull.responses = responses;
+}
+
+static void await_pull(void)
+{
+	while (reg_read(pull.counter) != pull.responses)
 		;
+	pull.counter = 0;
 }
 
 /* The way there and back is as long on either NoC, so the tiles share them evenly. */
 static noinline void pull_command(u32 what, u32 where)
 {
-	pull((env.x + env.y) % NUM_NOCS, tile_config->dispatcher,
-	     tile_config->buffers + ORDER_QUEUE(what) * QUEUE_BUFFERS_SIZE +
-	     (where & ORDER_COMMAND_MASK), (u32)staged_command(what), ORDER_SIZE_TO_PULL(where));
+	u32 buffers = tile_config->buffers + ORDER_QUEUE(what) * QUEUE_BUFFERS_SIZE;
+
+	start_pull((env.x + env.y) % NUM_NOCS, tile_config->dispatcher,
+		   buffers + (where & ORDER_COMMAND_MASK), (u32)staged_command(what),
+		   ORDER_SIZE_TO_PULL(where));
+	await_pull();
 	dcache_invalidate();
 }
 
@@ -75,7 +92,8 @@ static noinline void pull_row(const struct tt_cmd_launch *cmd)
 	u32 noc = index / banks % NUM_NOCS;
 	u32 row = noc_dram_addr(index % banks, cmd->table_addr + index / banks * cmd->table_stride);
 
-	pull(noc, env.dram_node[noc][index % banks], row, WORKER_ROW, min(size, WORKER_ROW_SIZE));
+	start_pull(noc, env.dram_node[noc][index % banks], row, WORKER_ROW,
+		   min(size, WORKER_ROW_SIZE));
 }
 
 static noinline void share_nocs(void)
@@ -99,15 +117,15 @@ static noinline void share_nocs(void)
 }
 
 /*
- * Get ready for an order with @name. Nothing here reads the image, which may not have been sent
+ * Begin to get ready for an order with @name. Nothing here reads the image, which may not have been sent
  * yet. The other cores prepare meanwhile.
  */
 static void __hot prepare(u32 name, u32 lane)
 {
 	const struct tt_cmd_launch *cmd = staged_command(name);
 	u32 cores = cmd->core_mask, program_id = cmd->program_id, table = cmd->table_addr;
-	u32 flags = cmd->image_flags;
 
+	next.flags = cmd->image_flags;
 	/* Every core runs far more instructions before its kernel than this takes to act. */
 	if (program_id != next.program_id)
 		reg_write(TILE_ICACHE_INVALIDATE, TILE_ICACHE_ALL);
@@ -124,10 +142,17 @@ static void __hot prepare(u32 name, u32 lane)
 			cores_start(cores);
 		started_cores |= cores;
 	}
-	core_prepare(cmd);
 	if (table)
 		pull_row(cmd);
-	if (unlikely(flags & TT_PROGRAM_DYNAMIC_NOC))
+	core_prepare(cmd);
+}
+
+/* From here on the other cores start when the order comes, so BRISC leaves the NIUs alone. */
+HW_INLINE void signal_ready(void)
+{
+	if (pull.counter)
+		await_pull();
+	if (unlikely(next.flags & TT_PROGRAM_DYNAMIC_NOC))
 		share_nocs();
 	reg_write(SIGNAL_REG, next.signal | SIGNAL_READY);
 }
@@ -161,8 +186,14 @@ static void __cold clear_tile(void)
 	records_start_tile();
 }
 
+static noinline void settle(u32 noc)
+{
+	niu_settle(noc);
+	niu_mark_unused(noc);
+}
+
 /* Wait for the other kernels, and then for what they all left in flight. */
-HW_INLINE bool await_tile(void)
+HW_INLINE void await_tile(void)
 {
 	u32 returned, used0, used1;
 
@@ -173,12 +204,11 @@ HW_INLINE bool await_tile(void)
 		used1 = niu_was_used(1);
 	} while (returned != next.followers);
 	if (likely(!(used0 | used1)))
-		return false;
+		return;
 	if (used0)
-		niu_settle(0);
+		settle(0);
 	if (used1)
-		niu_settle(1);
-	return true;
+		settle(1);
 }
 
 static void end_own_profile(u32 returned)
@@ -203,15 +233,14 @@ HW_INLINE bool end_profile_early(u32 returned)
 	return true;
 }
 
-HW_INLINE void tidy_tile(bool nius_used, u32 cb_mask)
+/* Tidy up after a launch, and get ready for the order with @name unless that is 0. */
+HW_INLINE void turn_around(u32 cb_mask, u32 name, u32 lane)
 {
 	tile_shared->reported = reg_read(TILE_CLOCK_LO);
 	reg_write(STREAM_REG(RETURNED_STREAM, STREAM_RECEIVED), 0);
 	core_tidy(own_watch);
-	if (unlikely(nius_used)) {
-		niu_mark_unused(0);
-		niu_mark_unused(1);
-	}
+	if (likely(name))
+		prepare(name, lane);
 	if (cb_mask)
 		clear_circular_buffers(cb_mask);
 	records_after_launch();
@@ -229,7 +258,6 @@ noinline void __noreturn __hot lead_tile(void)
 		volatile struct tt_launch_order *order = signalled_order(lane);
 		const volatile struct tt_program_image *image = env.program;
 		u32 profiled = env.flags, what, where, entry, cb_mask, counter, returned = 0;
-		bool nius_used;
 
 		/* The image has landed before its order. */
 		do {
@@ -242,6 +270,7 @@ noinline void __noreturn __hot lead_tile(void)
 				pull_command(what, order->where);
 			name = what & ORDER_NAME;
 			prepare(name, lane);
+			signal_ready();
 			continue;
 		}
 
@@ -256,7 +285,7 @@ noinline void __noreturn __hot lead_tile(void)
 
 		cb_mask = image->cb_mask;
 		counter = in_register(STREAM_REG(LAUNCH_STREAM(ORDER_SLOT(what)), STREAM_ADD));
-		nius_used = await_tile();
+		await_tile();
 		niu_fill_inline(report, NIU_INLINE_POSTED, node, dispatcher, counter,
 				STREAM_ADDEND(1));
 		niu_fire(report);
@@ -267,13 +296,12 @@ noinline void __noreturn __hot lead_tile(void)
 		lane ^= SIGNAL_LANE;
 		if (unlikely(profiled))
 			end_own_profile(returned);
-		tidy_tile(nius_used, cb_mask);
-		niu_wait(report);
-
 		name = 0;
-		if (likely(where & ORDER_COMMAND_MASK && !(what & ORDER_PULL))) {
+		if (likely(where & ORDER_COMMAND_MASK && !(what & ORDER_PULL)))
 			name = (where & ORDER_COMMAND_MASK) | ORDER_FORETOLD | ORDER_VALID;
-			prepare(name, lane);
-		}
+		turn_around(cb_mask, name, lane);
+		niu_wait(report);
+		if (likely(name))
+			signal_ready();
 	}
 }

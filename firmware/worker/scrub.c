@@ -73,13 +73,40 @@ void niu_close_chain(u32 noc)
 	}
 }
 
-static u32 niu_unfinished(u32 noc)
+HW_INLINE u32 niu_unfinished(u32 noc)
 {
 	u32 any = niu_counter(noc, NIU_OUTGOING(NIU_ID_MULTICAST));
 
-#pragma GCC unroll 15
-	for (u32 id = 0; id < NIU_ID_MULTICAST; id++)
-		any |= niu_counter(noc, NIU_OUTSTANDING(id)) | niu_counter(noc, NIU_OUTGOING(id));
+	/* Ten at a time, so that no load is waited for. */
+#pragma GCC unroll 3
+	for (u32 id = 0; id < NIU_ID_MULTICAST; id += 5) {
+		u32 counts[10];
+
+#pragma GCC unroll 5
+		for (u32 i = 0; i < 5; i++) {
+			counts[2 * i] = niu_counter(noc, NIU_OUTSTANDING(id + i));
+			counts[2 * i + 1] = niu_counter(noc, NIU_OUTGOING(id + i));
+		}
+#pragma GCC unroll 10
+		for (u32 i = 0; i < 10; i++)
+			any = in_register(any) | counts[i];
+	}
+	return any;
+}
+
+/* Whether niu_close_chain() may have anything to do. */
+HW_INLINE bool niu_is_busy_or_linked(u32 noc)
+{
+	u32 busy[NIU_NUM_BUFFERS], ctrl[NIU_NUM_BUFFERS], any = 0;
+
+#pragma GCC unroll 4
+	for (u32 n = 0; n < NIU_NUM_BUFFERS; n++) {
+		busy[n] = reg_read(NIU_BUFFER(noc, n) + NIU_CMD_CTRL);
+		ctrl[n] = reg_read(NIU_BUFFER(noc, n) + NIU_CTRL);
+	}
+#pragma GCC unroll 4
+	for (u32 n = 0; n < NIU_NUM_BUFFERS; n++)
+		any = in_register(any) | (busy[n] & 1) | (ctrl[n] & NIU_CTRL_LINKED);
 	return any;
 }
 
@@ -110,8 +137,9 @@ static void __cold niu_await_quiet(u32 noc)
 /* Wait until every transfer that the tile has issued on @noc has ended. */
 void niu_settle(u32 noc)
 {
-	niu_close_chain(noc);
-	if (niu_unfinished(noc))
+	if (unlikely(niu_is_busy_or_linked(noc)))
+		niu_close_chain(noc);
+	if (unlikely(niu_unfinished(noc)))
 		niu_await_quiet(noc);
 }
 

@@ -37,7 +37,7 @@ double bench_copy_small_pages(struct card *card);
 /* profiler.c */
 double bench_op_to_op(struct card *card);
 double bench_op_to_op_dispatch(struct card *card);
-double bench_op_to_op_dram(struct card *card);
+double bench_op_to_op_long(struct card *card);
 double bench_profiler_zone(struct card *card);
 double bench_profiler_zone_off(struct card *card);
 double bench_profiler_launch(struct card *card);

@@ -35,7 +35,7 @@ static const struct row {
 	{ "matmul_peak", bench_matmul_peak, "percent of all worker tiles' peak" },
 	{ "op_to_op", bench_op_to_op, "cycles from a tile's last kernel to its next" },
 	{ "op_to_op_dispatch", bench_op_to_op_dispatch, "the same from the slowest tile's end" },
-	{ "op_to_op_dram", bench_op_to_op_dram, "op_to_op of an addition that only waits for DRAM" },
+	{ "op_to_op_long", bench_op_to_op_long, "op_to_op in the work that tt-metal times" },
 	{ "profiler_zone", bench_profiler_zone, "cycles added by a zone" },
 	{ "profiler_zone_off", bench_profiler_zone_off, "the same in a launch not profiled" },
 	{ "profiler_launch", bench_profiler_launch, "cycles added to a launch by profiling it" },

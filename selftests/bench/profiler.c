@@ -242,25 +242,26 @@ static const struct tally *run_ops(struct card *card, struct op op)
 	return collect(card, DRM_TT_RECORD_KERNEL, (uint64_t)workers * DRM_TT_NUM_CORES * NUM_OPS);
 }
 
-/* As behind tt-metal's figure: each worker takes four tiles from DRAM, and long over each. */
-static const struct tally *run_baseline_ops(struct card *card)
+static const struct tally *run_eltwise(struct card *card)
 {
-	return run_ops(card, (struct op){ read_one, double_slowly, 1, 4, 1 << NUM_OPS });
+	return run_ops(card, (struct op){ reader, add, 2, 1, 1 + NUM_OPS });
 }
 
 double bench_op_to_op(struct card *card)
 {
-	return median_gap(run_baseline_ops(card), false);
+	return median_gap(run_eltwise(card), false);
 }
 
 double bench_op_to_op_dispatch(struct card *card)
 {
-	return median_gap(run_baseline_ops(card), true);
+	return median_gap(run_eltwise(card), true);
 }
 
-double bench_op_to_op_dram(struct card *card)
+/* As behind tt-metal's figure: each worker takes four tiles from DRAM, and long over each. */
+double bench_op_to_op_long(struct card *card)
 {
-	return median_gap(run_ops(card, (struct op){ reader, add, 2, 1, 1 + NUM_OPS }), false);
+	return median_gap(run_ops(card, (struct op){ read_one, double_slowly, 1, 4, 1 << NUM_OPS }),
+			  false);
 }
 
 /* The mean over all tiles, taken one after another so that they do not compete for the bank. */
