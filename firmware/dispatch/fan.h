@@ -27,6 +27,8 @@ struct fan {
 	struct stop *first;
 	struct stop *middle;	/* NoC 0 has those before it */
 	struct stop *end;
+	struct stop *down;	/* the last that NoC 0 has been aimed at */
+	struct stop *up;	/* the next for NoC 1 */
 	struct stop *pairs_end;	/* from the middle up to here, NoC 0 has as many stops as NoC 1 */
 };
 
@@ -60,6 +62,8 @@ HW_INLINE void fan_choose(struct fan *fan, struct stop *line, u32 near, u32 firs
 	fan->first = line + first;
 	fan->middle = line + middle;
 	fan->end = line + last + 1;
+	fan->down = fan->middle - 1;
+	fan->up = fan->middle + 1;
 	fan->pairs_end = line + min(2 * middle - first, last + 1);
 }
 
@@ -74,6 +78,13 @@ HW_INLINE void fan_aim(const struct fan *fan, const volatile struct tt_launch_or
 		fan_address(FAN_BUFFER(0), fan->middle[-1]);
 	if (likely(fan->middle != fan->end))
 		fan_address(FAN_BUFFER(1), fan->middle[0]);
+}
+
+/* Have all of it in registers before the wait for the order begins. */
+HW_INLINE void fan_hold(struct fan *fan)
+{
+	__asm__ volatile("" : "+r"(fan->first), "+r"(fan->middle), "+r"(fan->end), "+r"(fan->down),
+			 "+r"(fan->up), "+r"(fan->pairs_end));
 }
 
 HW_INLINE void fan_fire(const struct fan *fan)
@@ -97,7 +108,7 @@ HW_INLINE void fan_send_one(u32 buffer, struct stop stop)
  */
 HW_INLINE void fan_send(const struct fan *fan)
 {
-	const struct stop *down = fan->middle - 1, *up = fan->middle + 1;
+	const struct stop *down = fan->down, *up = fan->up;
 
 	while (up < fan->pairs_end) {
 		u32 busy0 = reg_read(FAN_BUFFER(0) + NIU_CMD_CTRL);

@@ -128,7 +128,7 @@ static bool is_held_up(const struct chunk *chunk)
 
 /*
  * A multicast holds up its NIU for about as long as lies between the relay's orders for two brief
- * launches. So one that can wait begins just after an order.
+ * launches. So one that can wait begins just after an order, and the next follows at once.
  */
 static void await_gap(void)
 {
@@ -138,7 +138,7 @@ static void await_gap(void)
 		return;
 	while (stream_count(RELAYED_STREAM) == relayed &&
 	       reg_read(TILE_CLOCK_LO) - start < GAP_CYCLES)
-		;
+		read_chunk();
 }
 
 static bool send_chunk(void)
@@ -149,9 +149,9 @@ static bool send_chunk(void)
 	if (sent == read || is_held_up(chunk) || buffer_is_busy(noc) ||
 	    niu_counter(noc, NIU_OUTSTANDING(id_of(sent))))
 		return false;
-	noc_use_id(BRISC_BUFFER(noc), NIU_ID_MULTICAST);
 	if (chunk->ahead)
 		await_gap();
+	noc_use_id(BRISC_BUFFER(noc), NIU_ID_MULTICAST);
 	noc_write(BRISC_BUFFER(noc), chunk->ctrl, chunk->bounce, chunk->node, chunk->dst,
 		  chunk->size);
 	write_acks[noc] += chunk->tiles;

@@ -41,6 +41,7 @@ static noinline void __noreturn __hot relay(u32 near)
 
 		relay_orders[(taken - ORDERS_IN_FLIGHT) % RELAY_ORDERS].where = 0;
 		fan_aim(&fan, order);
+		fan_hold(&fan);
 		do
 			where = order->where;
 		while (!where);

@@ -226,6 +226,7 @@ HW_INLINE bool await_gate(u32 gate, u32 silence)
 	u32 counter = watched[0], count, heard;
 	struct fan fan = aimed;
 
+	fan_hold(&fan);
 	for (;;) {
 		count = reg_read(counter);
 		heard = call->head;

@@ -192,7 +192,7 @@ HW_INLINE void __noreturn follow(u32 core, bool is_trisc)
 
 		returned = core_run(entry, order, watch, profiled, is_trisc);
 		/* The kernel's stores to L1 land long before anyone can act on the report. */
-		reg_write(STREAM_REG(RETURNED_STREAM, STREAM_ADD), STREAM_ADDEND(1));
+		reg_write(STREAM_REG(RUNNING_STREAM, STREAM_ADD), STREAM_ADDEND(1));
 		if (unlikely(profiled))
 			records_kernel_end(returned);
 		core_tidy(watch);

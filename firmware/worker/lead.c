@@ -142,6 +142,7 @@ static void __hot prepare(u32 name, u32 lane)
 			cores_start(cores);
 		started_cores |= cores;
 	}
+	reg_write(STREAM_REG(RUNNING_STREAM, STREAM_RECEIVED), -next.followers & STREAM_COUNT_MASK);
 	if (table)
 		pull_row(cmd);
 	core_prepare(cmd);
@@ -179,7 +180,6 @@ static void __cold clear_tile(void)
 
 	clear_circular_buffers(~0u);
 	reg_write(SIGNAL_REG, 0);
-	reg_write(STREAM_REG(RETURNED_STREAM, STREAM_RECEIVED), 0);
 	for (u32 noc = 0; noc < NUM_NOCS; noc++)
 		niu_mark_unused(noc);
 	started_cores = BIT(TT_BRISC);
@@ -195,14 +195,14 @@ static noinline void settle(u32 noc)
 /* Wait for the other kernels, and then for what they all left in flight. */
 HW_INLINE void await_tile(void)
 {
-	u32 returned, used0, used1;
+	u32 running, used0, used1;
 
-	/* The count comes first: until it is full, a kernel may yet use an NIU. */
+	/* The count comes first: until it is 0, a kernel may yet use an NIU. */
 	do {
-		returned = reg_read(STREAM_REG(RETURNED_STREAM, STREAM_COUNT));
+		running = reg_read(RUNNING_REG);
 		used0 = niu_was_used(0);
 		used1 = niu_was_used(1);
-	} while (returned != next.followers);
+	} while (running);
 	if (likely(!(used0 | used1)))
 		return;
 	if (used0)
@@ -223,13 +223,11 @@ static void end_own_profile(u32 returned)
  */
 HW_INLINE bool end_profile_early(u32 returned)
 {
-	const u32 count = STREAM_REG(RETURNED_STREAM, STREAM_COUNT);
-
 	for (u32 turn = 0; turn < BRIEF_TURNS; turn++)
-		if (reg_read(count) == next.followers)
+		if (!reg_read(RUNNING_REG))
 			return false;
 	end_own_profile(returned);
-	records_relay_until(count, next.followers);
+	records_relay();
 	return true;
 }
 
@@ -237,7 +235,6 @@ HW_INLINE bool end_profile_early(u32 returned)
 HW_INLINE void turn_around(u32 cb_mask, u32 name, u32 lane)
 {
 	tile_shared->reported = reg_read(TILE_CLOCK_LO);
-	reg_write(STREAM_REG(RETURNED_STREAM, STREAM_RECEIVED), 0);
 	core_tidy(own_watch);
 	if (likely(name))
 		prepare(name, lane);

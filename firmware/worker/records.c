@@ -66,19 +66,28 @@ HW_INLINE s32 room(u32 head, u32 window)
 	return in_l1 < in_dram ? in_l1 : in_dram;
 }
 
+static u32 program_flags(void)
+{
+	return env.semaphores ? command()->image_flags : 0;
+}
+
+static u32 own_noc(void)
+{
+	return env.core ^ !!(program_flags() & TT_PROGRAM_SWAPPED_NOCS);
+}
+
 /* Post @core's units from @sent to @head, but for those that the driver has taken from L1. */
-static noinline void send(u32 core, u32 sent, u32 head)
+static noinline void send(u32 noc, u32 core, u32 sent, u32 head)
 {
 	volatile struct tt_record_stream *stream = &shared->streams[core];
-	u32 flags = env.program ? env.program->flags : 0, bank = stream->dram_bank;
+	u32 bank = stream->dram_bank;
 	u32 dram = noc_dram_addr(bank, stream->dram_addr);
-	u32 noc = env.core ^ !!(flags & TT_PROGRAM_SWAPPED_NOCS);
 	s32 unread = head - shared->consumed[core];
 	u32 node = env.dram_node[noc][bank % TT_MAX_DRAM_BANKS];
 	u32 count = unread < 0 ? 0 : min(min(head - sent, unread), TT_RECORD_L1_UNITS);
 	struct tt_borrowed borrowed;
 
-	tt_send_begin(&borrowed, noc, env.core, flags & TT_PROGRAM_DYNAMIC_NOC);
+	tt_send_begin(&borrowed, noc, env.core, program_flags() & TT_PROGRAM_DYNAMIC_NOC);
 	while (count) {
 		u32 from = head - count, index = from % TT_RECORD_L1_UNITS;
 		u32 piece = min(count, TT_RECORD_L1_UNITS - index);
@@ -94,7 +103,7 @@ static noinline void send(u32 core, u32 sent, u32 head)
 }
 
 /* Send the full chunks of the cores from @first on. A head is stored after its units. */
-HW_INLINE void send_chunks(u32 first)
+HW_INLINE void send_chunks(u32 noc, u32 first)
 {
 	/* A TRISC stores its head before it asks, so clear the request before reading heads. */
 	shared->wanted = 0;
@@ -103,21 +112,21 @@ HW_INLINE void send_chunks(u32 first)
 		u32 head = shared->streams[core].head, sent = shared->streams[core].sent;
 
 		if (unlikely(head - sent >= NEARLY_FULL))
-			send(core, sent, head);
+			send(noc, core, sent, head);
 	}
 }
 
 static void relay(void)
 {
 	if (!recorder->linked)
-		send_chunks(TT_TRISC0);
+		send_chunks(own_noc(), TT_TRISC0);
 }
 
-/* No kernel runs, so NCRISC sends nothing itself. */
+/* No kernel runs, so NCRISC sends nothing itself. Writes to DRAM crowd NoC 1's links least. */
 void records_send_all(void)
 {
 	shared->due = 0;
-	send_chunks(TT_BRISC);
+	send_chunks(1, TT_BRISC);
 }
 
 static void relay_if_wanted(void)
@@ -126,9 +135,9 @@ static void relay_if_wanted(void)
 		relay();
 }
 
-void records_relay_until(u32 reg, u32 value)
+void records_relay(void)
 {
-	while (reg_read(reg) != value) {
+	while (reg_read(RUNNING_REG)) {
 		dcache_invalidate();
 		relay_if_wanted();
 	}
@@ -160,7 +169,7 @@ static void settle(void)
 	else if (recorder->linked)
 		quick = 0;	/* try again at the next record */
 	else
-		send(env.core, sent, head);
+		send(own_noc(), env.core, sent, head);
 	relay_if_wanted();
 
 	set_limit(head, quick);
@@ -494,9 +503,7 @@ static void create_streams(void)
 	for (u32 core = 0; core < TT_NUM_CORES; core++) {
 		shared->consumed[core] = TT_RECORD_FIRST_POSITION;
 		shared->streams[core].head = TT_RECORD_FIRST_POSITION;
-		/* Streams that grow alike take turns at sending. */
-		shared->streams[core].sent = TT_RECORD_FIRST_POSITION -
-					     core * (TT_RECORD_CHUNK_UNITS / TT_NUM_CORES);
+		shared->streams[core].sent = TT_RECORD_FIRST_POSITION;
 		shared->streams[core].program = 0;
 		shared->streams[core].dropped = 0;
 	}

@@ -16,8 +16,8 @@ void records_prepare(void);
 u32 records_run_kernel(u32 entry, const volatile struct tt_launch_order *order);
 void records_kernel_end(u32 returned);
 
-/* BRISC: send what the TRISCs write, until the register at @reg reads @value. */
-void records_relay_until(u32 reg, u32 value);
+/* BRISC: send what the TRISCs write, until the other kernels have returned. */
+void records_relay(void);
 void records_send_all(void);
 
 /* BRISC, when the launch has been reported and sending delays nothing. */

@@ -10,9 +10,10 @@
 
 #define NUM_TRISCS		3
 
-/* BRISC's word to the other cores, and their count of kernels that have returned. */
+/* BRISC's word to the other cores, and a count that rises to 0 as their kernels return. */
 #define SIGNAL_REG		STREAM_REG(TT_MAX_CBS, STREAM_SCRATCH)
-#define RETURNED_STREAM		(TT_MAX_CBS + 1)
+#define RUNNING_STREAM		(TT_MAX_CBS + 1)
+#define RUNNING_REG		STREAM_REG(RUNNING_STREAM, STREAM_COUNT)
 
 /* A signal has the bits of an order that name its command, and says what order to expect. */
 #define ORDER_NAME		(ORDER_COMMAND_MASK | ORDER_FORETOLD | ORDER_VALID)
