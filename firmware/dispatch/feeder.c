@@ -115,7 +115,7 @@ static void read_chunk(void)
 	read++;
 }
 
-/* Whether the next chunk must wait for those in flight. One that it overwrites has to land first. */
+/* Whether the next chunk must wait for those in flight. One that it overwrites must land first. */
 static bool is_held_up(const struct chunk *chunk)
 {
 	const struct chunk *other = &chunks[landed % NUM_BOUNCES];

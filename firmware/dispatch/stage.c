@@ -194,8 +194,8 @@ static u32 store_address(const struct queue *queue, u32 member)
 
 void stage_keep_member(struct queue *queue, const struct tt_cmd_launch *cmd)
 {
-	u32 node = params->service[store_tile(queue)], dst = store_address(queue, queue->group_size);
-	u32 size = cmd->cmd.size, span = stream_span((u32)cmd, size);
+	u32 dst = store_address(queue, queue->group_size), size = cmd->cmd.size;
+	u32 node = params->service[store_tile(queue)], span = stream_span((u32)cmd, size);
 	u32 buffer = BRISC_BUFFER(noc_between(own_node, node));
 
 	noc_use_id(buffer, ID_BLOCKING);

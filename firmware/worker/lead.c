@@ -117,8 +117,8 @@ static noinline void share_nocs(void)
 }
 
 /*
- * Begin to get ready for an order with @name. Nothing here reads the image, which may not have been sent
- * yet. The other cores prepare meanwhile.
+ * Begin to get ready for an order with @name. Nothing here reads the image, which may not have
+ * been sent yet. The other cores prepare meanwhile.
  */
 static void __hot prepare(u32 name, u32 lane)
 {

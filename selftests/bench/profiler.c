@@ -208,7 +208,9 @@ static const struct tally *run_ops(struct card *card, struct op op)
 	uint32_t workers = tt_tiles_count(tiles), where[2][DRM_TT_ACCESSOR_WORDS];
 	struct tt_range *runs = must(calloc(workers, sizeof(*runs)));
 	const uint32_t *work = &runs->first;
-	struct matrices ones = { NULL, (size_t)workers * op.tiles_each, TT_TILE_SIDE, TT_TILE_SIDE };
+	struct matrices ones = {
+		NULL, (size_t)workers * op.tiles_each, TT_TILE_SIDE, TT_TILE_SIDE
+	};
 	struct tt_launch launch = {
 		.program = create(card, (struct tt_program_config){
 			.brisc = writer, .ncrisc = op.reader, .compute = op.compute,

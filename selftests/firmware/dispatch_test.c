@@ -352,7 +352,7 @@ TEST_F(card, a_flood_delays_another_queue_by_one_launch)
 	EXPECT_EQ(before + 2, rig_log(0, 0, TT_BRISC).runs);
 }
 
-/* The launches that the sequencer holds back are withdrawn, and run later with their own records. */
+/* The launches that the sequencer holds back are withdrawn, and end later with their records. */
 TEST_F(card, a_flood_of_brief_launches_gives_way_after_a_long_one)
 {
 	struct rig_queue *flood = &self->queues[0], *other = &self->queues[1];

@@ -138,7 +138,8 @@ static void wormhole_start(void)
 
 static const struct chip chips[] = {
 	/* Its host memory spans a multiple of 4 GiB. */
-	{ "blackhole", 0xb140, 0x7ffe000000, 13, 8, 1, 2, blackhole_aim, blackhole_dram_node, NULL },
+	{ "blackhole", 0xb140, 0x7ffe000000, 13, 8, 1, 2, blackhole_aim, blackhole_dram_node,
+	  NULL },
 	{ "wormhole", 0x401e, 0x7e000000, 7, 12, 18, 18, wormhole_aim, wormhole_dram_node,
 	  wormhole_start },
 };
