@@ -77,7 +77,7 @@ struct queue {
 	bool lends;		/* tiles may still pull a command from its buffer */
 	bool group_complete;
 	bool waiting;		/* in the list of those that wait for tiles */
-	bool serial;		/* its launches in flight are all on the same tiles */
+	bool serial;		/* its launches in flight end in order */
 };
 
 struct slot {
@@ -121,7 +121,7 @@ struct l1_scratch {
 	/* For a reset of tiles. */
 	u8 firmware[WORKER_CODE_END];
 	u32 soft_reset[NOC_WRITE_ALIGN / 4];
-	u32 rectangles[NUM_SLOTS * TT_MAX_GROUP];
+	u32 rectangles[TT_MAX_GRID * TT_MAX_GRID];
 
 	struct group groups[TT_MAX_QUEUES];
 	u32 slot_members[NUM_SLOTS][TT_MAX_GROUP + 1];

@@ -4,8 +4,8 @@
  * once its queue's earlier work allows it and it has its tiles. The sequencer waits for its command
  * and its image to land.
  *
- * If all that it waits for is the end of a launch on the same tiles, its gate, then it is offered
- * to the sequencer, which sends it at that moment. The queue gets past it only then, so it can be
+ * If all that it waits for is the end of an earlier launch, its gate, then it is offered to the
+ * sequencer, which sends it at that moment. The queue gets past it only then, so it can be
  * withdrawn when another queue comes for the tiles.
  */
 #include "dispatcher.h"
@@ -24,7 +24,7 @@
 enum start {
 	START_LATER,
 	START_ALONE,		/* on tiles that it has to be granted */
-	START_BEHIND,		/* each tile runs it after the queue's last launch */
+	START_BEHIND,		/* it follows the queue's last launch, with nobody in its way */
 };
 
 struct slot slots[NUM_SLOTS];
@@ -37,13 +37,18 @@ HW_INLINE bool slots_are_scarce(void)
 	return (busy_slots & COMMON_SLOTS) == COMMON_SLOTS;
 }
 
-/* Whether all that the queue has in flight is on its next launch's tiles, which nobody wants. */
-HW_INLINE bool keeps_tiles(const struct queue *queue)
+/* One that @overlaps the last launch must have the same tiles, each of which keeps the order. */
+HW_INLINE bool may_follow(const struct queue *queue, bool overlaps)
 {
 	const struct tiles *last = &slots[queue->last_slot].tiles;
+	struct tiles tiles = { queue->mask, NULL };
 
-	return queue->slots && queue->serial && last->mask == queue->mask && !last->members &&
-	       !(unlikely(first_waiter) && tiles_wanted(queue, *last));
+	if (!queue->slots || !queue->serial || slots_are_scarce() || (!overlaps && queue->copies) ||
+	    (unlikely(first_waiter) && tiles_wanted(queue, tiles)))
+		return false;
+	if (last->mask == tiles.mask && !last->members)
+		return true;
+	return !overlaps && !tiles_holders(tiles, busy_slots & ~queue->slots);
 }
 
 /* A launch that cannot have its tiles is merely staged. */
@@ -268,7 +273,7 @@ bool launch_step(struct queue *queue, const struct tt_cmd_launch *cmd)
 	enum staging staging;
 	bool pulled;
 
-	if (keeps_tiles(queue) && !slots_are_scarce() && (overlaps || !queue->copies)) {
+	if (may_follow(queue, overlaps)) {
 		before = queue->last_slot;
 		gate = find_gate(queue, overlaps);
 	} else {

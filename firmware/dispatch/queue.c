@@ -48,6 +48,7 @@ void __cold queue_fault(struct queue *queue, enum tt_queue_fault fault)
 {
 	if (queue->halted)
 		return;
+	launch_withdraw(queue->slots);
 	queue->halted = true;
 	tiles_stop_waiting(queue);
 	tiles_released(0);

@@ -79,12 +79,8 @@ void __cold workers_boot(void)
 	run_firmware(false);
 }
 
-/* Launches of one queue that share a tile have the same rectangle. */
 static void add_rectangle(u32 mask)
 {
-	for (u32 i = 0; i < num_rectangles; i++)
-		if (rectangles[i] == mask)
-			return;
 	rectangles[num_rectangles++] = mask;
 
 	images_forget(mask);
@@ -98,6 +94,42 @@ static void add_rectangle(u32 mask)
 	}
 }
 
+static void mark(u32 columns[TT_MAX_GRID], u32 mask)
+{
+	for_each_bit(y, mask >> 16)
+		columns[y] |= mask & 0xffff;
+}
+
+/* Cover the tiles of the queue's launches, which may overlap, with rectangles that do not. */
+static void list_rectangles(const struct queue *queue)
+{
+	u32 columns[TT_MAX_GRID + 1] = { 0 };
+
+	for_each_bit(index, queue->slots) {
+		const u32 *member = slots[index].tiles.members;
+
+		if (!member)
+			mark(columns, slots[index].tiles.mask);
+		for (; member && *member; member++)
+			mark(columns, *member);
+	}
+
+	num_rectangles = 0;
+	for (u32 top = 0; top < TT_MAX_GRID; top++) {
+		while (columns[top]) {
+			/* Adding the lowest bit carries through the first run of columns. */
+			u32 run = columns[top] & ~(columns[top] + (columns[top] & -columns[top]));
+			u32 mask = run;
+
+			for (u32 y = top; mask_covers(columns[y], run); y++) {
+				columns[y] &= ~run;
+				mask |= BIT(16 + y);
+			}
+			add_rectangle(mask);
+		}
+	}
+}
+
 static void restart_relays(u32 mask)
 {
 	shared->slot_orders[NO_SLOT]->where = ORDER_VALID | ORDER_RESTART | mask_order_tiles(mask);
@@ -107,16 +139,7 @@ static void restart_relays(u32 mask)
 
 static void reset_tiles(const struct queue *queue)
 {
-	num_rectangles = 0;
-	for_each_bit(index, queue->slots) {
-		const u32 *member = slots[index].tiles.members;
-
-		if (!member)
-			add_rectangle(slots[index].tiles.mask);
-		for (; member && *member; member++)
-			add_rectangle(*member);
-	}
-
+	list_rectangles(queue);
 	fetch_firmware();
 	run_firmware(true);
 	/* No report is on its way now. Once the relays have answered, no order is either. */

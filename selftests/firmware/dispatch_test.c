@@ -9,6 +9,10 @@
 
 #include "rig.h"
 
+/* The rig limits the card's time, so this need only outlast a loaded machine. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 600
+
 #define NUM_QUEUES	6
 #define TILE(x, y)	((struct tt_rect){ x, y, 1, 1 })
 
@@ -271,6 +275,10 @@ TEST_F(card, queues_outlive_a_neighbour_that_hangs_on_their_tiles)
 			.tiles = random_rect(area), .program = self->programs,
 			.action = round % 3 ? PROBE_HANG : PROBE_FAULT, .actors = RIG_ALL_CORES,
 		});
+		/* This one is held back, for other tiles, and never runs. */
+		rig_launch(victim, &(struct rig_launch){
+			.tiles = random_rect(area), .program = self->programs,
+		});
 		rig_ring(victim);
 		rig_run(below(200000));
 		ASSERT_TRUE(rig_reset(victim, victim->id));
@@ -308,6 +316,7 @@ TEST_F(card, a_hung_tile_blocks_only_those_that_need_it)
 	brisc.core_mask = 1 << TT_BRISC;
 	rig_launch(hung, &(struct rig_launch){
 		.tiles = TILE(3, 3), .program = &brisc, .action = PROBE_HANG, .actors = 1 });
+	rig_launch(hung, &(struct rig_launch){ .tiles = RIG_GRID, .program = &brisc });
 	rig_ring(hung);
 	rig_run(20000);
 	launch(all,
@@ -396,18 +405,18 @@ TEST_F(card, no_tile_starts_before_all_have_finished)
 	self->programs[0].core_mask = 1 << TT_BRISC;
 	others.core_mask = 1 << TT_TRISC1;
 	for (u32 round = 0; round < 8; round++) {
+		struct tt_rect next = round % 2 ? random_rect(RIG_GRID) : RIG_GRID;
 		u32 x = below(RIG_WIDTH), y = below(RIG_HEIGHT), ended;
 
 		late.value = rig_node(x, y);
 		rig_launch(self->queues, &late);
-		rig_launch(self->queues,
-			   &(struct rig_launch){ .tiles = RIG_GRID, .program = &others });
+		rig_launch(self->queues, &(struct rig_launch){ .tiles = next, .program = &others });
 		ASSERT_TRUE(rig_finish(self->queues));
 
 		ended = rig_log(x, y, TT_BRISC).time;
-		for (u32 i = 0; i < RIG_WIDTH * RIG_HEIGHT; i++)
-			ASSERT_GT((s32)(rig_log(i % RIG_WIDTH, i / RIG_WIDTH, TT_TRISC1).time -
-					ended), 0);
+		for (y = next.y; y < next.y + next.height; y++)
+			for (x = next.x; x < next.x + next.width; x++)
+				ASSERT_GT((s32)(rig_log(x, y, TT_TRISC1).time - ended), 0);
 	}
 }
 

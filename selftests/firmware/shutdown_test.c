@@ -10,6 +10,10 @@
 
 #include "rig.h"
 
+/* The rig limits the card's time, so this need only outlast a loaded machine. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 600
+
 #define NUM_QUEUES	8
 #define COPY_SIZE	(32 << 20)
 
