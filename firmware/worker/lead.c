@@ -280,14 +280,14 @@ noinline void __noreturn __hot lead_tile(void)
 		if (unlikely(profiled) && end_profile_early(returned))
 			profiled = false;
 
-		cb_mask = image->cb_mask;
 		counter = in_register(STREAM_REG(LAUNCH_STREAM(ORDER_SLOT(what)), STREAM_ADD));
 		await_tile();
 		niu_fill_inline(report, NIU_INLINE_POSTED, node, dispatcher, counter,
 				STREAM_ADDEND(1));
 		niu_fire(report);
 
-		/* The next order for this lane can only come in answer to the report. */
+		/* Another order or image can only take their place in answer to the report. */
+		cb_mask = image->cb_mask;
 		where = order->where;
 		order->what = 0;
 		lane ^= SIGNAL_LANE;
