@@ -13,6 +13,8 @@
 
 #define GAP_CYCLES	700
 
+_Static_assert(STREAM_BUFFER_SIZE <= NOC_MAX_PACKET, "commands are one chunk");
+
 /* What is left to read of a message. */
 struct job {
 	u32 src;
@@ -23,7 +25,7 @@ struct job {
 	u32 last;
 	u32 tiles;
 	u32 mask;
-	bool ahead;
+	u32 flags;		/* FEED_* */
 };
 
 struct chunk {
@@ -59,7 +61,7 @@ static bool take_job(void)
 		job.src = noc_dram_addr(FEED_SOURCE(source), job.src);
 	job.dst = message->word[1];
 	job.size = FEED_SIZE(where);
-	job.ahead = source & FEED_AHEAD;
+	job.flags = source;
 	link_expect(&dispatcher, dispatcher.taken + 1);
 
 	for (u32 noc = 0; noc < NUM_NOCS; noc++)
@@ -89,14 +91,18 @@ static bool buffer_is_busy(u32 noc)
 
 static void read_chunk(void)
 {
-	u32 index = read % NUM_BOUNCES, noc = read % NUM_NOCS, size, bounce;
+	u32 index = read % NUM_BOUNCES, noc = read % NUM_NOCS, size, span, bounce;
 
 	if (read - landed == NUM_BOUNCES || (!job.size && !take_job()) || buffer_is_busy(noc))
 		return;
 	size = min(job.size, NOC_MAX_PACKET);
 	bounce = BOUNCE(index) + job.src % NOC_READ_ALIGN;
 	noc_use_id(BRISC_BUFFER(noc), id_of(read));
-	noc_read(BRISC_BUFFER(noc), job.nodes[noc], job.src, bounce, size);
+	span = job.flags & FEED_STREAM ? stream_span(job.src, size) : size;
+	noc_read(BRISC_BUFFER(noc), job.nodes[noc], job.src, bounce, span);
+	if (span < size)
+		noc_read(BRISC_BUFFER(noc), job.nodes[noc], stream_start(job.src), bounce + span,
+			 size - span);
 
 	chunks[index] = (struct chunk){
 		.bounce = bounce,
@@ -106,7 +112,7 @@ static void read_chunk(void)
 		.node = job.tiles == 1 ? job.first : noc_rectangle(noc, job.first, job.last),
 		.tiles = job.tiles,
 		.mask = job.mask,
-		.ahead = job.ahead && job.tiles != 1,
+		.ahead = job.flags & FEED_AHEAD && job.tiles != 1,
 		.ends_job = size == job.size,
 	};
 	job.src += size;
@@ -128,17 +134,15 @@ static bool is_held_up(const struct chunk *chunk)
 
 /*
  * A multicast holds up its NIU for about as long as lies between the relay's orders for two brief
- * launches. So one that can wait begins just after an order, and the next follows at once.
+ * launches. So one that can wait begins just after an order.
  */
 static void await_gap(void)
 {
 	u32 relayed = stream_count(RELAYED_STREAM), start = reg_read(TILE_CLOCK_LO);
 
-	if (landed != sent)
-		return;
 	while (stream_count(RELAYED_STREAM) == relayed &&
 	       reg_read(TILE_CLOCK_LO) - start < GAP_CYCLES)
-		read_chunk();
+		;
 }
 
 static bool send_chunk(void)
@@ -149,9 +153,9 @@ static bool send_chunk(void)
 	if (sent == read || is_held_up(chunk) || buffer_is_busy(noc) ||
 	    niu_counter(noc, NIU_OUTSTANDING(id_of(sent))))
 		return false;
-	if (chunk->ahead)
-		await_gap();
 	noc_use_id(BRISC_BUFFER(noc), NIU_ID_MULTICAST);
+	if (chunk->ahead && landed == sent)
+		await_gap();
 	noc_write(BRISC_BUFFER(noc), chunk->ctrl, chunk->bounce, chunk->node, chunk->dst,
 		  chunk->size);
 	write_acks[noc] += chunk->tiles;

@@ -18,7 +18,7 @@
 #define MAX_OFFERS		3
 
 /* The next block is sent when this little of the last is left, so that it lands in time. */
-#define AHEAD_COMMANDS		4
+#define AHEAD_COMMANDS		3
 #define AHEAD_SIZE		512
 
 enum start {

@@ -66,7 +66,8 @@ enum message_type {
 #define END_IRQ			1
 #define FEED_FROM_DRAM		0x80
 #define FEED_AHEAD		0x40	/* nothing waits for it yet */
-#define FEED_SOURCE(source)	((source) & 0x3f)
+#define FEED_STREAM		0x20	/* from a stream's buffer, around whose end it may wrap */
+#define FEED_SOURCE(source)	((source) & 0x1f)
 #define FEED_SIZE(word)		(((word) & 0xffff) * 4)
 
 #define MESSAGE_TYPE(head)	((head) & 0xff)

@@ -98,13 +98,8 @@ noinline void stage_next_block(struct queue *queue)
 /* Send @size bytes, from the next command on. */
 static void feed_block(const struct queue *queue, u32 block, u32 size, u32 flags)
 {
-	u32 dst = WORKER_STAGING + block * GRANULE_SIZE, span = stream_span(queue->head, size);
-	u32 source = dispatcher_tile() | flags;
-
-	feed_add(source, queue->head, dst, span, queue->block_mask);
-	if (span < size)
-		feed_add(source, stream_start(queue->head), dst + span, size - span,
-			 queue->block_mask);
+	feed_add(dispatcher_tile() | FEED_STREAM | flags, queue->head,
+		 WORKER_STAGING + block * GRANULE_SIZE, size, queue->block_mask);
 }
 
 /* The queue's block is nearly used up. Only headers say where commands begin, so they overlap. */
