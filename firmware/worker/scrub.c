@@ -183,7 +183,7 @@ static void flush_packers(void)
 	tensix_push(TENSIX_PACR(0, TENSIX_PACR_ALL_ROWS | TENSIX_PACR_CLOSE));
 }
 
-static void noinline push_config(u32 word, u32 value)
+static noinline void push_config(u32 word, u32 value)
 {
 	tensix_set_config(word, GPR, value);
 }

@@ -532,6 +532,17 @@ TEST_F(compute, typecast_is_exact)
 	}
 }
 
+static void expect_recovery(struct __test_metadata *_metadata, struct tt_device *dev,
+			    struct tt_queue *queue, const struct setting *setting)
+{
+	begin("recovered", setting, 1);
+	STEP(.op = OP_ACQUIRE);
+	STEP(.op = OP_COPY);
+	STEP(.op = OP_REUSE_FIRST, .kind = MULTIPLY);
+	STEP(.op = OP_PACK, .a = 1);
+	run_and_check(_metadata, dev, queue);
+}
+
 TEST_F(compute, misuse_fails_its_own_job_only)
 {
 	static const struct setting integers = { "int32", &dst16, false, 4, INT32, BF16, BF16 };
@@ -555,14 +566,28 @@ TEST_F(compute, misuse_fails_its_own_job_only)
 		append(misuses[i].step);
 		STEP(.op = OP_PACK, .a = 1);
 		run(_metadata, self->dev, self->queue);
-
-		begin("recovered", &settings[i % 2], 1);
-		STEP(.op = OP_ACQUIRE);
-		STEP(.op = OP_COPY);
-		STEP(.op = OP_REUSE_FIRST, .kind = MULTIPLY);
-		STEP(.op = OP_PACK, .a = 1);
-		run_and_check(_metadata, self->dev, self->queue);
+		expect_recovery(_metadata, self->dev, self->queue, &settings[i % 2]);
 	}
+}
+
+TEST_F(compute, an_abandoned_coprocessor_is_scrubbed_without_a_reset)
+{
+	struct drm_tt_status before, after;
+
+	ASSERT_OK(tt_device_status(self->dev, &before));
+	for (uint32_t mess = 0; mess < SCRIPT_MESSES; mess++) {
+		begin("abandoned", &settings[1], 1);
+		job.outcome = -EREMOTEIO;
+		STEP(.op = OP_ACQUIRE);
+		if (mess == AFTER_AN_UNPACK_TO_DST)
+			STEP(.op = OP_COPY);
+		STEP(.op = OP_ABANDON, .kind = mess);
+		STEP(.op = OP_PACK, .a = 1);
+		run(_metadata, self->dev, self->queue);
+		expect_recovery(_metadata, self->dev, self->queue, &settings[mess % 2]);
+	}
+	ASSERT_OK(tt_device_status(self->dev, &after));
+	EXPECT_EQ(before.resets, after.resets);
 }
 
 TEST_HARNESS_MAIN

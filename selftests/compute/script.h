@@ -28,6 +28,12 @@ enum script_op {
 	OP_TILIZE,		/* the first @a tiles' worth of A */
 	OP_UNTILIZE,		/* the first @a tiles of A */
 	OP_OWN_REPLAY,		/* A[a] + B[b], through the low level */
+	OP_ABANDON,		/* leave the coprocessor in state @kind, and fail */
+};
+
+enum script_mess {
+	MATH_LACKS_BOTH, MATH_LACKS_ONE, UNPACKER_LACKS_A_BANK, AFTER_AN_UNPACK_TO_DST,
+	WITHIN_A_PRODUCT, WITHIN_AN_OUTPUT, SCRIPT_MESSES
 };
 
 enum script_arithmetic { ADD, SUBTRACT, MULTIPLY, DIVIDE };

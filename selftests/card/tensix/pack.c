@@ -121,7 +121,7 @@ static unsigned int select_rows(struct tensix *tx, const struct tx_thread *th, u
 	} else {
 		tx_require(tx, mask == 1 || mask == 3 || mask == 15,
 			   "packers 0x%x are not supported", mask);
-		packers = __builtin_popcount(mask);
+		packers = mask == 15 ? 4 : mask == 3 ? 2 : 1;
 		for (unsigned int n = 0; n < packers; n++)
 			select_run(tx, th, insn, tx->packers[n].field, &in[n]);
 	}

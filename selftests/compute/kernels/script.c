@@ -89,6 +89,31 @@ static void own_replay(struct step s)
 	tensix_push(TENSIX_REWIND(TENSIX_RELEASE_A | TENSIX_RELEASE_B));
 }
 
+static void abandon(enum script_mess mess)
+{
+	if (TT_IS_UNPACK && mess >= MATH_LACKS_ONE && mess <= UNPACKER_LACKS_A_BANK)
+		for (int i = 0; i < (mess == MATH_LACKS_ONE ? 1 : 3); i++)
+			tt_unpack_tile(TENSIX_SRCA, CB_A, 0);
+	if (TT_IS_MATH && mess != UNPACKER_LACKS_A_BANK && mess < WITHIN_A_PRODUCT)
+		tensix_push(TENSIX_ELWADD(0, 0));
+	if (TT_IS_UNPACK && mess == WITHIN_A_PRODUCT) {
+		tt_unpack_tile(TENSIX_SRCA, CB_A, 0);
+		tt_unpack_tile(TENSIX_SRCB, CB_B, 0);
+	}
+	if (TT_IS_MATH && mess == WITHIN_A_PRODUCT) {
+		tt_matmul_configure(false);
+		tt_replay(0, 9);
+	}
+	if (TT_IS_PACK && mess == WITHIN_AN_OUTPUT) {
+		tt_pack_aim(0, CB_OUT, get_write_ptr(CB_OUT));
+		tensix_push(TENSIX_PACR(TT_PACK_NEXT_ROWS, TENSIX_PACR_ALL_ROWS));
+	}
+	/* Give the other cores the time to get there. */
+	for (uint32_t start = reg_read(TILE_CLOCK_LO); reg_read(TILE_CLOCK_LO) - start < 3000;)
+		;
+	ASSERT(mess == SCRIPT_MESSES);
+}
+
 static void follow(struct step s)
 {
 	switch (s.op) {
@@ -139,6 +164,8 @@ static void follow(struct step s)
 		return untilize_block(CB_A, s.a, CB_OUT);
 	case OP_OWN_REPLAY:
 		return own_replay(s);
+	case OP_ABANDON:
+		return abandon(s.kind);
 	}
 }
 

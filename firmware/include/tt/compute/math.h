@@ -103,11 +103,11 @@ TT_INLINE void tt_math_transpose_face(uint32_t row)
 TT_INLINE void tt_math_clear_tile(uint32_t idst, uint32_t mod)
 {
 	uint32_t faces = TT_FP32_DEST && !TENSIX_ZEROACC_32BIT ? 8 : 4;
-	uint32_t first = idst * faces + (TENSIX_ZEROACC_IN_HALF ? 0 : tt_compute.half / TT_FACE_ROWS);
+	uint32_t base = TENSIX_ZEROACC_IN_HALF ? 0 : tt_compute.half / TT_FACE_ROWS;
 
 #pragma GCC unroll 8
 	for (uint32_t face = 0; face < faces; face++)
-		tensix_push(TENSIX_ZEROACC_FACE(first + face, mod) |
+		tensix_push(TENSIX_ZEROACC_FACE(base + idst * faces + face, mod) |
 			    (TT_FP32_DEST ? TENSIX_ZEROACC_32BIT : 0));
 }
 
