@@ -92,7 +92,7 @@ TEST_F(monitoring, sensors_are_in_hwmons_units)
 		{ "temp1_input", 5000, 125000 },
 		{ "in0_input", 500, 1200 },
 		{ "power1_input", 1000000, 600000000 },
-		{ "fan1_input", 100, 20000 },
+		{ "fan1_input", 0, 20000 },	/* some boards have no fan */
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(sensors); i++) {
