@@ -23,3 +23,4 @@ $(foreach core,brisc ncrisc compute,$(call dataflow_kernel,kernel,arguments_$(co
 	--core $(core) --arg 11 --arg 12 --arg 13))
 $(foreach core,ncrisc compute, \
 	$(call dataflow_kernel,kernel,mistakes_$(core),mistakes,--core $(core) --with-check))
+$(call dataflow_kernel,kernel,tagged,tagged,)

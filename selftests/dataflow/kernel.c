@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A kernel's arguments, and the mistakes that end its job at once. */
+/* A kernel's arguments, its tagged writes, and the mistakes that end its job at once. */
 #include "kernels/mistakes.h"
 #include "tt_test.h"
 
@@ -8,6 +8,7 @@ TT_EMBED_KERNEL(arguments_ncrisc, "arguments_ncrisc.elf");
 TT_EMBED_KERNEL(arguments_compute, "arguments_compute.elf");
 TT_EMBED_KERNEL(mistakes_ncrisc, "mistakes_ncrisc.elf");
 TT_EMBED_KERNEL(mistakes_compute, "mistakes_compute.elf");
+TT_EMBED_KERNEL(tagged, "tagged.elf");
 
 /* Of the first and third compile-time argument in build.mk. */
 #define COMPILE_TIME_PRODUCT (11 * 13)
@@ -98,6 +99,26 @@ TEST_F(kernel, mistakes_end_the_job_at_once)
 			ASSERT_OK(make_mistake(self->dev, self->queue, compute, NO_MISTAKE));
 		}
 	}
+}
+
+/* Wormhole's PCIe tile answers with the wrong transaction id. */
+TEST_F(kernel, tagged_writes_reach_the_host)
+{
+	struct tt_buffer *out = test_buffer(self->dev, (struct tt_buffer_config){
+		.memory = DRM_TT_MEMORY_HOST, .size = 3UL * 64, .page_size = 64 });
+	uint32_t accessor[8];
+	struct tt_launch launch = {
+		.program = test_program(self->dev, (struct tt_program_config){ .brisc = tagged }),
+		.tiles = tt_tiles(0, 0, 1, 1),
+		.brisc = { .common = accessor, .num_common = ARRAY_SIZE(accessor) },
+	};
+	void *words;
+
+	tt_buffer_accessor(out, accessor);
+	ASSERT_OK(tt_run(self->queue, &launch));
+	ASSERT_OK(tt_buffer_map(out, &words));
+	for (uint32_t i = 0; i < 3 * 16; i++)
+		ASSERT_EQ(100 + i % 16, ((uint32_t *)words)[i]);
 }
 
 TEST_HARNESS_MAIN

@@ -158,7 +158,8 @@ TEST_F(compiler, overflow_names_region_size_and_limit)
 	EXPECT_CONTAINS(output.err, "size of 40");
 
 	/* Each frame fits by itself. */
-	write_kernel("__attribute__((noipa)) int f(int i) { volatile char b[5000]; return b[i] = 1; }",
+	write_kernel("__attribute__((noipa))\n"
+		     "int f(int i) { volatile char b[5000]; return b[i] = 1; }",
 		     "volatile char big[2100]; big[f(get_arg_val(0))] = 1; big[0] = f(0);");
 	EXPECT_EXIT(2, "overflows on brisc: nested calls need 71", cc("k.c"));
 }
