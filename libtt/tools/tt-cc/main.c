@@ -193,6 +193,20 @@ static void parse_option(struct options *options, int option)
 	}
 }
 
+/* The compiler would spend minutes on complaints about each byte. */
+static bool is_binary(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char start[512];
+	size_t size;
+
+	if (!file)
+		err(EXIT_USAGE, "%s", path);
+	size = fread(start, 1, sizeof(start), file);
+	fclose(file);
+	return memchr(start, '\0', size);
+}
+
 static void parse_command_line(struct options *options, int argc, char **argv)
 {
 	struct job *job = &options->job;
@@ -205,10 +219,12 @@ static void parse_command_line(struct options *options, int argc, char **argv)
 		errx(EXIT_USAGE, "give one source file; try --help");
 
 	job->source = argv[optind];
-	if (stat(job->source, &source) || access(job->source, R_OK))
+	if (stat(job->source, &source))
 		err(EXIT_USAGE, "%s", job->source);
 	if (!S_ISREG(source.st_mode))
 		errx(EXIT_USAGE, "%s: not a regular file", job->source);
+	if (is_binary(job->source))
+		errx(EXIT_USAGE, "%s is not C source: is it already compiled?", job->source);
 
 	if (job->cores != COMPUTE_CORES) {
 		if (options->noc < 0)

@@ -209,6 +209,9 @@ TEST_F(compiler, bad_usage_or_source_exits_2_and_loses_nothing)
 	EXPECT_STREQ(source, test_read_file("k.c", NULL));
 	EXPECT_EXIT(1, "/dev/full", cc("k.c", "-o", "/dev/full"));
 
+	ASSERT_EQ(0, cc("k.c").status);
+	EXPECT_EXIT(2, "already compiled", cc("k.elf", "-o", "again"));
+
 	write_text("k.elf", "earlier");
 	write_kernel("", "oops");
 	EXPECT_EXIT(2, "k.c:4", cc("k.c"));
