@@ -148,7 +148,7 @@ struct tt_records {
 	struct delayed_work work;
 	atomic_t jobs;			/* that record and that the card has */
 	struct llist_head retired;	/* sources whose program is gone */
-	bool unseen;			/* a look was missed, so any part of the rings may be used */
+	bool unseen;			/* a look was missed: all of the rings may be used */
 
 	/* The work's own. */
 	struct tt_stream *streams;

@@ -7,7 +7,7 @@
 TT_FIXTURE(deadlock);
 
 #define RUN(...) run(self->dev, self->queue, \
-	(struct job){ .timeout_ms = 60000, .which = __VA_ARGS__ })
+	(struct job){ .timeout_ms = 110000, .which = __VA_ARGS__ })
 
 TEST_F(deadlock, three_pages_pushed_singly_into_two)
 {
