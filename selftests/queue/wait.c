@@ -94,7 +94,8 @@ TEST_F(waiting, can_spin_first)
 TEST_F(waiting, only_the_job_waited_for_interrupts)
 {
 	struct rig *rig = self->rig;
-	uint64_t before;
+	int64_t start = tt_deadline(0);
+	uint64_t before, looks;
 
 	/* Let the last test's memory be cleared and its queues be closed. */
 	usleep(200000);
@@ -104,8 +105,10 @@ TEST_F(waiting, only_the_job_waited_for_interrupts)
 		rig_submit_step(rig, rig->queue, (struct rig_step){ .delay = 2000 });
 	rig_open_gate(rig, 1);
 	ASSERT_OK(rig_wait(rig->queue, 0));
-	/* The gate's and the last job's, and a little slack for that clean-up. */
-	EXPECT_LE(rig_status(rig).interrupts - before, 5);
+
+	/* The gate's, the last job's, slack for that clean-up, and the watcher's every 200 ms. */
+	looks = (tt_deadline(0) - start) / 200000000;
+	EXPECT_LE(rig_status(rig).interrupts - before, 5 + looks);
 }
 
 TEST_F(waiting, for_a_job_that_was_never_submitted_is_refused)
