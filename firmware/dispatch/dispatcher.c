@@ -4,7 +4,7 @@
 
 struct link prefetcher, completer, sequencer, feeder, copier;
 struct queue near_queues[NUM_NEAR_QUEUES];
-struct queue far_queues[TT_MAX_QUEUES - NUM_NEAR_QUEUES] __bulky;
+struct queue far_queues[NUM_FAR_QUEUES] __bulky;
 u32 grid_mask;
 
 static struct queue *first_ready, *last_ready;

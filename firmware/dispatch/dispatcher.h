@@ -142,12 +142,13 @@ extern u32 grid_mask;
 
 /* The driver hands out the lowest ids first, so those get what private RAM there is. */
 #define NUM_NEAR_QUEUES		(PRIVATE_RAM_LARGE >= 8192 ? TT_MAX_QUEUES : 16)
+#define NUM_FAR_QUEUES		(TT_MAX_QUEUES - NUM_NEAR_QUEUES)
 
 extern struct queue near_queues[], far_queues[];
 
 static inline struct queue *queue_of(u32 id)
 {
-	if (NUM_NEAR_QUEUES == TT_MAX_QUEUES || likely(id < NUM_NEAR_QUEUES))
+	if (!NUM_FAR_QUEUES || likely(id < NUM_NEAR_QUEUES))
 		return &near_queues[id];
 	return &far_queues[id - NUM_NEAR_QUEUES];
 }

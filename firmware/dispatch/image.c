@@ -48,10 +48,8 @@ static void evict_overlapping(u32 keep_id, u32 mask, u32 start, u32 end)
 {
 	for (u32 i = num_residents; i--;) {
 		const struct resident *resident = &scratch->residents[i];
-		u32 other_start = resident->start, other_end = resident->end;
 
-		/* One branch, so that the two loads overlap. */
-		if (unlikely((other_start < end) & (start < other_end)) &&
+		if (resident->start < end && start < resident->end &&
 		    masks_overlap(resident->mask, mask) && resident->program_id != keep_id)
 			evict(i);
 	}
