@@ -11,7 +11,8 @@ build=$(realpath "${1:-build}")
 cd "$build/coverage"
 for guest in guest-*; do
 	ln -sf "$build"/obj/kbuild-debug/driver/*.gcno "$guest"
-	find "$guest" -name '*.gcda' -exec gcov --stdout {} +
+	# gcov misses the sources of Linux's own inline functions, which do not count.
+	find "$guest" -name '*.gcda' -exec gcov --stdout {} + 2>/dev/null
 done | awk -F: '
 	$3 == "Source" { file = $4; ours = sub(/.*\/driver\/tt_/, "tt_", file) }
 	ours && $1 ~ /[0-9#]/ && $2 + 0 {
