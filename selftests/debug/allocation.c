@@ -216,23 +216,22 @@ static int launch_with_a_table(struct scene *scene)
 	return ret;
 }
 
+/* libtt's reports would open files, and a failure inside 9p breaks their paths for good. */
 static int ask(struct scene *scene)
 {
 	struct drm_tt_read_records read = {
 		.data = (uintptr_t)scene->memory, .size = DRM_TT_RECORD_MAX_SIZE,
 		.flags = DRM_TT_READ_FLUSH,
 	};
-	struct tt_report *hang = NULL, *live = NULL;
-	struct tt_device *dev = scene->rig->dev;
+	struct drm_tt_get_report hang = { .queue = tt_queue_handle(scene->rig->side) };
+	struct drm_tt_watch live = { .flags = DRM_TT_WATCH_IDLE };
+	int fd = tt_device_fd(scene->rig->dev);
 	struct drm_tt_status status;
-	int ret;
 
-	ret = tt_device_status(dev, &status) ?: tt_report_get(scene->rig->side, &hang) ?:
-	      tt_report_watch(dev, DRM_TT_WATCH_IDLE, &live) ?:
-	      drmIoctl(tt_device_fd(dev), DRM_IOCTL_TT_READ_RECORDS, &read);
-	tt_report_destroy(hang);
-	tt_report_destroy(live);
-	return ret;
+	return tt_device_status(scene->rig->dev, &status) ?:
+	       drmIoctl(fd, DRM_IOCTL_TT_GET_REPORT, &hang) ?:
+	       drmIoctl(fd, DRM_IOCTL_TT_WATCH, &live) ?:
+	       drmIoctl(fd, DRM_IOCTL_TT_READ_RECORDS, &read);
 }
 
 static int make_udmabuf(size_t size)
@@ -303,14 +302,14 @@ FIXTURE_TEARDOWN(probing)
 	EXPECT_TRUE(rig_computes(rig_open(NULL, 0), tt_tiles(0, 0, 2, 2)));
 }
 
-/* TT_TEST_FULL=1 adds the many allocations deep inside sysfs, debugfs and the like. */
+/* Deeper allocations are Linux's own, and include those of 9p, which reads the firmware. */
 TEST_F_TIMEOUT(probing, fails_once_in_probe, 7200)
 {
 	struct scene scene = { .address = self->address };
 	unsigned int failures;
 
 	scene.bind = rig_must(open(ADMIN_DRIVER "/bind", O_WRONLY));
-	allow_failures(getenv("TT_TEST_FULL") ? ALL_CALLERS : NEAR_CALLERS);
+	allow_failures(NEAR_CALLERS);
 	failures = fail_each(probe, &scene);
 	TH_LOG("probe failed in %u ways", failures);
 	EXPECT_GT(failures, 15);
