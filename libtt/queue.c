@@ -235,7 +235,8 @@ int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32
 		else
 			ret = 0;
 	} while (ret == -EINTR);
-	tt_records_end_call(queue->object.dev, TT_RECORD_HOST_SUBMIT, began, queue->submit.seq, ret);
+	tt_records_end_call(queue->object.dev, TT_RECORD_HOST_SUBMIT, began, queue->submit.seq,
+			    ret);
 	return finish_submit(queue, ret);
 }
 
