@@ -40,6 +40,11 @@ static int tt_host_memory_take(struct tt_call *call, u64 size)
 			 size, atomic64_read(&tt_host_memory), tt_max_host_memory());
 }
 
+static size_t tt_host_bo_table_size(const struct tt_bo *bo)
+{
+	return bo->map.size / TT_HOST_PAGE_SIZE * sizeof(*bo->map.pages);
+}
+
 /* Kernels find the pages of scattered memory through a table in DRAM. */
 static int tt_host_bo_describe(struct tt_call *call, struct tt_bo *bo)
 {
@@ -52,8 +57,7 @@ static int tt_host_bo_describe(struct tt_call *call, struct tt_bo *bo)
 		return 0;
 	}
 
-	table = tt_sysmem_upload(call, 0, bo->map.pages,
-				 bo->map.size / TT_HOST_PAGE_SIZE * sizeof(*bo->map.pages));
+	table = tt_sysmem_upload(call, 0, bo->map.pages, tt_host_bo_table_size(bo));
 	if (IS_ERR(table))
 		return PTR_ERR(table);
 
@@ -99,20 +103,60 @@ release_card:
 	return err;
 }
 
+static void tt_host_bo_unshare(void *data)
+{
+	struct tt_client *client = data;
+
+	atomic_dec(&client->buffers);
+	tt_owner_release(client);
+}
+
+/*
+ * Another file takes up a bound buffer. Its hold makes it stale at a reset that takes the table,
+ * and a table that an earlier reset took is written again.
+ */
+static int tt_host_bo_share(struct tt_call *call, struct tt_bo *bo)
+{
+	int err;
+
+	if (!uid_eq(bo->client->uid, call->client->uid))
+		return -EBUSY;
+
+	err = tt_bo_check_count(call) ?: tt_owner_hold(call);
+	if (err)
+		return err;
+
+	atomic_inc(&call->client->buffers);
+	if (bo->block && READ_ONCE(bo->client->stale))
+		err = tt_sysmem_write(call, bo->block, 0, bo->map.pages, tt_host_bo_table_size(bo));
+	if (err)
+		tt_host_bo_unshare(call->client);
+	return err;
+}
+
 /* A new import is bound here, since only now is its file known. */
 static int tt_host_bo_open(struct drm_gem_object *object, struct drm_file *file)
 {
 	struct tt_call call = tt_call_begin(file);
 	struct tt_bo *bo = to_tt_bo(object);
-	int err;
+	int err = 0;
 
 	if (!bo->client)
 		err = tt_host_bo_bind(&call, bo, 0);
-	else
-		err = uid_eq(bo->client->uid, call.client->uid) ? 0 : -EBUSY;
+	else if (bo->client != call.client)
+		err = tt_host_bo_share(&call, bo);
 
 	kfree(call.message);
 	return err;
+}
+
+static void tt_host_bo_close(struct drm_gem_object *object, struct drm_file *file)
+{
+	struct tt_client *client = file->driver_priv;
+
+	tt_bo_close(object, file);
+	if (to_tt_bo(object)->client != client)
+		tt_defer_put(client, tt_host_bo_unshare, client);
 }
 
 static void tt_host_bo_free(struct drm_gem_object *object)
@@ -147,7 +191,7 @@ static void tt_host_bo_free(struct drm_gem_object *object)
 static const struct drm_gem_object_funcs tt_host_bo_funcs = {
 	.free = tt_host_bo_free,
 	.open = tt_host_bo_open,
-	.close = tt_bo_close,
+	.close = tt_host_bo_close,
 	.print_info = drm_gem_shmem_object_print_info,
 	.pin = drm_gem_shmem_object_pin,
 	.unpin = drm_gem_shmem_object_unpin,
@@ -161,7 +205,7 @@ static const struct drm_gem_object_funcs tt_host_bo_funcs = {
 static const struct drm_gem_object_funcs tt_imported_bo_funcs = {
 	.free = tt_host_bo_free,
 	.open = tt_host_bo_open,
-	.close = tt_bo_close,
+	.close = tt_host_bo_close,
 };
 
 struct drm_gem_object *tt_host_bo_alloc(struct drm_device *drm, size_t size)

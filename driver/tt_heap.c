@@ -329,22 +329,27 @@ struct tt_block *tt_sysmem_alloc(struct tt_device *tdev, struct tt_call *call, u
 	return tt_block_create(tdev, call, &tdev->sysmem, size);
 }
 
-/* Allocate sysmem, and return once @data is in @bank of it. */
+/* Return once @data is in @bank of @block. */
+int tt_sysmem_write(struct tt_call *call, const struct tt_block *block, unsigned int bank,
+		    const void *data, size_t size)
+{
+	struct tt_job *job = tt_job_create(call->tdev->queues[TT_SYSTEM_QUEUE], call->client);
+	struct tt_place place = tt_place_in_bank(bank, tt_block_addr(block));
+
+	return job ? tt_job_run(job, tt_cmd_write(&job->cmds, 0, place, data, size)) : -ENOMEM;
+}
+
+/* Allocate sysmem, and write @data to @bank of it. */
 struct tt_block *tt_sysmem_upload(struct tt_call *call, unsigned int bank, const void *data,
 				  size_t size)
 {
 	struct tt_block *block = tt_sysmem_alloc(call->tdev, call, size);
-	struct tt_job *job;
-	int err = -ENOMEM;
+	int err;
 
 	if (IS_ERR(block))
 		return block;
 
-	job = tt_job_create(call->tdev->queues[TT_SYSTEM_QUEUE], call->client);
-	if (job)
-		err = tt_job_run(job, tt_cmd_write(&job->cmds, 0,
-						   tt_place_in_bank(bank, tt_block_addr(block)),
-						   data, size));
+	err = tt_sysmem_write(call, block, bank, data, size);
 	if (err) {
 		tt_sysmem_free(block);
 		return ERR_PTR(err);

@@ -42,6 +42,8 @@ struct tt_block *tt_block_alloc(struct tt_call *call, const struct tt_layout *ba
 void tt_block_free(struct tt_block *block);
 
 struct tt_block *tt_sysmem_alloc(struct tt_device *tdev, struct tt_call *call, u64 size);
+int tt_sysmem_write(struct tt_call *call, const struct tt_block *block, unsigned int bank,
+		    const void *data, size_t size);
 struct tt_block *tt_sysmem_upload(struct tt_call *call, unsigned int bank, const void *data,
 				  size_t size);
 void tt_sysmem_free(void *block);
