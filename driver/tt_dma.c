@@ -164,7 +164,9 @@ bool tt_dma_is_bounced(struct tt_device *tdev, const struct tt_dma_map *map)
 	struct scatterlist *sg;
 	unsigned int i;
 
-	if (!tdev->dma_zone)
+	/* Unplugging frees an import's table. */
+	guard(mutex)(&tdev->dma_lock);
+	if (!tdev->dma_zone || list_empty(&map->link))
 		return false;
 
 	for_each_sgtable_dma_sg(map->sgt, sg, i) {
