@@ -145,6 +145,8 @@ static int tt_ops_encode_all(struct tt_encoder *encoder, const struct drm_tt_arr
 		}
 	}
 
+	/* The job's END must fit too. */
+	err = err ?: tt_cmdbuf_reserve(&encoder->job->cmds, TT_CMD_ALIGN);
 	if (err == -E2BIG)
 		return tt_refuse(call, -ENOSPC,
 				 "the commands and arguments pass the limit of %u bytes",
