@@ -2,6 +2,7 @@
 /* The administrator's view of queues and clients. */
 
 #include <linux/seq_file.h>
+#include <linux/string_helpers.h>
 
 #include <drm/drm_debugfs.h>
 
@@ -11,9 +12,15 @@
 #include "tt_records.h"
 #include "tt_sched.h"
 
-static struct tt_device *tt_seq_device(struct seq_file *seq)
+struct tt_device *tt_seq_device(struct seq_file *seq)
 {
 	return to_tt_device(((struct drm_debugfs_entry *)seq->private)->dev);
+}
+
+/* Names are users' text, and this goes to the administrator's terminal. */
+void tt_seq_text(struct seq_file *seq, const char *text)
+{
+	seq_escape_str(seq, text, ESCAPE_HEX | ESCAPE_NAP, NULL);
 }
 
 static const char *tt_queue_state(struct tt_queue *queue)

@@ -11,12 +11,7 @@
 #include "tt_irq.h"
 #include "tt_noc.h"
 #include "tt_records.h"
-
-#define TENSIX_SOFT_RESET	0xffb121b0
-#define   SOFT_RESET_BRISC	BIT(11)
-#define   SOFT_RESET_ALL_CORES	0x47800
-#define TENSIX_CYCLES_LOW	0xffb121f0
-#define TENSIX_CYCLES_HIGH	0xffb121f4
+#include "tt_tile.h"
 
 #define TT_FW_MAX_SIZE		SZ_1M
 

@@ -5,11 +5,10 @@
 #include <linux/seq_file.h>
 #include <linux/sizes.h>
 #include <linux/sort.h>
-#include <linux/string_helpers.h>
 
-#include <drm/drm_debugfs.h>
-
+#include "tt_debugfs.h"
 #include "tt_records_priv.h"
+#include "tt_tile.h"
 
 /* Of programs that are gone. The latest stays, whatever its size. */
 #define TT_HISTORY_PROGRAMS	32
@@ -88,23 +87,17 @@ void tt_profiler_keep(struct tt_records *records, struct tt_source *source)
 	}
 }
 
-/* Names are users' text, and this goes to the administrator's terminal. */
-static void tt_show_text(struct seq_file *file, const char *text)
-{
-	seq_escape_str(file, text, ESCAPE_HEX | ESCAPE_NAP, NULL);
-}
-
 static void tt_show_label(struct seq_file *file, const struct tt_label *label)
 {
 	seq_printf(file, "  %-8s %10llu", label->type == DRM_TT_RECORD_DISPATCH ? "dispatch" :
-		   tt_records_core_name(label->core), label->count);
+		   tt_core_name(label->core), label->count);
 	if (label->type <= DRM_TT_RECORD_SUM)
 		seq_printf(file, " %14llu %11llu %11llu  ", label->total,
 			   label->count ? DIV64_U64_ROUND_CLOSEST(label->total, label->count) : 0,
 			   label->longest);
 	else
 		seq_printf(file, " %14s %11s %11s  ", "-", "-", "-");
-	tt_show_text(file, label->text);
+	tt_seq_text(file, label->text);
 	if (label->started > label->count)
 		seq_printf(file, " (%llu more did not end)", label->started - label->count);
 	seq_putc(file, '\n');
@@ -123,9 +116,9 @@ static void tt_show_source(struct seq_file *file, struct tt_source *source)
 	unsigned long key;
 
 	seq_puts(file, "Program ");
-	tt_show_text(file, source->name);
+	tt_seq_text(file, source->name);
 	seq_printf(file, ", of process %d (", source->pid);
-	tt_show_text(file, source->comm);
+	tt_seq_text(file, source->comm);
 	seq_printf(file, "), in cycles\n  %-8s %10s %14s %11s %11s  zone\n",
 		   "core", "count", "total", "mean", "max");
 	xa_for_each(&source->labels, key, label) {
@@ -148,8 +141,7 @@ static void tt_show_source(struct seq_file *file, struct tt_source *source)
 
 int tt_profiler_show(struct seq_file *file, void *unused)
 {
-	struct drm_debugfs_entry *entry = file->private;
-	struct tt_device *tdev = to_tt_device(entry->dev);
+	struct tt_device *tdev = tt_seq_device(file);
 	struct tt_records *records = tdev->records;
 	struct tt_source *source;
 	unsigned int shown = 0;

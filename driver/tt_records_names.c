@@ -10,18 +10,7 @@
 #include "tt_call.h"
 #include "tt_program.h"
 #include "tt_records_priv.h"
-
-#define NIU_ATOMIC_RESPONSES	0x200
-#define NIU_WRITE_ACKS		0x204
-#define NIU_READ_RESPONSES	0x208
-#define NIU_OUTSTANDING		0x240
-#define NIU_OUTGOING		0x280
-
-#define NIU_CTRL_ATOMIC		BIT(0)
-#define NIU_CTRL_WRITE		BIT(1)
-#define NIU_CTRL_INLINE		BIT(3)
-#define NIU_CTRL_ACK		BIT(4)
-#define NIU_CTRL_MULTICAST	BIT(5)
+#include "tt_tile.h"
 
 /* Entries may overlap, so the size of a table does not by itself bound its labels. */
 #define TT_LABEL_OVERHEAD	640
@@ -48,13 +37,6 @@ static const char *const tt_wait_names[] = {
 	"atomic barrier", "tagged barrier", "writes flushed", "the coprocessor", "the host",
 };
 
-const char *tt_records_core_name(u32 core)
-{
-	static const char *const names[] = { "BRISC", "NCRISC", "TRISC0", "TRISC1", "TRISC2" };
-
-	return names[core];
-}
-
 int tt_records_check_names(struct tt_call *call, struct tt_program *program)
 {
 	const struct drm_tt_names *names = program->names;
@@ -76,13 +58,13 @@ int tt_records_check_names(struct tt_call *call, struct tt_program *program)
 		if (offset % 4 || (u64)offset + names->kernels[core].size > size)
 			return tt_refuse(call, -EINVAL,
 					 "%s's %u bytes of names at %u do not fit a table of %u",
-					 tt_records_core_name(core), names->kernels[core].size,
+					 tt_core_name(core), names->kernels[core].size,
 					 offset, size);
 		if (source >= size ||
 		    !memchr((char *)names + source, 0, min_t(u32, size - source, PATH_MAX)))
 			return tt_refuse(call, -EINVAL,
 					 "%s's source is no file name at %u in a table of %u",
-					 tt_records_core_name(core), source, size);
+					 tt_core_name(core), source, size);
 	}
 	program->prints = names->flags & DRM_TT_NAMES_PRINT;
 	return 0;

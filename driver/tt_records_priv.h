@@ -207,7 +207,6 @@ void tt_records_count_lost(struct tt_records *records, u32 program, u32 count);
 /* tt_records_names.c */
 struct tt_label *tt_source_label(struct tt_source *source, u32 core, enum drm_tt_record_type type,
 				 u32 id);
-const char *tt_records_core_name(u32 core);
 
 /* tt_records_read.c */
 struct tt_sink *tt_sink_of(struct tt_client *client);

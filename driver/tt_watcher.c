@@ -157,11 +157,10 @@ static struct tt_dump *tt_dump_hang(struct tt_queue *queue, const struct tt_queu
 
 static void tt_dump_to_devcoredump(struct tt_device *tdev, const struct tt_dump *dump)
 {
-	const void *bytes = (const void *)dump + offsetof(struct tt_dump, header);
 	void *copy = vmalloc(dump->header.size);
 
 	if (copy)
-		dev_coredumpv(tdev->drm.dev, memcpy(copy, bytes, dump->header.size),
+		dev_coredumpv(tdev->drm.dev, memcpy(copy, tt_dump_bytes(dump), dump->header.size),
 			      dump->header.size, GFP_KERNEL);
 }
 
@@ -256,5 +255,4 @@ void tt_watcher_stop(struct tt_device *tdev)
 
 	guard(mutex)(&watcher->lock);
 	tt_dma_free(tdev, &watcher->staging);
-	watcher->staging.cpu = NULL;
 }

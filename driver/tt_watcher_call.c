@@ -1,18 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Handing dumps out: to a queue's owner, to the card's user, and in debugfs. */
+/* Handing dumps out: to a queue's owner, and to the card's user. */
 
-#include <linux/ctype.h>
-#include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
-
-#include <drm/drm_debugfs.h>
 
 #include "tt_client.h"
 #include "tt_waiter.h"
 #include "tt_watcher_priv.h"
-
-DEFINE_FREE(tt_dump, struct tt_dump *, tt_dump_put(_T))
 
 struct tt_report_wait {
 	struct tt_waiter base;
@@ -29,8 +23,7 @@ static int tt_dump_copy_out(struct tt_call *call, const struct tt_dump *dump, u6
 {
 	*full_size = dump->header.size;
 	size = min(size, dump->header.size);
-	if (copy_to_user(u64_to_user_ptr(to), (const void *)dump + offsetof(struct tt_dump, header),
-			 size))
+	if (copy_to_user(u64_to_user_ptr(to), tt_dump_bytes(dump), size))
 		return tt_refuse(call, -EFAULT, "cannot write %u bytes of the dump at %#llx", size,
 				 to);
 	return 0;
@@ -104,7 +97,7 @@ int tt_get_report_call(struct tt_call *call, void *data)
 }
 
 /* With @uid valid, show only what is that user's. */
-static struct tt_dump *tt_dump_live(struct tt_device *tdev, u32 flags, kuid_t uid)
+struct tt_dump *tt_dump_live(struct tt_device *tdev, u32 flags, kuid_t uid)
 {
 	struct tt_watcher *watcher = tdev->watcher;
 	struct tt_dump *dump;
@@ -145,91 +138,4 @@ int tt_watch_call(struct tt_call *call, void *data)
 	if (IS_ERR(dump))
 		return PTR_ERR(dump);
 	return tt_dump_copy_out(call, dump, args->data, args->size, &args->full_size);
-}
-
-static const char *tt_name_in(const char * const *names, size_t count, u32 index)
-{
-	return index < count ? names[index] : "?";
-}
-
-static void tt_show_core(struct seq_file *seq, const struct drm_tt_dump_tile *tile,
-			 const struct drm_tt_dump_core *core)
-{
-	static const char * const cores[] = { "BRISC", "NCRISC", "TRISC0", "TRISC1", "TRISC2" };
-	static const char * const states[] = { "finished", "running", "draining", "faulted" };
-	static const char * const waits[] = {
-		[TT_WAIT_CB_DATA] = "pages in circular buffer",
-		[TT_WAIT_CB_SPACE] = "space in circular buffer",
-		[TT_WAIT_SEMAPHORE] = "semaphore",
-		[TT_WAIT_SEMAPHORE_MIN] = "semaphore",
-		[TT_WAIT_NOC] = "NoC barrier",
-		[TT_WAIT_REMOTE_CB_DATA] = "pages in remote circular buffer",
-		[TT_WAIT_REMOTE_CB_SPACE] = "space in remote circular buffer",
-		[TT_WAIT_TENSIX] = "the coprocessor",
-		[TT_WAIT_PAUSE] = "the end of a pause",
-	};
-	const char *wait = tt_name_in(waits, ARRAY_SIZE(waits), core->wait);
-	char waypoint[5] = "-";
-
-	for (u32 i = 0, rest = core->waypoint; rest; rest >>= BITS_PER_BYTE)
-		waypoint[i++] = isascii(rest) && isgraph(rest) ? rest : '?';
-
-	seq_printf(seq, "%2u,%-2u %2u,%-2u %5u %7u %-6s %-8s %#8x %-8s", tile->x, tile->y,
-		   tile->noc_x, tile->noc_y, tile->queue, tile->program, cores[core->core],
-		   tt_name_in(states, ARRAY_SIZE(states), core->state), core->pc, waypoint);
-
-	if (!(core->flags & DRM_TT_DUMP_CORE_HAS_VALUE))
-		seq_printf(seq, " %s\n", wait ?: "-");
-	else if (tt_waits_on_cb(core->wait))
-		seq_printf(seq, " %s %u: wanted %u, held %u, capacity %u\n", wait, core->wait_on,
-			   core->wait_for, core->value, core->limit);
-	else if (core->limit)
-		seq_printf(seq, " %s %u: wanted %u, value %u\n", wait, core->limit - 1,
-			   core->wait_for, core->value);
-	else
-		seq_printf(seq, " %s at %#x: wanted %u, value %u\n", wait, core->wait_on,
-			   core->wait_for, core->value);
-}
-
-/* The section after @section, the first if that is NULL, or NULL after the last. */
-static const struct drm_tt_section *tt_next_section(const struct tt_dump *dump,
-						    const struct drm_tt_section *section)
-{
-	const void *next = section ? (const void *)(section + 1) + section->size : dump + 1;
-
-	return next < (const void *)&dump->header + dump->header.size ? next : NULL;
-}
-
-static void tt_show_dump(struct seq_file *seq, const struct tt_dump *dump)
-{
-	const struct drm_tt_section *section = NULL;
-	const struct drm_tt_dump_tile *tile = NULL;
-
-	while ((section = tt_next_section(dump, section))) {
-		const struct drm_tt_dump_program *program = (const void *)(section + 1);
-
-		if (section->type == DRM_TT_SECTION_PROGRAM)
-			seq_printf(seq, "program %u: %s\n", program->id, program->name);
-	}
-
-	seq_printf(seq, "%-5s %-5s %5s %7s %-6s %-8s %8s %-8s %s\n", "tile", "noc", "queue",
-		   "program", "core", "state", "pc", "waypoint", "waits_for");
-	while ((section = tt_next_section(dump, section))) {
-		if (section->type == DRM_TT_SECTION_TILE)
-			tile = (const void *)(section + 1);
-		if (section->type == DRM_TT_SECTION_CORE)
-			tt_show_core(seq, tile, (const void *)(section + 1));
-	}
-}
-
-int tt_watcher_show(struct seq_file *seq, void *unused)
-{
-	struct tt_device *tdev = to_tt_device(((struct drm_debugfs_entry *)seq->private)->dev);
-	struct tt_dump *dump __free(tt_dump) = tt_dump_live(tdev, 0, INVALID_UID);
-
-	if (IS_ERR(dump))
-		return PTR_ERR(dump);
-
-	tt_show_dump(seq, dump);
-	return 0;
 }

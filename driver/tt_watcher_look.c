@@ -6,18 +6,8 @@
 #include "tt_job.h"
 #include "tt_noc.h"
 #include "tt_reset.h"
+#include "tt_tile.h"
 #include "tt_watcher_priv.h"
-
-#define STREAM_BASE(n)		(0xffb40000 + 0x1000 * (n))
-
-#define NIU_BASE(noc)		(0xffb20000 + 0x10000 * (noc))
-#define NIU_ATOMIC_RESPONSES	0x200
-#define NIU_READ_RESPONSES	0x208
-#define NIU_WRITES_SENT		0x228
-#define NIU_POSTED_WRITES_SENT	0x22c
-#define NIU_OUTSTANDING		0x240	/* this and the next have a word per transaction id */
-#define NIU_OUTGOING		0x280
-#define NIU_COUNTERS_END	0x2c0
 
 static_assert(offsetof(struct tt_tile_state, running) == offsetof(struct tt_mailbox, running));
 

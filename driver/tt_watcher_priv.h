@@ -60,6 +60,14 @@ struct tt_dump {
 	struct drm_tt_dump header;	/* the sections follow */
 };
 
+DEFINE_FREE(tt_dump, struct tt_dump *, tt_dump_put(_T))
+
+/* Not &dump->header, whose size would bound a copy. */
+static inline const void *tt_dump_bytes(const struct tt_dump *dump)
+{
+	return (const void *)dump + offsetof(struct tt_dump, header);
+}
+
 static inline bool tt_tile_is_idle(const struct tt_tile_state *state)
 {
 	for (u32 core = 0; core < TT_NUM_CORES; core++) {
@@ -101,6 +109,9 @@ bool tt_is_niu_counter(u32 addr);
 /* tt_watcher_dump.c */
 struct tt_dump *tt_dump_create(struct tt_device *tdev);
 struct tt_dump *tt_dump_tiles(struct tt_watcher *watcher, const struct tt_queue *queue, bool idle);
+
+/* tt_watcher_call.c */
+struct tt_dump *tt_dump_live(struct tt_device *tdev, u32 flags, kuid_t uid);
 
 /* tt_watcher_deadlock.c */
 void tt_watcher_sample(struct work_struct *work);
