@@ -14,6 +14,7 @@
 #include "tt_tile.h"
 
 #define TT_FW_MAX_SIZE		SZ_1M
+#define TT_FW_MIN_CODE_SIZE	SZ_4K	/* of the region for programs in L1 */
 
 /* Firmware that has had this long by both clocks to answer is dead. */
 #define TT_FW_ANSWER_MS		250
@@ -47,8 +48,8 @@ static int tt_fw_check(struct tt_device *tdev, const struct firmware *file)
 	    !tt_fw_fits(header->params_ptr, sizeof(u64), l1_size) ||
 	    !tt_fw_fits(header->control, sizeof(struct tt_fw_control), l1_size) ||
 	    !IS_ALIGNED(header->code_base | header->heap_base, 64) ||
-	    header->mailbox >= header->code_base || header->code_base >= header->heap_base ||
-	    header->heap_base >= l1_size)
+	    header->mailbox >= header->code_base || header->heap_base >= l1_size ||
+	    (u64)header->code_base + TT_FW_MIN_CODE_SIZE > header->heap_base)
 		return dev_err_probe(dev, -EINVAL, "%s has a damaged header\n", name);
 	return 0;
 }

@@ -252,7 +252,9 @@ int tt_op_launch(struct tt_encoder *encoder, const struct drm_tt_op *op)
 
 	if (grouped && !encoder->recording)
 		cmds = &encoder->group;
-	err = tt_plan_make(encoder, op) ?: grouped ? tt_group_join(encoder, &plan->cmd.tiles) : 0;
+	err = tt_plan_make(encoder, op);
+	if (!err && grouped)
+		err = tt_group_join(encoder, &plan->cmd.tiles);
 	err = err ?: tt_launch_encode(encoder, cmds, &op->launch.args);
 	if (err || !grouped)
 		return err;

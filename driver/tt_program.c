@@ -16,6 +16,9 @@
 #include "tt_watcher.h"
 
 #define TT_KERNEL_ALIGN		64
+/* Where the first kernel is in a program's image. */
+#define TT_KERNELS_OFFSET	ALIGN(sizeof(struct tt_program_image), TT_KERNEL_ALIGN)
+
 #define TT_CB_ALIGN		64
 #define TT_CB_ON_BUFFER_ALIGN	16
 #define TT_MAX_CB_PAGES		U16_MAX
@@ -47,11 +50,15 @@ void tt_program_put(void *program)
 	kref_put(&((struct tt_program *)program)->ref, tt_program_release);
 }
 
+u32 tt_max_program_size(const struct tt_device *tdev)
+{
+	return tdev->fw.header.heap_base - tdev->fw.header.code_base - TT_KERNELS_OFFSET;
+}
+
 /* Returns the size of the image. */
 static int tt_program_check_segments(struct tt_call *call, const struct drm_tt_segment *segments)
 {
-	const struct tt_fw_header *fw = &call->tdev->fw.header;
-	u64 header = ALIGN(sizeof(struct tt_program_image), TT_KERNEL_ALIGN), size = header;
+	u64 size = 0;
 
 	for (unsigned int core = 0; core < TT_NUM_CORES; core++) {
 		const struct drm_tt_segment *segment = &segments[core];
@@ -63,13 +70,13 @@ static int tt_program_check_segments(struct tt_call *call, const struct drm_tt_s
 		size += ALIGN((u64)segment->mem_size, TT_KERNEL_ALIGN);
 	}
 
-	if (size == header)
+	if (!size)
 		return tt_refuse(call, -EINVAL, "a program needs at least 1 kernel");
-	if (size > fw->heap_base - fw->code_base)
+	if (size > tt_max_program_size(call->tdev))
 		return tt_refuse(call, -ENOSPC,
-				 "the kernels need %llu bytes of L1's code region, which holds %llu",
-				 size - header, fw->heap_base - fw->code_base - header);
-	return size;
+				 "the kernels need %llu bytes of L1's code region, which holds %u",
+				 size, tt_max_program_size(call->tdev));
+	return TT_KERNELS_OFFSET + size;
 }
 
 static int tt_program_check(struct tt_call *call, const struct drm_tt_program_create *args)
@@ -193,7 +200,7 @@ static int tt_program_place_kernels(struct tt_call *call, struct tt_program *pro
 				    const struct drm_tt_segment *segments,
 				    struct tt_program_image *image)
 {
-	u32 offset = ALIGN(sizeof(*image), TT_KERNEL_ALIGN);
+	u32 offset = TT_KERNELS_OFFSET;
 
 	program->launch.image_l1 = tt_code_place(call->tdev, program->launch.image_size);
 

@@ -33,6 +33,7 @@ struct tt_program {
 	struct list_head buffers;	/* struct tt_resource: those that circular buffers lie on */
 };
 
+u32 tt_max_program_size(const struct tt_device *tdev);
 void tt_program_put(void *program);
 int tt_program_create_call(struct tt_call *call, void *data);
 int tt_program_destroy_call(struct tt_call *call, void *data);

@@ -3,7 +3,6 @@
 
 #include <linux/uaccess.h>
 
-#include "firmware/abi/program.h"
 #include "firmware/abi/ring.h"
 
 #include "tt_arc.h"
@@ -13,6 +12,7 @@
 #include "tt_heap.h"
 #include "tt_limits.h"
 #include "tt_owner.h"
+#include "tt_program.h"
 #include "tt_query.h"
 #include "tt_reset.h"
 #include "tt_sched.h"
@@ -60,8 +60,7 @@ static void tt_query_limits(struct tt_device *tdev, struct drm_tt_limits *limits
 		.syncs = TT_MAX_SYNCS,
 		.args = TT_MAX_ARGS,
 		.common_args = TT_MAX_COMMON_ARGS,
-		.program_size = tdev->fw.header.heap_base - tdev->fw.header.code_base -
-				ALIGN(sizeof(struct tt_program_image), 64),
+		.program_size = tt_max_program_size(tdev),
 		.names_size = TT_MAX_NAMES_SIZE,
 		.group = TT_MAX_GROUP,
 		.page_size = TT_MAX_PAGE_SIZE,

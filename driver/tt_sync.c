@@ -94,7 +94,7 @@ static int tt_sync_add_signal(struct tt_call *call, struct tt_signals *signals,
 	return signal->chain ? 0 : -ENOMEM;
 }
 
-/* Everything is allocated here, so that nothing can fail once the job is queued. */
+/* For one syncobj or more. All is allocated here, so that nothing can fail once the job is queued. */
 int tt_sync_parse(struct tt_call *call, struct tt_job *job, const struct drm_tt_array *syncs,
 		  struct tt_signals *signals)
 {
@@ -103,7 +103,7 @@ int tt_sync_parse(struct tt_call *call, struct tt_job *job, const struct drm_tt_
 	int err;
 
 	err = tt_array_check(call, syncs, sizeof(user), TT_MAX_SYNCS, "syncobjs");
-	if (err || !syncs->count)
+	if (err)
 		return err;
 
 	sync = kzalloc(struct_size(sync, waits, syncs->count), GFP_KERNEL_ACCOUNT);
