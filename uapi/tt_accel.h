@@ -12,7 +12,9 @@ extern "C" {
  * DOC: Conventions
  *
  * Structs grow only at their end, and zero in a new field means the old
- * behaviour. Unknown flags and non-zero padding are refused with EINVAL. Arrays
+ * behaviour. Unknown flags and non-zero padding are refused with EINVAL. As
+ * everywhere in DRM, an ioctl ignores an end that the driver does not know, so a
+ * new field comes with a flag that an older driver refuses, or a query. Arrays
  * carry their stride. Pointers are __u64. Fields are inputs unless marked
  * "out", and inputs are never changed, so an interrupted call can be repeated.
  *
@@ -949,7 +951,7 @@ struct drm_tt_dump_tile {
 /**
  * struct drm_tt_dump_core - A core of the last tile, if it has a kernel
  * @core: &enum drm_tt_core
- * @flags: DRM_TT_CORE_*
+ * @flags: DRM_TT_DUMP_CORE_*
  * @state: enum tt_core_state
  * @pc: L1 address of its wait or fault, or of where it was last seen, or 0
  * @waypoint: up to four characters, the first in the low byte
