@@ -44,12 +44,12 @@ TEST_F(watcher, debugfs_shows_a_running_job_and_leaves_it_running)
 	char *text;
 
 	submit(self->dev, self->queue,
-	       (struct job){ .which = MIXED_WAITS, 0, tt_tiles(2, 3, 1, 1) });
+	       (struct job){ .which = MIXED_WAITS, 0, tt_tiles(2, 3, 1, 1), .name = "a\302\2332J" });
 	await_live(self->dev, "held 1");
 	await_live(self->dev, "value 4");
 
 	text = test_run("cat", path).out;
-	EXPECT_CONTAINS(text, ": cases\n");
+	EXPECT_CONTAINS(text, ": a\\xc2\\x9b2J\n");
 	EXPECT_CONTAINS(text, "\n 2,3 ");
 	EXPECT_CONTAINS(text, "SEMA     semaphore 1: wanted 9, value 4\n");
 	EXPECT_CONTAINS(text, "pages in circular buffer 2: wanted 2, held 1, capacity 2\n");

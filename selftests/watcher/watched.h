@@ -21,6 +21,7 @@ struct job {
 	uint32_t flags;			/* TT_PROGRAM_*; with checks there is only BRISC */
 	const struct tt_kernel *brisc;	/* instead of the usual one */
 	const struct tt_cb *remote;
+	const char *name;		/* by default, "cases" */
 };
 
 static inline void must_work(int ret)
@@ -35,7 +36,7 @@ static inline void submit(struct tt_device *dev, struct tt_queue *queue, struct 
 	struct tt_args args = { .common = words, .num_common = 2 }, others = {};
 	struct tt_cb cbs[NUM_CBS + 1];
 	struct tt_program_config config = {
-		.name = "cases",
+		.name = job.name ?: "cases",
 		.brisc = job.brisc ? *job.brisc : brisc_kernel,
 		.cbs = cbs,
 		.num_semaphores = 2,
