@@ -44,9 +44,9 @@ struct l1_scratch {
 	struct job jobs[TT_MAX_QUEUES][MAX_QUEUE_COPIES];
 };
 
-#define scratch		((struct l1_scratch *)SERVICE_SCRATCH)
+#define scratch		((struct l1_scratch *)(L1_SIZE - COPIER_L1_SIZE))
 
-_Static_assert(SERVICE_SCRATCH + sizeof(struct l1_scratch) <= L1_SIZE - FEEDER_L1_SIZE, "");
+_Static_assert(sizeof(struct l1_scratch) <= COPIER_L1_SIZE, "");
 
 static struct link dispatcher;
 static struct queue queues[TT_MAX_QUEUES];

@@ -135,6 +135,7 @@ struct l1_scratch {
 #define scratch		((struct l1_scratch *)SERVICE_SCRATCH)
 
 _Static_assert(SERVICE_SCRATCH + sizeof(struct l1_scratch) <= L1_SIZE - COMPLETER_L1_SIZE, "");
+_Static_assert(SERVICE_SCRATCH + sizeof(struct l1_scratch) <= L1_SIZE - COPIER_L1_SIZE, "");
 
 /* dispatcher.c */
 extern struct link prefetcher, completer, sequencer, feeder, copier;

@@ -28,8 +28,24 @@ static void __cold restart(u32 where)
 	fan_init();
 }
 
+/* Returns the order's where. Until it comes, the feeder may borrow the NIUs, which are idle. */
+HW_INLINE u32 await_order(const volatile struct tt_launch_order *order, bool lends)
+{
+	for (;;) {
+		u32 where = order->where, wanted = lends ? shared->nius_wanted : 0;
+
+		if (where)
+			return where;
+		if (unlikely(wanted & 1)) {
+			shared->nius_lent = wanted;
+			while (shared->nius_wanted == wanted)
+				;
+		}
+	}
+}
+
 /* It expects each order to be for the same tiles as the last. */
-static noinline void __noreturn __hot relay(u32 near)
+HW_INLINE void __noreturn relay(u32 near, bool lends)
 {
 	u32 route = ORDER_VALID;
 	struct fan fan;
@@ -42,9 +58,7 @@ static noinline void __noreturn __hot relay(u32 near)
 		relay_orders[(taken - ORDERS_IN_FLIGHT) % RELAY_ORDERS].where = 0;
 		fan_aim(&fan, order);
 		fan_hold(&fan);
-		do
-			where = order->where;
-		while (!where);
+		where = await_order(order, lends);
 
 		if (unlikely((where & ROUTE) != route)) {
 			if (unlikely(where & ORDER_RESTART)) {
@@ -62,9 +76,19 @@ static noinline void __noreturn __hot relay(u32 near)
 	}
 }
 
+static noinline void __noreturn __hot relay_alone(u32 near)
+{
+	relay(near, false);
+}
+
+static noinline void __noreturn __hot relay_beside_feeder(u32 near)
+{
+	relay(near, true);
+}
+
 void __noreturn serve(void)
 {
-	u32 more = params->grid_width * 5 / 8;
+	u32 near = params->grid_width * 5 / 8;
 
 	for (u32 x = 0; x < params->grid_width; x++)
 		workers[x] = (struct stop){
@@ -72,5 +96,9 @@ void __noreturn serve(void)
 		};
 	fan_init();
 	/* The side whose reports have the shorter way can be sent its orders later. */
-	relay(noc_between(own_node, dispatcher_node()) ? more : params->grid_width - more);
+	if (!noc_between(own_node, dispatcher_node()))
+		near = params->grid_width - near;
+	if (own_node == params->service[FEEDER_TILE])
+		relay_beside_feeder(near);
+	relay_alone(near);
 }

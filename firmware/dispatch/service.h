@@ -7,8 +7,8 @@
  *	0		NCRISC	completer	records, interrupts and states for the driver
  *	0, or 1		BRISC	dispatcher	runs the commands
  *	the same	TRISC0	sequencer	sends orders, and sees launches end
+ *	1		TRISC2	copier		cuts copies into pieces
  *	2		BRISC	feeder		commands and code into the workers' L1
- *	2		TRISC2	copier		cuts copies into pieces
  *	3 and up	BRISC	movers		move one piece each
  *
  * They run without the data cache, so a load always sees what has landed in L1.
@@ -23,9 +23,10 @@
 #include "map.h"
 
 #define HOST_TILE		0
+#define COPIER_TILE		1
 #define FEEDER_TILE		2
-#define COPIER_TILE		2
 #define FIRST_MOVER_TILE	3
+#define MIN_SERVICE_TILES	8
 #define MAX_MOVERS		(NOC_GRID_HEIGHT - 2 - FIRST_MOVER_TILE)
 
 /* Command buffers. Each has one user, so none needs a lock. */
@@ -40,7 +41,7 @@
 #define NUM_FETCH_IDS		8
 #define ID_COMPLETE		9
 #define ID_CHUNK		10
-#define NUM_CHUNK_IDS		4
+#define NUM_CHUNKS		4
 #define ID_BLOCKING		14
 
 /* A queue has a buffer in the dispatcher's L1 for each stream of commands. */
@@ -52,10 +53,15 @@ enum stream_id {
 
 #define STREAM_BUFFER_SIZE	TT_CMD_MAX_SIZE
 #define STREAM_BUFFERS_SIZE	(TT_MAX_QUEUES * NUM_QUEUE_STREAMS * STREAM_BUFFER_SIZE)
-/* From here on is for the tile's dispatcher, copier or mover. Two others have the end of L1. */
+/* From here on is for the tile's dispatcher or mover. The others have the end of L1. */
 #define SERVICE_SCRATCH		(SERVICE_BUFFERS + STREAM_BUFFERS_SIZE)
 #define COMPLETER_L1_SIZE	2048
-#define FEEDER_L1_SIZE		(NUM_NOCS * NUM_CHUNK_IDS * (NOC_MAX_PACKET + NOC_READ_ALIGN))
+#define COPIER_L1_SIZE		(16 * 1024)
+#define FEEDER_L1_SIZE		(NUM_CHUNKS * CHUNK_BUFFER_SIZE)
+
+/* The orders of the feeder's row wait while a chunk leaves. */
+#define MAX_CHUNK_SIZE		(48 * 1024)
+#define CHUNK_BUFFER_SIZE	(MAX_CHUNK_SIZE + NOC_READ_ALIGN)
 
 /* A rectangle of workers is a mask of its columns | a mask of its rows << 16. */
 static inline bool masks_overlap(u32 a, u32 b)
@@ -91,6 +97,12 @@ static inline u32 stream_start(u32 addr)
 struct service_shared {
 	struct channel channels[LINK_MOVER + MAX_MOVERS][2];
 	struct tt_fw_control control;
+	/*
+	 * On the feeder's tile. It makes the first odd to borrow both NIUs, and even again after. The
+	 * relay answers with that odd number once it has stopped using them.
+	 */
+	u32 nius_wanted;
+	u32 nius_lent;
 	/* On the dispatcher's tile: an order for each member of the launch in a slot. */
 	struct tt_launch_order slot_orders[NO_SLOT + 1][TT_MAX_GROUP] __aligned(64);
 };

@@ -19,7 +19,12 @@
 #define COMMON_GRANULES		(BIT(NUM_GRANULES - 8) - 1)
 
 #define GROUP_STORE_SIZE	(TT_MAX_GROUP * MAX_LAUNCH_SIZE)
+#define GROUP_STORES_END \
+	(SERVICE_BUFFERS + \
+	 DIV_ROUND_UP(TT_MAX_QUEUES, MIN_SERVICE_TILES - FEEDER_TILE) * GROUP_STORE_SIZE)
 
+_Static_assert(GROUP_STORES_END <= SERVICE_SCRATCH, "");
+_Static_assert(GROUP_STORES_END <= L1_SIZE - FEEDER_L1_SIZE, "");
 _Static_assert(NUM_GRANULES == 32 && MAX_LAUNCH_SIZE % TT_CMD_ALIGN == 0, "");
 
 static u32 used_granules;
@@ -178,13 +183,13 @@ enum staging stage_launch(struct queue *queue, u32 size, bool granted)
 /* The queues are dealt out over the tiles that have no stream buffers. */
 static u32 store_tile(const struct queue *queue)
 {
-	return COPIER_TILE + queue->id % (params->num_service - COPIER_TILE);
+	return FEEDER_TILE + queue->id % (params->num_service - FEEDER_TILE);
 }
 
 static u32 store_address(const struct queue *queue, u32 member)
 {
 	return SERVICE_BUFFERS + member * MAX_LAUNCH_SIZE +
-	       queue->id / (params->num_service - COPIER_TILE) * GROUP_STORE_SIZE;
+	       queue->id / (params->num_service - FEEDER_TILE) * GROUP_STORE_SIZE;
 }
 
 void stage_keep_member(struct queue *queue, const struct tt_cmd_launch *cmd)

@@ -229,6 +229,45 @@ TEST_F(card, queues_share_tiles)
 	EXPECT_EQ(0, wrong_logs(false));
 }
 
+/* Looks at words all over the image, but for the kernels' code, on two corners of @tiles. */
+static u32 wrong_image_words(const struct tt_cmd_launch *program, struct tt_rect tiles)
+{
+	u32 header = (sizeof(struct tt_program_image) + 63) & -64, wrong = 0;
+	u32 kernel_size = (program->image_size - header) / TT_NUM_CORES;
+
+	for (u32 at = header; at < program->image_size; at += 4 + 4 * below(256)) {
+		u32 x = tiles.x + below(2) * (tiles.width - 1), y = tiles.y + tiles.height - 1;
+		u32 node = rig.params->noc_x[x] | rig.params->noc_y[y] << 6;
+
+		if ((at - header) % kernel_size >= 2048)
+			wrong += rig_read(node, program->image_l1 + at) !=
+				 rig_arg(program->program_id, 0, at / 4);
+	}
+	return wrong;
+}
+
+/* The feeder's linked multicasts share their NIUs with the orders for one row. */
+TEST_F(card, images_of_any_size_land_amid_another_queues_orders)
+{
+	struct tt_rect column = { RIG_WIDTH - 1, 0, 1, RIG_HEIGHT };
+
+	for (u32 round = 0; round < 12; round++) {
+		struct tt_cmd_launch program = rig_program(0, 2048 + round * 3200 + below(3200), 0);
+		struct tt_rect tiles = random_rect((struct tt_rect){ 0, 0, column.x, RIG_HEIGHT });
+
+		for (u32 i = 0; i < 30; i++)
+			launch(&self->queues[1], (struct rig_launch){
+				.tiles = column, .program = self->programs, .value = i,
+			});
+		rig_ring(&self->queues[1]);
+		launch(self->queues, (struct rig_launch){ .tiles = tiles, .program = &program });
+		ASSERT_TRUE(rig_finish(self->queues));
+		ASSERT_TRUE(rig_finish(&self->queues[1]));
+		EXPECT_EQ(0, wrong_image_words(&program, tiles));
+	}
+	EXPECT_EQ(0, wrong_logs(true));
+}
+
 TEST_F(card, resets_leave_other_tiles_alone)
 {
 	struct rig_queue *victim = &self->queues[NUM_QUEUES - 1];

@@ -399,6 +399,7 @@ u32 rig_upload(const void *data, u32 size)
 }
 
 /* The probe on all five cores. Returns the fields of a launch that name it. */
+/* What follows each kernel's code is rig_arg() of the program's id and the word's index. */
 struct tt_cmd_launch rig_program(u32 code_offset, u32 kernel_size, u32 cb_mask)
 {
 	static size_t probe_size;
@@ -416,6 +417,8 @@ struct tt_cmd_launch rig_program(u32 code_offset, u32 kernel_size, u32 cb_mask)
 	cmd.image_size = offset + TT_NUM_CORES * kernel_size;
 	image = calloc(1, cmd.image_size);
 	assert(image);
+	for (u32 word = offset / 4; word < cmd.image_size / 4; word++)
+		((u32 *)image)[word] = rig_arg(cmd.program_id, 0, word);
 	image->cb_mask = cb_mask;
 	for (u32 core = 0; core < TT_NUM_CORES; core++, offset += kernel_size) {
 		image->entry[core] = cmd.image_l1 + offset;
