@@ -104,15 +104,34 @@ void tt_client_close(struct drm_device *drm, struct drm_file *file)
 	tt_client_put(client);
 }
 
-int tt_client_add(struct tt_call *call, struct xarray *table, void *object, u32 limit,
-		  const char *what, u32 *handle)
+/*
+ * Make an object with @create and give it a handle in @table. The handle is reserved first, so that
+ * a call past the limit does no work. Until it is filled, it names nothing.
+ */
+int tt_client_add(struct tt_call *call, struct xarray *table, u32 limit, const char *what,
+		  void *(*create)(struct tt_call *call, const void *args), const void *args,
+		  u32 *handle)
 {
-	int err = xa_alloc(table, handle, object, XA_LIMIT(1, limit), GFP_KERNEL);
+	void *object;
+	u32 reserved;
+	int err;
 
+	err = xa_alloc(table, &reserved, NULL, XA_LIMIT(1, limit), GFP_KERNEL);
 	if (err == -EBUSY)
 		return tt_refuse(call, -ENOSPC, "this file already has the limit of %u %ss",
 				 limit, what);
-	return err;
+	if (err)
+		return err;
+
+	object = create(call, args);
+	if (IS_ERR(object)) {
+		xa_release(table, reserved);
+		return PTR_ERR(object);
+	}
+
+	xa_store(table, reserved, object, GFP_KERNEL);
+	*handle = reserved;
+	return 0;
 }
 
 int tt_client_unknown(struct tt_call *call, const char *what, u32 handle)
@@ -125,11 +144,16 @@ void *tt_client_remove(struct tt_call *call, struct xarray *table,
 		       const struct drm_tt_object *args, const char *what)
 {
 	int err = tt_check_zero(call, args->pad, "padding");
+	void *object;
 
 	if (err)
 		return ERR_PTR(err);
-	return xa_erase(table, args->handle) ?:
-	       ERR_PTR(tt_client_unknown(call, what, args->handle));
+
+	/* A handle that is only reserved must stay so. */
+	xa_lock(table);
+	object = xa_load(table, args->handle) ? __xa_erase(table, args->handle) : NULL;
+	xa_unlock(table);
+	return object ?: ERR_PTR(tt_client_unknown(call, what, args->handle));
 }
 
 void tt_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)

@@ -44,8 +44,9 @@ int tt_client_open(struct drm_device *drm, struct drm_file *file);
 void tt_client_close(struct drm_device *drm, struct drm_file *file);
 void tt_client_show_fdinfo(struct drm_printer *p, struct drm_file *file);
 void tt_client_put(struct tt_client *client);
-int tt_client_add(struct tt_call *call, struct xarray *table, void *object, u32 limit,
-		  const char *what, u32 *handle);
+int tt_client_add(struct tt_call *call, struct xarray *table, u32 limit, const char *what,
+		  void *(*create)(struct tt_call *call, const void *args), const void *args,
+		  u32 *handle);
 int tt_client_unknown(struct tt_call *call, const char *what, u32 handle);
 void *tt_client_remove(struct tt_call *call, struct xarray *table,
 		       const struct drm_tt_object *args, const char *what);

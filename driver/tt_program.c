@@ -98,6 +98,9 @@ static int tt_program_check(struct tt_call *call, const struct drm_tt_program_cr
 		return tt_refuse(call, -EINVAL,
 				 "a name table of %u bytes is more than the limit of %u",
 				 args->names_size, TT_MAX_NAMES_SIZE);
+	if (args->origins_size > DRM_TT_MAX_ORIGINS_SIZE)
+		return tt_refuse(call, -EINVAL, "origins of %u bytes are more than the limit of %u",
+				 args->origins_size, DRM_TT_MAX_ORIGINS_SIZE);
 	if (strnlen(args->name, sizeof(args->name)) == sizeof(args->name))
 		return tt_refuse(call, -EINVAL, "the name is longer than %zu bytes",
 				 sizeof(args->name) - 1);
@@ -270,28 +273,24 @@ static int tt_program_build(struct tt_call *call, struct tt_program *program,
 	return 0;
 }
 
-int tt_program_create_call(struct tt_call *call, void *data)
+static void *tt_program_create(struct tt_call *call, const void *data)
 {
-	struct drm_tt_program_create *args = data;
+	const struct drm_tt_program_create *args = data;
 	struct tt_program *program;
 	int size, err;
 
-	err = tt_owner_check_confined(call) ?: tt_program_check(call, args);
-	if (err)
-		return err;
-
 	size = tt_program_check_segments(call, args->segments);
 	if (size < 0)
-		return size;
+		return ERR_PTR(size);
 
 	program = kzalloc(sizeof(*program), GFP_KERNEL_ACCOUNT);
 	if (!program)
-		return -ENOMEM;
+		return ERR_PTR(-ENOMEM);
 
 	err = tt_owner_hold(call);
 	if (err) {
 		kfree(program);
-		return err;
+		return ERR_PTR(err);
 	}
 
 	kref_init(&program->ref);
@@ -299,12 +298,21 @@ int tt_program_create_call(struct tt_call *call, void *data)
 	INIT_LIST_HEAD(&program->buffers);
 
 	err = tt_program_build(call, program, args, size) ?:
-	      tt_watcher_add_program(call, program, args) ?:
-	      tt_client_add(call, &call->client->programs, program, TT_MAX_PROGRAMS, "program",
-			    &args->handle);
-	if (err)
-		tt_program_put(program);
-	return err;
+	      tt_watcher_add_program(call, program, args);
+	if (!err)
+		return program;
+
+	tt_program_put(program);
+	return ERR_PTR(err);
+}
+
+int tt_program_create_call(struct tt_call *call, void *data)
+{
+	struct drm_tt_program_create *args = data;
+
+	return tt_owner_check_confined(call) ?: tt_program_check(call, args) ?:
+	       tt_client_add(call, &call->client->programs, TT_MAX_PROGRAMS, "program",
+			     tt_program_create, args, &args->handle);
 }
 
 int tt_program_destroy_call(struct tt_call *call, void *data)

@@ -186,46 +186,47 @@ static int tt_queue_take_slot(struct tt_call *call)
 	return slot;
 }
 
-int tt_queue_create_call(struct tt_call *call, void *data)
+static void *tt_queue_create(struct tt_call *call, const void *ring_size)
 {
-	struct drm_tt_queue_create *args = data;
-	u32 size = args->ring_size ?: TT_DEFAULT_RING_SIZE;
 	struct tt_queue *queue;
 	int slot, err;
 
-	if (!is_power_of_2(size) || size < TT_MIN_RING_SIZE || size > TT_MAX_RING_SIZE)
-		return tt_refuse(call, -EINVAL, "ring size %u is not a power of two from %u to %u",
-				 size, TT_MIN_RING_SIZE, TT_MAX_RING_SIZE);
-
 	err = tt_owner_hold(call);
 	if (err)
-		return err;
+		return ERR_PTR(err);
 
 	slot = tt_queue_take_slot(call);
 	if (slot < 0) {
-		err = slot;
+		queue = ERR_PTR(slot);
 		goto release_card;
 	}
 
-	queue = tt_queue_alloc(call->tdev, slot, size);
-	if (IS_ERR(queue)) {
-		err = PTR_ERR(queue);
+	queue = tt_queue_alloc(call->tdev, slot, *(const u32 *)ring_size);
+	if (IS_ERR(queue))
 		goto free_slot;
-	}
 
 	queue->client = call->client;
 	tt_queue_attach(queue);
-	err = tt_client_add(call, &call->client->queues, queue, TT_MAX_FILE_QUEUES, "queue",
-			    &args->handle);
-	if (err)
-		tt_queue_put(queue);
-	return err;
+	return queue;
 
 free_slot:
 	ida_free(&call->tdev->slots, slot);
 release_card:
 	tt_owner_release(call->client);
-	return err;
+	return queue;
+}
+
+int tt_queue_create_call(struct tt_call *call, void *data)
+{
+	struct drm_tt_queue_create *args = data;
+	u32 size = args->ring_size ?: TT_DEFAULT_RING_SIZE;
+
+	if (!is_power_of_2(size) || size < TT_MIN_RING_SIZE || size > TT_MAX_RING_SIZE)
+		return tt_refuse(call, -EINVAL, "ring size %u is not a power of two from %u to %u",
+				 size, TT_MIN_RING_SIZE, TT_MAX_RING_SIZE);
+
+	return tt_client_add(call, &call->client->queues, TT_MAX_FILE_QUEUES, "queue",
+			     tt_queue_create, &size, &args->handle);
 }
 
 void tt_queue_close(struct tt_queue *queue)

@@ -40,8 +40,12 @@ static int tt_recording_build(struct tt_call *call, struct tt_recording *recordi
 
 	tt_cmdbuf_init(&cmds);
 	recording->cmds = &cmds;
-	err = tt_job_run(job, tt_ops_encode(call, job, recording, ops, NULL));
+	err = tt_ops_encode(call, job, recording, ops, NULL);
 	recording->cmds = NULL;
+	if (job->cmds.size)
+		err = tt_job_run(job, err);
+	else
+		tt_job_free(job);
 
 	if (!err && cmds.size) {
 		recording->size = cmds.size;
@@ -53,37 +57,42 @@ static int tt_recording_build(struct tt_call *call, struct tt_recording *recordi
 	return err;
 }
 
-int tt_recording_create_call(struct tt_call *call, void *data)
+static void *tt_recording_create(struct tt_call *call, const void *data)
 {
-	struct drm_tt_recording_create *args = data;
+	const struct drm_tt_array *ops = data;
 	struct tt_recording *recording;
 	int err;
 
-	err = tt_check_zero(call, args->pad, "padding") ?: tt_ops_check(call, &args->ops);
-	if (err)
-		return err;
-
-	recording = kvzalloc(struct_size(recording, ops, args->ops.count), GFP_KERNEL_ACCOUNT);
+	recording = kvzalloc(struct_size(recording, ops, ops->count), GFP_KERNEL_ACCOUNT);
 	if (!recording)
-		return -ENOMEM;
+		return ERR_PTR(-ENOMEM);
 
 	err = tt_owner_hold(call);
 	if (err) {
 		kvfree(recording);
-		return err;
+		return ERR_PTR(err);
 	}
 
 	recording->client = call->client;
-	recording->num_ops = args->ops.count;
+	recording->num_ops = ops->count;
 	recording->bank = call->tdev->topology.num_dram_banks - 1;
 	INIT_LIST_HEAD(&recording->resources);
 
-	err = tt_recording_build(call, recording, &args->ops) ?:
-	      tt_client_add(call, &call->client->recordings, recording, TT_MAX_RECORDINGS,
-			    "recording", &args->handle);
-	if (err)
-		tt_recording_put(recording);
-	return err;
+	err = tt_recording_build(call, recording, ops);
+	if (!err)
+		return recording;
+
+	tt_recording_put(recording);
+	return ERR_PTR(err);
+}
+
+int tt_recording_create_call(struct tt_call *call, void *data)
+{
+	struct drm_tt_recording_create *args = data;
+
+	return tt_check_zero(call, args->pad, "padding") ?: tt_ops_check(call, &args->ops) ?:
+	       tt_client_add(call, &call->client->recordings, TT_MAX_RECORDINGS, "recording",
+			     tt_recording_create, &args->ops, &args->handle);
 }
 
 int tt_recording_destroy_call(struct tt_call *call, void *data)

@@ -26,10 +26,6 @@
 int tt_watcher_add_program(struct tt_call *call, struct tt_program *program,
 			   const struct drm_tt_program_create *args)
 {
-	if (args->origins_size > DRM_TT_MAX_ORIGINS_SIZE)
-		return tt_refuse(call, -EINVAL, "origins of %u bytes are more than the limit of %u",
-				 args->origins_size, DRM_TT_MAX_ORIGINS_SIZE);
-
 	program->origins = kvmalloc(args->origins_size, GFP_KERNEL_ACCOUNT);
 	if (!program->origins)
 		return -ENOMEM;
