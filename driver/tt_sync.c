@@ -94,7 +94,7 @@ static int tt_sync_add_signal(struct tt_call *call, struct tt_signals *signals,
 	return signal->chain ? 0 : -ENOMEM;
 }
 
-/* For one syncobj or more. All is allocated here, so that nothing can fail once the job is queued. */
+/* There is at least one. All is allocated here, so that nothing fails once the job is queued. */
 int tt_sync_parse(struct tt_call *call, struct tt_job *job, const struct drm_tt_array *syncs,
 		  struct tt_signals *signals)
 {

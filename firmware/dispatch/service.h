@@ -98,7 +98,7 @@ struct service_shared {
 	struct channel channels[LINK_MOVER + MAX_MOVERS][2];
 	struct tt_fw_control control;
 	/*
-	 * On the feeder's tile. It makes the first odd to borrow both NIUs, and even again after. The
+	 * The feeder makes the first odd to borrow its tile's NIUs, and even again after. The
 	 * relay answers with that odd number once it has stopped using them.
 	 */
 	u32 nius_wanted;

@@ -24,7 +24,7 @@
 	 DIV_ROUND_UP(TT_MAX_QUEUES, MIN_SERVICE_TILES - FEEDER_TILE) * GROUP_STORE_SIZE)
 
 _Static_assert(GROUP_STORES_END <= SERVICE_SCRATCH, "");
-_Static_assert(GROUP_STORES_END <= L1_SIZE - FEEDER_L1_SIZE, "");
+_Static_assert(GROUP_STORES_END + FEEDER_L1_SIZE <= L1_SIZE, "");
 _Static_assert(NUM_GRANULES == 32 && MAX_LAUNCH_SIZE % TT_CMD_ALIGN == 0, "");
 
 static u32 used_granules;

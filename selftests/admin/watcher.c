@@ -43,8 +43,9 @@ TEST_F(watcher, debugfs_shows_a_running_job_and_leaves_it_running)
 				 tt_device_info(self->dev)->pci_address);
 	char *text;
 
-	submit(self->dev, self->queue,
-	       (struct job){ .which = MIXED_WAITS, 0, tt_tiles(2, 3, 1, 1), .name = "a\302\2332J" });
+	submit(self->dev, self->queue, (struct job){
+		.which = MIXED_WAITS, 0, tt_tiles(2, 3, 1, 1), .name = "a\302\2332J",
+	});
 	await_live(self->dev, "held 1");
 	await_live(self->dev, "value 4");
 
