@@ -63,6 +63,6 @@ example = $(call program,$(B)/examples/$1,$2,$(TOOL_CFLAGS) -Ilibtt/examples, \
 	$(call obj,libtt/examples/example.c $(TOOL_SOURCES)) $(LIBTT) -lm)
 
 $(eval $(call program,$(B)/bin/ttctl,$(wildcard libtt/tools/ttctl/*.c),$(TOOL_CFLAGS), \
-	$(call obj,$(TOOL_SOURCES)) $(LIBTT) -ljson-c -lxxhash -lm))
+	$(call obj,$(TOOL_SOURCES) libtt/text.c) $(LIBTT) -ljson-c -lxxhash -lm))
 $(eval $(call install,bin,$(B)/bin/ttctl))
 $(eval $(call install,share/man/man1,Documentation/man/tt-cc.1 Documentation/man/ttctl.1))

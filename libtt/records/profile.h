@@ -23,9 +23,6 @@ int tt_profile_write_table(const struct tt_profile *profile, FILE *file, bool js
 int tt_profile_write_trace(const struct tt_profile *profile, FILE *file);
 int tt_profile_write_csv(const struct tt_profile *profile, FILE *file);
 
-/* A JSON string that is valid UTF-8, whatever @text holds. */
-struct json_object *tt_json_text(const char *text);
-
 /* Blocks from malloc() that are freed together. */
 struct tt_pool {
 	void **blocks;

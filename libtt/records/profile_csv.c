@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../text.h"
 #include "profile.h"
 
 #define COLUMNS "PCIe slot, core_x, core_y, RISC processor type, timer_id, "			\

@@ -2,11 +2,11 @@
 /* A profile in sum: each program's zones by core, and which stage the others waited for. */
 #include <errno.h>
 #include <inttypes.h>
-#include <json-c/json.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../json.h"
 #include "profile.h"
 
 /* Rows have this core too. */
@@ -324,90 +324,62 @@ static int print_table(FILE *file, const struct table *table)
 	return err;
 }
 
-static void add_number(struct json_object *object, const char *key, uint64_t value)
+static void describe_row(json_object *object, const struct row *row)
 {
-	json_object_object_add(object, key, json_object_new_uint64(value));
-}
-
-static void add_text(struct json_object *object, const char *key, const char *text)
-{
-	json_object_object_add(object, key, tt_json_text(text));
-}
-
-static struct json_object *add_array(struct json_object *object, const char *key)
-{
-	struct json_object *array = json_object_new_array();
-
-	json_object_object_add(object, key, array);
-	return array;
-}
-
-static struct json_object *append_object(struct json_object *array)
-{
-	struct json_object *object = json_object_new_object();
-
-	json_object_array_add(array, object);
-	return object;
-}
-
-static void describe_row(struct json_object *object, const struct row *row)
-{
-	add_text(object, "core", core_name(row));
-	add_text(object, "name", row->name.text);
-	add_number(object, "count", row->count);
+	put_text(object, "core", core_name(row));
+	put_text(object, "name", row->name.text);
+	put_number(object, "count", row->count);
 	if (row->type <= DRM_TT_RECORD_SUM) {
-		add_number(object, "total", row->total);
-		add_number(object, "mean", mean(row));
-		add_number(object, "max", row->longest);
+		put_number(object, "total", row->total);
+		put_number(object, "mean", mean(row));
+		put_number(object, "max", row->longest);
 	}
 	if (row->type == DRM_TT_RECORD_KERNEL)
-		add_number(object, "unfinished", unfinished(row));
+		put_number(object, "unfinished", unfinished(row));
 }
 
-static void describe_program(struct json_object *object, const struct program *program)
+static void describe_program(json_object *object, const struct program *program)
 {
-	struct json_object *zones, *stages;
+	json_object *zones, *stages;
 	struct verdict verdict;
 
-	add_text(object, "name", program->name);
-	zones = add_array(object, "zones");
+	put_text(object, "name", program->name);
+	zones = put_array(object, "zones");
 	for (size_t i = 0; i < program->num_rows; i++)
 		describe_row(append_object(zones), program->rows[i]);
 	judge(program, &verdict);
 	if (!verdict.bottleneck)
 		return;
-	add_text(object, "bottleneck", verdict.bottleneck->role);
-	stages = add_array(object, "stages");
+	put_text(object, "bottleneck", verdict.bottleneck->role);
+	stages = put_array(object, "stages");
 	for (int i = 0; i < DRM_TT_NUM_KERNELS; i++) {
 		const struct stage *stage = &verdict.stages[i];
-		struct json_object *entry;
+		json_object *entry;
 
 		if (!stage->kernel)
 			continue;
 		entry = append_object(stages);
-		add_text(entry, "role", stage->role);
-		add_text(entry, "core", stage_cores(stage));
-		add_number(entry, "total", stage->cycles);
-		add_number(entry, "busy", busy_cycles(stage));
+		put_text(entry, "role", stage->role);
+		put_text(entry, "core", stage_cores(stage));
+		put_number(entry, "total", stage->cycles);
+		put_number(entry, "busy", busy_cycles(stage));
 	}
 }
 
-static int print_json(FILE *file, const struct table *table)
+static int describe_table(FILE *file, const struct table *table)
 {
-	struct json_object *root = json_object_new_object(), *programs;
-	const char *text;
+	json_object *root = json_object_new_object(), *programs;
+	int err;
 
-	add_number(root, "version", TT_PROFILE_JSON_VERSION);
-	add_number(root, "records", table->records);
-	add_number(root, "dropped", table->dropped);
-	programs = add_array(root, "programs");
+	put_number(root, "version", TT_PROFILE_JSON_VERSION);
+	put_number(root, "records", table->records);
+	put_number(root, "dropped", table->dropped);
+	programs = put_array(root, "programs");
 	for (size_t i = 0; i < table->num_programs; i++)
 		describe_program(append_object(programs), table->programs[i]);
-	text = json_object_to_json_string_ext(root, JSON_C_TO_STRING_NOSLASHESCAPE);
-	if (text)
-		fprintf(file, "%s\n", text);
+	err = print_json(file, root, JSON_ONE_LINE);
 	json_object_put(root);
-	return text ? 0 : -ENOMEM;
+	return err;
 }
 
 static int order_rows(const void *a, const void *b)
@@ -429,7 +401,7 @@ int tt_profile_write_table(const struct tt_profile *profile, FILE *file, bool js
 		qsort(table.programs[i]->rows, table.programs[i]->num_rows, sizeof(struct row *),
 		      order_rows);
 	if (!err)
-		err = json ? print_json(file, &table) : print_table(file, &table);
+		err = json ? describe_table(file, &table) : print_table(file, &table);
 	for (size_t i = 0; i < table.num_programs; i++)
 		free(table.programs[i]->rows);
 	free(table.programs);

@@ -5,10 +5,10 @@
  */
 #include <errno.h>
 #include <inttypes.h>
-#include <json-c/json.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../json.h"
 #include "profile.h"
 
 /* Above any of Linux's. A card has a process for each tile, then one for dispatch. */
@@ -60,15 +60,15 @@ static void put_label(struct trace *trace, const char *what, uint32_t pid, uint3
 /* The members that all events of one name share, ending inside their "args". */
 static char *describe(struct trace *trace, const struct tt_profile_name *name)
 {
-	struct json_object *strings[] = {
-		tt_json_text(name->text), tt_json_text(name->program), tt_json_text(name->file),
+	json_object *strings[] = {
+		new_text(name->text), new_text(name->program), new_text(name->file),
 	};
 	const char *quoted[3];
 	char *text = NULL;
 
 	for (int i = 0; i < 3; i++)
-		quoted[i] = strings[i] ? json_object_to_json_string_ext(strings[i],
-						JSON_C_TO_STRING_NOSLASHESCAPE) : NULL;
+		quoted[i] = strings[i] ? json_object_to_json_string_ext(strings[i], JSON_ONE_LINE) :
+					 NULL;
 	if (quoted[0] && quoted[1] && quoted[2] &&
 	    asprintf(&text, ",\"name\":%s,\"args\":{\"program\":%s,\"file\":%s,\"line\":%u",
 		     quoted[0], quoted[1], quoted[2], name->line) < 0)

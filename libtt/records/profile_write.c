@@ -1,21 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Apart from profile.c, so that only a program that writes profiles needs json-c. */
 #include <errno.h>
-#include <json-c/json.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "../internal.h"
 #include "profile.h"
-
-struct json_object *tt_json_text(const char *text)
-{
-	char *valid = tt_escape_text(text, false);
-	struct json_object *string = valid ? json_object_new_string(valid) : NULL;
-
-	free(valid);
-	return string;
-}
 
 int tt_profile_write(const struct tt_profile *profile, enum tt_profile_format format, FILE *file)
 {

@@ -66,6 +66,5 @@ int tt_names_define(struct tt_names *names, const struct drm_tt_record *record);
 struct tt_name *tt_names_find(const struct tt_names *names, uint32_t id);
 void tt_names_free(struct tt_names *names, bool with_records);
 const char *tt_record_core_name(uint32_t core);
-char *tt_escape_text(const char *text, bool controls);
 
 #endif

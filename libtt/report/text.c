@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "../records/stream.h"
+#include "../text.h"
 #include "report.h"
 
 /* Print part of a line that holds others' text, which must not reach a terminal as it is. */

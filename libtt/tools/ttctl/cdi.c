@@ -3,7 +3,7 @@
 #include <err.h>
 #include <stdlib.h>
 
-#include "json.h"
+#include "../../json.h"
 #include "ttctl.h"
 
 /* The first version in which a device's name may begin with a digit. */
@@ -19,17 +19,16 @@ static const char usage[] =
 /* Returns its list of nodes. */
 static json_object *add_device(json_object *devices, const char *name)
 {
-	json_object *device = append(devices, json_object_new_object());
+	json_object *device = append_object(devices);
 
 	put_text(device, "name", name);
-	return put(put(device, "containerEdits", json_object_new_object()), "deviceNodes",
-		   json_object_new_array());
+	return put_array(put_object(device, "containerEdits"), "deviceNodes");
 }
 
 static void add_node(json_object *nodes, const struct tt_device *dev)
 {
 	char *link = format("/proc/self/fd/%d", tt_device_fd(dev)), *node = realpath(link, NULL);
-	json_object *entry = append(nodes, json_object_new_object());
+	json_object *entry = append_object(nodes);
 
 	if (!node)
 		err(EXIT_FAILED, "cannot find the node of %s", tt_device_info(dev)->pci_address);
@@ -51,7 +50,7 @@ int cdi_command(int argc, char **argv)
 
 	put_text(spec, "cdiVersion", CDI_VERSION);
 	put_text(spec, "kind", CDI_KIND);
-	devices = put(spec, "devices", json_object_new_array());
+	devices = put_array(spec, "devices");
 	all = add_device(devices, "all");
 	for (unsigned int i = 0; cards[i]; i++) {
 		char index[16];
@@ -62,7 +61,7 @@ int cdi_command(int argc, char **argv)
 		add_node(add_device(devices, tt_device_info(cards[i])->pci_address), cards[i]);
 		add_node(all, cards[i]);
 	}
-	print_json(spec, false);
+	show_json(spec, JSON_INDENTED);
 	json_object_put(spec);
 	close_devices(cards);
 	return 0;

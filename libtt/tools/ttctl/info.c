@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "json.h"
+#include "../../json.h"
 #include "ttctl.h"
 
 #define PCI_VENDOR	0x1e52
@@ -52,7 +52,7 @@ static __attribute__((format(printf, 2, 3))) void add_text(json_object *array, c
 	va_start(args, fmt);
 	text = format_list(fmt, args);
 	va_end(args);
-	json_object_array_add(array, json_object_new_string(text));
+	json_object_array_add(array, new_text(text));
 	free(text);
 }
 
@@ -169,18 +169,18 @@ static void print_card(const struct card *card)
 
 static void put_bytes(json_object *object, const char *key, const uint8_t *bytes, int count)
 {
-	json_object *array = put(object, key, json_object_new_array());
+	json_object *array = put_array(object, key);
 
 	for (int i = 0; i < count; i++)
-		json_object_array_add(array, json_object_new_int(bytes[i]));
+		append_number(array, bytes[i]);
 }
 
 static void put_bits(json_object *object, const char *key, uint32_t mask)
 {
-	json_object *array = put(object, key, json_object_new_array());
+	json_object *array = put_array(object, key);
 
 	for (; mask; mask &= mask - 1)
-		json_object_array_add(array, json_object_new_int(__builtin_ctz(mask)));
+		append_number(array, __builtin_ctz(mask));
 }
 
 #define put_field(object, from, field) put_number(object, #field, (*(from)).field)
@@ -265,7 +265,7 @@ static json_object *card_json(const struct card *card)
 	put_flag(object, "msi", info->flags & DRM_TT_DEVICE_MSI);
 	put_flag(object, "may_run", info->flags & DRM_TT_DEVICE_MAY_RUN);
 	put_status(object, card);
-	put_limits(put(object, "limits", json_object_new_object()), card->limits);
+	put_limits(put_object(object, "limits"), card->limits);
 	put(object, "problems", json_object_get(card->problems));
 	return object;
 }
@@ -359,8 +359,8 @@ int info_command(int argc, char **argv)
 		COMMON_OPTIONS,
 	};
 	json_object *all = json_object_new_object();
-	json_object *cards = put(all, "cards", json_object_new_array());
-	json_object *problems = put(all, "problems", json_object_new_array());
+	json_object *cards = put_array(all, "cards");
+	json_object *problems = put_array(all, "problems");
 	bool json = false;
 	int status = 0;
 
@@ -378,7 +378,7 @@ int info_command(int argc, char **argv)
 	}
 
 	if (json)
-		print_json(all, false);
+		show_json(all, JSON_INDENTED);
 	fflush(stdout);
 	for (size_t i = 0; i < json_object_array_length(problems); i++)
 		warnx("%s", json_object_get_string(json_object_array_get_idx(problems, i)));

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../../json.h"
 #include "ttctl.h"
 
 static const struct command {
@@ -91,6 +92,12 @@ void close_devices(struct tt_device **devs)
 	for (size_t i = 0; devs[i]; i++)
 		tt_close(devs[i]);
 	free(devs);
+}
+
+void show_json(json_object *object, int layout)
+{
+	if (print_json(stdout, object, layout))
+		errx(EXIT_FAILED, "out of memory");
 }
 
 bool parse_look_option(struct looks *looks, int option)

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../../json.h"
 #include "clients.h"
-#include "json.h"
 #include "ttctl.h"
 
 static const char usage[] =
@@ -110,9 +110,9 @@ static void put_card(json_object *object, const struct card *card)
 	put_number(object, "clock_mhz", card->status.clock_mhz);
 	put_number(object, "dram_size", card->info->dram_size);
 	put_number(object, "dram_free", card->status.dram_free);
-	processes = put(object, "processes", json_object_new_array());
+	processes = put_array(object, "processes");
 	for (size_t i = 0; i < card->count; i++) {
-		json_object *process = append(processes, json_object_new_object());
+		json_object *process = append_object(processes);
 		const struct client *sum = &card->processes[i].sum;
 
 		put_number(process, "pid", sum->pid);
@@ -130,7 +130,7 @@ static void put_card(json_object *object, const struct card *card)
 static void show(struct tt_device *dev, const struct clients *before, const struct clients *now,
 		 json_object *cards)
 {
-	json_object *object = cards ? append(cards, json_object_new_object()) : NULL;
+	json_object *object = cards ? append_object(cards) : NULL;
 	struct card card = { .info = tt_device_info(dev) };
 	int ret = tt_device_status(dev, &card.status);
 
@@ -165,13 +165,13 @@ int top_command(int argc, char **argv)
 	usleep(looks.interval_ms * 1000);
 	while (next_look(&looks)) {
 		json_object *all = json_object_new_object();
-		json_object *cards = put(all, "cards", json_object_new_array());
+		json_object *cards = put_array(all, "cards");
 		struct clients now = read_clients();
 
 		for (size_t i = 0; devs[i]; i++)
 			show(devs[i], &before, &now, looks.json ? cards : NULL);
 		if (looks.json)
-			print_json(all, true);
+			show_json(all, JSON_ONE_LINE);
 		json_object_put(all);
 		free(before.list);
 		before = now;

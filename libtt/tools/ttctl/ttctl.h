@@ -8,6 +8,8 @@
 
 #include "tool.h"
 
+struct json_object;
+
 /* Every command's table of long options ends with this. */
 #define COMMON_OPTIONS						\
 	{ "device", required_argument, NULL, 'd' },		\
@@ -27,6 +29,9 @@ bool device_is_chosen(void);
 /* Likewise, but every card if none is chosen. The list ends with NULL. */
 struct tt_device **open_devices(void);
 void close_devices(struct tt_device **devs);
+
+/* Print @object on standard output, in a layout of json.h. */
+void show_json(struct json_object *object, int layout);
 
 /* How top and watch repeat. */
 struct looks {
