@@ -135,13 +135,11 @@ static inline uint32_t *reserve_words(struct tt_batch *batch, size_t count)
 static __attribute__((cold)) int bad_args(struct tt_batch *batch, int kernel, const char *kind,
 					  uint32_t count, uint32_t limit)
 {
-	static const char *const names[] = { "brisc", "ncrisc", "compute" };
-
 	if (count <= limit)
 		return spoil(batch, tt_fail(-EINVAL, "%s has %u %s arguments at a NULL pointer",
-					    names[kernel], count, kind));
+					    tt_core_role(kernel), count, kind));
 	return spoil(batch, tt_fail(-EINVAL, "%s has %u %s arguments, over the limit of %u",
-				    names[kernel], count, kind, limit));
+				    tt_core_role(kernel), count, kind, limit));
 }
 
 static inline const struct tt_args *kernel_args(const struct tt_launch *launch, int kernel)

@@ -211,16 +211,10 @@ static int consider_image(struct loader *loader, Elf *elf)
 	return ret;
 }
 
-static const char *role(uint32_t core)
-{
-	static const char *const roles[] = { "brisc", "ncrisc", "compute" };
-
-	return roles[MIN(core, DRM_TT_KERNEL_COMPUTE)];
-}
-
 static int check_complete(const struct loader *loader)
 {
 	const struct tt_kernel_note *other = &loader->other;
+	const char *role = tt_core_role(loader->first_core);
 	uint32_t arch = loader->dev->info.arch;
 
 	for (uint32_t i = 0; i < loader->num_cores; i++) {
@@ -236,8 +230,7 @@ static int check_complete(const struct loader *loader)
 		if (!image->data)
 			return tt_fail(-ENOEXEC,
 				       "%s was built for %s, but is given to %s: use tt-cc --core %s",
-				       loader->name, role(other->core), role(loader->first_core),
-				       role(loader->first_core));
+				       loader->name, tt_core_role(other->core), role, role);
 		if (loader->checked && !(image->note.flags & TT_NOTE_CHECK))
 			return tt_fail(-ENOEXEC,
 				       "%s has no checks: use tt-cc --check or --with-check",

@@ -142,6 +142,12 @@ int tt_fail_driver(int error, const char *message) __attribute__((cold));
 
 #define tt_fail_memory() ((void)tt_fail(-ENOMEM, "out of host memory"), -ENOMEM)
 
+/* Whether a job that fails with @error has run, has ended, and leaves a report. */
+static inline bool tt_has_report(int error)
+{
+	return error == -ETIMEDOUT || error == -EDEADLK || error == -EREMOTEIO;
+}
+
 /* device.c */
 int tt_ioctl(struct tt_device *dev, unsigned long request, void *args);
 void tt_object_add(struct tt_device *dev, struct tt_object_list *list, struct tt_object *object,
@@ -175,6 +181,10 @@ int tt_uring_submit_and_wait(struct tt_queue *queue);
 int tt_uring_wait(struct tt_queue *queue);
 int tt_uring_get_report(struct tt_queue *queue, struct drm_tt_get_report *args);
 void tt_uring_close(struct tt_queue *queue);
+
+/* program.c */
+const struct tt_kernel *tt_core_kernel(const struct tt_program_config *config, uint32_t core);
+const char *tt_core_role(uint32_t core);
 
 /* elf.c */
 int tt_image_load(const struct tt_device *dev, const struct tt_kernel *kernel, uint32_t first_core,

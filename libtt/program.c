@@ -7,6 +7,19 @@
 #include "records/records.h"
 #include "report/report.h"
 
+const struct tt_kernel *tt_core_kernel(const struct tt_program_config *config, uint32_t core)
+{
+	return core == DRM_TT_CORE_BRISC ? &config->brisc :
+	       core == DRM_TT_CORE_NCRISC ? &config->ncrisc : &config->compute;
+}
+
+/* As tt-cc's --core has it. An enum drm_tt_kernel is the number of its first core. */
+const char *tt_core_role(uint32_t core)
+{
+	return core == DRM_TT_CORE_BRISC ? "brisc" :
+	       core == DRM_TT_CORE_NCRISC ? "ncrisc" : "compute";
+}
+
 static int load_images(const struct tt_device *dev, const struct tt_program_config *config,
 		       struct tt_image *images)
 {

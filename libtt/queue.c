@@ -147,7 +147,7 @@ static int prepare_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_n
 
 static int finish_wait(struct tt_queue *queue, uint64_t seq, int ret)
 {
-	if (!ret || ret == -EREMOTEIO || ret == -ETIMEDOUT || ret == -EDEADLK)
+	if (!ret || tt_has_report(ret))
 		tt_check_job_ended(queue, seq);
 	if (ret == -EINTR && queue->has_ring)
 		queue->unread_seq = MAX(queue->unread_seq, seq);
@@ -206,8 +206,7 @@ static inline int prepare_submit(struct tt_queue *queue, const struct tt_batch *
 static __attribute__((cold)) int fail_submit(struct tt_queue *queue, int error)
 {
 	/* A job can refuse a submit before it has ended. Its failure is then no longer unread. */
-	if (error == -ETIMEDOUT || error == -EREMOTEIO || error == -EDEADLK || error == -EIO ||
-	    error == -ECANCELED)
+	if (tt_has_report(error) || error == -EIO || error == -ECANCELED)
 		queue->unread_seq = 0;
 	return fail_job(queue, error, queue->submit_message);
 }

@@ -96,7 +96,7 @@ static int set_up(struct tt_queue *queue, struct tt_remote_cb *remote, struct tt
 	sender->num_receivers = receivers;
 	tt_batch_write(batch, remote->buffer, offset_of(remote, remote->config.sender), sender,
 		       remote->state_size, 0);
-	return tt_submit(queue, batch, NULL) ?: tt_wait_through_signals(queue, 0);
+	return tt_submit_and_wait(queue, batch);
 }
 
 /* tt_close() destroys the buffer by itself. */

@@ -24,8 +24,7 @@ static bool prints(const struct tt_image *image)
 
 static const char *source(const struct tt_program_config *config, int core)
 {
-	return (core == DRM_TT_CORE_BRISC ? config->brisc.path :
-		core == DRM_TT_CORE_NCRISC ? config->ncrisc.path : config->compute.path) ?: "";
+	return tt_core_kernel(config, core)->path ?: "";
 }
 
 /* Give @args a name table, which the caller frees even after a failure. */

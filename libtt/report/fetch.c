@@ -104,7 +104,7 @@ void tt_report_remember(struct tt_queue *queue, int error)
 {
 	struct drm_tt_dump *earlier, *dump;
 
-	if (error != -ETIMEDOUT && error != -EDEADLK && error != -EREMOTEIO)
+	if (!tt_has_report(error))
 		return;
 	earlier = last_dump();
 	fetch((struct source){ .queue = queue }, &dump);

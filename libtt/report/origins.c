@@ -51,7 +51,6 @@ static void put_origin(FILE *out, const struct tt_kernel *kernel, const struct t
 int tt_origins_pack(const struct tt_program_config *config, const struct tt_image *images,
 		    struct drm_tt_program_create *args)
 {
-	const struct tt_kernel *kernels[] = { &config->brisc, &config->ncrisc, &config->compute };
 	char *text = NULL;
 	size_t size = 0;
 	FILE *out = open_memstream(&text, &size);
@@ -61,7 +60,7 @@ int tt_origins_pack(const struct tt_program_config *config, const struct tt_imag
 		return tt_fail_memory();
 	for (int core = 0; core < DRM_TT_NUM_CORES; core++) {
 		if (images[core].data)
-			put_origin(out, kernels[MIN(core, DRM_TT_KERNEL_COMPUTE)], &images[core]);
+			put_origin(out, tt_core_kernel(config, core), &images[core]);
 		else
 			fwrite("\0\0\0", 1, 4, out);
 	}

@@ -106,8 +106,6 @@ void tt_report_find_places(struct tt_report *report);
 /* waits.c and faults.c: a phrase that follows the core's name and place. */
 void tt_word_core(FILE *out, const struct report_core *core);
 void tt_word_fault(FILE *out, const struct report_core *core);
-/* What the NIU counter at @address counts, or NULL; and its NoC. */
-const char *tt_noc_counter_name(uint32_t address, uint32_t *noc);
 
 /* checks.c: likewise, or false if the fault is none of theirs. */
 bool tt_word_check(FILE *out, uint32_t fault, const uint32_t *detail);

@@ -6,7 +6,8 @@
 #define NIU_STRIDE	0x10000
 #define NIU_PER_ID	0x240	/* from here on, counters fall to zero */
 
-const char *tt_noc_counter_name(uint32_t address, uint32_t *noc)
+/* What the NIU counter at @address counts, or NULL; and its NoC. */
+static const char *counter_name(uint32_t address, uint32_t *noc)
 {
 	uint32_t reg = address % NIU_STRIDE;
 
@@ -32,7 +33,7 @@ const char *tt_noc_counter_name(uint32_t address, uint32_t *noc)
 static void word_barrier(FILE *out, const struct drm_tt_dump_core *core)
 {
 	uint32_t noc, reg = core->wait_on % NIU_STRIDE;
-	const char *name = tt_noc_counter_name(core->wait_on, &noc);
+	const char *name = counter_name(core->wait_on, &noc);
 	int32_t missing = (int32_t)(core->wait_for - core->value);
 
 	if (!name) {
