@@ -108,6 +108,7 @@ struct tt_queue {
 	 * job with a wait whose answer nobody will read, or 0.
 	 */
 	uint64_t unread_seq;
+	STAILQ_HEAD(, tt_watcher) watchers;	/* of tt_wait_fd(), oldest first */
 	struct tt_batch scratch;	/* for tt_run() and transfers */
 	struct tt_buffer *bounce;	/* for memory that cannot be pinned */
 
@@ -174,6 +175,12 @@ void tt_batch_release(struct tt_batch *batch);
 /* queue.c */
 int tt_wait_through_signals(struct tt_queue *queue, uint64_t seq);
 int tt_submit_flags(struct tt_queue *queue, const struct tt_batch *batch, uint32_t flags);
+
+/* wait_fd.c */
+void tt_watchers_end(struct tt_queue *queue);
+
+/* thread.c */
+int tt_thread_create(pthread_t *thread, void *(*run)(void *), void *data);
 
 /* uring.c. Each returns the driver's answer. */
 int tt_uring_submit(struct tt_queue *queue);

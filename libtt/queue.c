@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <time.h>
-#include <unistd.h>
 #include <xf86drm.h>
 
 #include "internal.h"
@@ -48,6 +44,7 @@ int tt_queue_create(struct tt_device *dev, const struct tt_queue_config *config,
 	if (config)
 		queue->config = *config;
 	queue->handle = args.handle;
+	STAILQ_INIT(&queue->watchers);
 	queue->scratch.object.dev = dev;
 	queue->submit.error = (uintptr_t)queue->submit_message;
 	queue->submit.queue = args.handle;
@@ -60,6 +57,7 @@ void tt_queue_destroy(struct tt_queue *queue)
 {
 	if (!queue)
 		return;
+	tt_watchers_end(queue);
 	drmIoctl(queue->object.dev->fd, DRM_IOCTL_TT_QUEUE_DESTROY,
 		 &(struct drm_tt_object){ .handle = queue->handle });
 	tt_uring_close(queue);
@@ -274,75 +272,4 @@ int tt_run(struct tt_queue *queue, const struct tt_launch *launch)
 	tt_batch_clear(&queue->scratch);
 	return tt_batch_launch(&queue->scratch, launch) ?:
 	       tt_submit_and_wait(queue, &queue->scratch);
-}
-
-/* It has descriptors of its own, so it needs nothing that its queue or caller might free. */
-struct watcher {
-	struct drm_tt_wait wait;
-	int device;
-	int event;
-};
-
-static void free_watcher(struct watcher *watcher)
-{
-	if (watcher->device >= 0)
-		close(watcher->device);
-	if (watcher->event >= 0)
-		close(watcher->event);
-	free(watcher);
-}
-
-static void *watch(void *arg)
-{
-	struct watcher *watcher = arg;
-
-	drmIoctl(watcher->device, DRM_IOCTL_TT_WAIT, &watcher->wait);
-	eventfd_write(watcher->event, 1);
-	free_watcher(watcher);
-	return NULL;
-}
-
-static int start_watcher(struct watcher *watcher)
-{
-	sigset_t all, old;
-	pthread_t thread;
-	int error;
-
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &old);
-	error = pthread_create(&thread, NULL, watch, watcher);
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
-	errno = error ?: pthread_detach(thread);
-	return error;
-}
-
-/* A thread serves ioctls too, and unlike io_uring's task work it cannot interrupt an event loop. */
-int tt_wait_fd(struct tt_queue *queue, uint64_t seq)
-{
-	struct watcher *watcher;
-	int fd, ret;
-
-	seq = seq ?: queue->last_seq;
-	if (seq > queue->last_seq)
-		return tt_fail(-EINVAL, "job %llu has not been submitted", (unsigned long long)seq);
-	watcher = calloc(1, sizeof(*watcher));
-	if (!watcher)
-		return tt_fail_memory();
-
-	watcher->wait = (struct drm_tt_wait){ .queue = queue->handle, .seq = seq,
-					      .deadline_ns = TT_FOREVER };
-	watcher->device = fcntl(queue->object.dev->fd, F_DUPFD_CLOEXEC, 0);
-	watcher->event = eventfd(0, EFD_CLOEXEC);
-	fd = watcher->device < 0 || watcher->event < 0 ? -1 :
-							 fcntl(watcher->event, F_DUPFD_CLOEXEC, 0);
-	if (fd >= 0 && !start_watcher(watcher)) {
-		queue->unread_seq = MAX(queue->unread_seq, seq);
-		return fd;
-	}
-
-	ret = tt_fail_errno("cannot watch a job");
-	if (fd >= 0)
-		close(fd);
-	free_watcher(watcher);
-	return ret;
 }

@@ -4,7 +4,6 @@
  * the program is doing. It starts on first need, and sleeps in the driver while there are none.
  */
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -209,16 +208,12 @@ static int request(struct tt_reader *reader, uint32_t flags)
 static int start(struct tt_reader *reader, bool prints)
 {
 	struct tt_device *dev = reader->dev;
-	sigset_t all, old;
 	int err = 0;
 
 	pthread_mutex_lock(&reader->lock);
 	if (!dev->reading) {
 		reader->pid = getpid();
-		sigfillset(&all);
-		pthread_sigmask(SIG_SETMASK, &all, &old);
-		err = -pthread_create(&reader->thread, NULL, run, reader);
-		pthread_sigmask(SIG_SETMASK, &old, NULL);
+		err = tt_thread_create(&reader->thread, run, reader);
 		__atomic_store_n(&dev->reading, !err, __ATOMIC_RELEASE);
 	}
 	if (!err) {

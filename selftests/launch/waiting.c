@@ -154,7 +154,8 @@ TEST_F(waiting, destroying_the_queue_stops_its_job)
 	ASSERT_OK(fd);
 	EXPECT_FALSE(readable(fd, 50));
 	tt_queue_destroy(queue);
-	EXPECT_TRUE(readable(fd, 20000));
+	/* Nothing is left that could wait on the next queue, which gets the same handle. */
+	EXPECT_TRUE(readable(fd, 0));
 	next_job_runs(_metadata, self->queue, &rig);
 }
 
