@@ -42,3 +42,13 @@ int tt_fail_driver(int error, const char *text)
 	errno = -error;
 	return tt_fail(error, "%m");
 }
+
+int tt_finish_writing(FILE *file, const char *what)
+{
+	if (!fflush(file)) {
+		if (!ferror(file))
+			return 0;
+		errno = EIO;
+	}
+	return tt_fail_errno("cannot write the %s", what);
+}

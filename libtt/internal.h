@@ -140,6 +140,8 @@ struct tt_image {
 int tt_fail(int error, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
 int tt_fail_errno(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 int tt_fail_driver(int error, const char *message) __attribute__((cold));
+/* Flush what was written of @what, and fail if any of it was lost. */
+int tt_finish_writing(FILE *file, const char *what);
 
 #define tt_fail_memory() ((void)tt_fail(-ENOMEM, "out of host memory"), -ENOMEM)
 

@@ -24,9 +24,7 @@ int tt_profile_write(const struct tt_profile *profile, enum tt_profile_format fo
 	default:
 		return tt_fail(-EINVAL, "there is no profile format %d", format);
 	}
-	if (!err && fflush(file))
-		err = -errno;
-	if (!err && ferror(file))
-		err = -EIO;
-	return err ? tt_fail(err, "cannot write the profile: %s", strerror(-err)) : 0;
+	if (err)
+		return tt_fail(err, "cannot write the profile: %s", strerror(-err));
+	return tt_finish_writing(file, "profile");
 }

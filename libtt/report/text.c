@@ -238,7 +238,5 @@ int tt_report_write(const struct tt_report *report, FILE *file, enum tt_report_f
 	default:
 		return tt_fail(-EINVAL, "there is no report format %d", format);
 	}
-	if (!ret && (fflush(file) || ferror(file)))
-		return tt_fail_errno("cannot write the report");
-	return ret;
+	return ret ?: tt_finish_writing(file, "report");
 }

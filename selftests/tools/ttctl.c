@@ -239,6 +239,42 @@ TEST(run_prints_passes_arguments_and_times_out)
 	EXPECT_CONTAINS(output.err, "2048000");
 }
 
+TEST(lost_output_is_a_failure)
+{
+	FILE *full = fopen("/dev/full", "w");
+	struct tt_report *report;
+	struct tt_device *dev;
+
+	EXPECT_EQ(1, test_run("sh", "-c", "\"$0\" watch >/dev/full",
+			      test_built("bin/ttctl")).status);
+
+	ASSERT_OK(tt_open(NULL, 0, &dev));
+	ASSERT_OK(tt_report_watch(dev, 0, &report));
+	setbuf(full, NULL);
+	ASSERT_EQ(EOF, fputc('x', full));
+	errno = 0;
+	EXPECT_ERROR(-EIO, "cannot write", tt_report_write(report, full, TT_REPORT_STACKS));
+	tt_report_destroy(report);
+	tt_close(dev);
+}
+
+TEST(profile_that_cannot_be_saved_is_still_shown)
+{
+	struct test_output output;
+
+	test_enter_scratch_folder();
+	ASSERT_EQ(0, symlink("/dev/full", "full.csv"));
+	write_text("k.c", "#include <tt/kernel.h>\nvoid kernel_main(void) { ASSERT(0); }\n");
+	output = ttctl("run", "k.c", "--check", "--profile", "full.csv");
+	EXPECT_EQ(1, output.status);
+	EXPECT_CONTAINS(output.err, "full.csv");
+	EXPECT_CONTAINS(output.err, "failed the assertion");
+
+	output = ttctl("profile", "-o", "full.csv", "--", "true");
+	EXPECT_EQ(1, output.status);
+	EXPECT_CONTAINS(output.out, "0 records kept");
+}
+
 TEST(examples_pass_and_save_their_results)
 {
 	static const char *const names[] = { "examples/loopback", "examples/eltwise" };

@@ -79,6 +79,6 @@ void show_stacks(struct tt_device *dev)
 	struct tt_report *report;
 
 	check(tt_report_watch(dev, DRM_TT_WATCH_IDLE, &report));
-	check(tt_report_write(report, stderr, TT_REPORT_STACKS));
+	check_written(tt_report_write(report, stderr, TT_REPORT_STACKS));
 	tt_report_destroy(report);
 }

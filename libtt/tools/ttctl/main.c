@@ -94,6 +94,12 @@ void close_devices(struct tt_device **devs)
 	free(devs);
 }
 
+void check_written(int ret)
+{
+	if (ret)
+		errx(EXIT_FAILED, "%s", tt_error());
+}
+
 void show_json(json_object *object, int layout)
 {
 	if (print_json(stdout, object, layout))

@@ -53,22 +53,31 @@ void check_profile_path(const char *path)
 		unlink(path);
 }
 
-void show_profile(const struct tt_profile *profile, const char *path, bool json)
+static bool save_profile(const struct tt_profile *profile, const char *path)
 {
-	FILE *file;
+	FILE *file = fopen(path, "we");
+
+	if (file && tt_profile_write(profile, file_format(path), file)) {
+		warnx("%s: %s", path, tt_error());
+		fclose(file);
+		return false;
+	}
+	if (file && !fclose(file))
+		return true;
+	warn("cannot write %s", path);
+	return false;
+}
+
+bool show_profile(const struct tt_profile *profile, const char *path, bool json)
+{
+	bool saved;
 
 	progress("writing the profile", 0, 0);
-	if (path) {
-		file = fopen(path, "we");
-		if (!file)
-			err(EXIT_FAILED, "cannot write %s", path);
-		if (tt_profile_write(profile, file_format(path), file))
-			errx(EXIT_FAILED, "%s: %s", path, tt_error());
-		if (fclose(file))
-			err(EXIT_FAILED, "cannot write %s", path);
-	}
-	check(tt_profile_write(profile, json ? TT_PROFILE_TABLE_JSON : TT_PROFILE_TABLE, stdout));
+	saved = !path || save_profile(profile, path);
+	check_written(tt_profile_write(profile, json ? TT_PROFILE_TABLE_JSON : TT_PROFILE_TABLE,
+				       stdout));
 	progress_end();
+	return saved;
 }
 
 /* The terminal signals the program itself, and what it has recorded is still wanted. */
@@ -164,7 +173,7 @@ int profile_command(int argc, char **argv)
 	whole = load_folder(profile, folder);
 	free(folder);
 
-	if (status != EXIT_USAGE)
-		show_profile(profile, path, json);
-	return status ?: whole ? 0 : EXIT_FAILED;
+	if (status != EXIT_USAGE && (!show_profile(profile, path, json) || !whole))
+		return EXIT_FAILED;
+	return status;
 }

@@ -51,25 +51,31 @@ static char *find_devcoredump(void)
 	return path;
 }
 
+/* Print @report, and destroy it. */
+static void show_report(struct tt_report *report, bool json)
+{
+	check_written(tt_report_write(report, stdout, json ? TT_REPORT_JSON : TT_REPORT_TEXT));
+	tt_report_destroy(report);
+}
+
 int report_command(int argc, char **argv)
 {
 	static const struct option options[] = { { "json", no_argument, NULL, 'j' },
 						 COMMON_OPTIONS };
-	enum tt_report_format style = TT_REPORT_TEXT;
 	struct tt_report *report;
+	bool json = false;
 	struct bytes dump;
 	char *path;
 
 	while (next_option(argc, argv, "", options, report_usage) != -1)
-		style = TT_REPORT_JSON;
+		json = true;
 	path = optind < argc ? format("%s", argv[optind++]) : find_devcoredump();
 	no_more_arguments(argc, argv);
 
 	dump = read_dump(path);
 	if (tt_report_parse(dump.data, dump.size, &report))
 		errx(EXIT_USAGE, "%s: %s", path, tt_error());
-	check(tt_report_write(report, stdout, style));
-	tt_report_destroy(report);
+	show_report(report, json);
 	free(dump.data);
 	free(path);
 	return 0;
@@ -101,9 +107,7 @@ int watch_command(int argc, char **argv)
 		struct tt_report *report;
 
 		check(tt_report_watch(dev, flags, &report));
-		check(tt_report_write(report, stdout,
-				      looks.json ? TT_REPORT_JSON : TT_REPORT_TEXT));
-		tt_report_destroy(report);
+		show_report(report, looks.json);
 	}
 	tt_close(dev);
 	return 0;

@@ -274,20 +274,23 @@ static struct tt_args spread_args(const struct run *run, const struct tt_device 
 	};
 }
 
-/* A failed launch has a profile too. */
-static void finish_profile(const struct run *run, struct tt_device *dev)
+/* A failed launch has a profile too. Returns false if it could not be saved. */
+static bool finish_profile(const struct run *run, struct tt_device *dev)
 {
 	struct tt_profile *profile;
+	bool saved;
 
 	if (!run->profile)
-		return;
+		return true;
 	check(tt_profile_create(&profile));
 	check(tt_profile_collect(profile, dev));
-	show_profile(profile, run->profile, false);
+	saved = show_profile(profile, run->profile, false);
 	tt_profile_destroy(profile);
+	return saved;
 }
 
-static void launch_all(const struct run *run, struct tt_device *dev, struct tt_program *program)
+/* Returns the exit status. */
+static int launch_all(const struct run *run, struct tt_device *dev, struct tt_program *program)
 {
 	struct tt_args args = spread_args(run, dev), none = {};
 	struct tt_launch launch = {
@@ -299,6 +302,7 @@ static void launch_all(const struct run *run, struct tt_device *dev, struct tt_p
 		.flags = run->profile ? DRM_TT_OP_PROFILE : 0,
 	};
 	struct tt_queue *queue;
+	bool saved = true;
 
 	check(tt_queue_create(dev, &(struct tt_queue_config){ .timeout_ms = run->timeout_ms },
 			      &queue));
@@ -310,7 +314,7 @@ static void launch_all(const struct run *run, struct tt_device *dev, struct tt_p
 		progress("running", i, run->repeat);
 		ret = run->check ? run_with_pauses(dev, queue, &launch) : tt_run(queue, &launch);
 		if (ret || i + 1 == run->repeat)
-			finish_profile(run, dev);
+			saved = finish_profile(run, dev);
 		if (ret && run->repeat > 1)
 			warnx("launch %u of %u failed", i + 1, run->repeat);
 		check(ret);
@@ -319,6 +323,7 @@ static void launch_all(const struct run *run, struct tt_device *dev, struct tt_p
 	if (run->stacks)
 		show_stacks(dev);
 	free((void *)args.per_tile);
+	return saved ? 0 : EXIT_FAILED;
 }
 
 int run_command(int argc, char **argv)
@@ -328,7 +333,7 @@ int run_command(int argc, char **argv)
 	struct tt_kernel *const kernels[] = { &config.brisc, &config.ncrisc, &config.compute };
 	struct tt_program *program;
 	struct tt_device *dev;
-	int option;
+	int option, status;
 
 	while ((option = next_option(argc, argv, "D:I:", options, usage)) != -1)
 		parse_option(&run, option);
@@ -345,7 +350,7 @@ int run_command(int argc, char **argv)
 	config.num_cbs = run.num_cbs;
 	progress("waiting for the card", 0, 0);
 	check(tt_program_create(dev, &config, &program));
-	launch_all(&run, dev, program);
+	status = launch_all(&run, dev, program);
 	tt_close(dev);
-	return 0;
+	return status;
 }

@@ -30,6 +30,8 @@ bool device_is_chosen(void);
 struct tt_device **open_devices(void);
 void close_devices(struct tt_device **devs);
 
+/* Like check(), for a call that writes a file: a full disk is no fault of the input. */
+void check_written(int ret);
 /* Print @object on standard output, in a layout of json.h. */
 void show_json(struct json_object *object, int layout);
 
@@ -60,8 +62,8 @@ bool next_look(struct looks *looks);
 
 /* End the program now if a profile could not be written to @path later. */
 void check_profile_path(const char *path);
-/* Print a profile's table, and write it to @path unless that is NULL. */
-void show_profile(const struct tt_profile *profile, const char *path, bool json);
+/* Print a profile's table. Save it too unless @path is NULL, and return false if that fails. */
+bool show_profile(const struct tt_profile *profile, const char *path, bool json);
 
 /* Save a compiled kernel for reports. Returns its path, or @scratch if it cannot be saved. */
 char *keep_kernel(const struct bytes *kernel, char *scratch);
