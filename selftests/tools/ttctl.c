@@ -275,6 +275,14 @@ TEST(profile_that_cannot_be_saved_is_still_shown)
 	EXPECT_CONTAINS(output.out, "0 records kept");
 }
 
+TEST(profile_is_saved_through_a_new_link)
+{
+	test_enter_scratch_folder();
+	ASSERT_EQ(0, symlink("today.csv", "latest.csv"));
+	EXPECT_EQ(0, ttctl("profile", "-o", "latest.csv", "--", "true").status);
+	EXPECT_CONTAINS(test_read_file("today.csv", NULL), "ARCH: ");
+}
+
 TEST(examples_pass_and_save_their_results)
 {
 	static const char *const names[] = { "examples/loopback", "examples/eltwise" };

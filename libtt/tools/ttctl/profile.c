@@ -41,7 +41,7 @@ static enum tt_profile_format file_format(const char *path)
 
 void check_profile_path(const char *path)
 {
-	bool existed = !access(path, F_OK);
+	bool existed = !faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW);
 	int fd;
 
 	file_format(path);
