@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <math.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -152,11 +153,18 @@ struct bytes read_scratch(const char *path)
 	return bytes;
 }
 
+int spawn_program(pid_t *pid, const char **argv)
+{
+	/* If our parent left this ignored, Linux would discard the child's status. */
+	signal(SIGCHLD, SIG_DFL);
+	return posix_spawnp(pid, argv[0], NULL, NULL, (char *const *)argv, environ);
+}
+
 pid_t start_program(const struct strings *argv)
 {
 	pid_t pid;
 
-	errno = posix_spawnp(&pid, argv->items[0], NULL, NULL, (char *const *)argv->items, environ);
+	errno = spawn_program(&pid, argv->items);
 	if (errno)
 		err(EXIT_FAILED, "cannot run %s", argv->items[0]);
 	return pid;

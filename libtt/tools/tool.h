@@ -26,6 +26,8 @@ struct bytes {
 
 /* Return -1, with errno set, if a regular file cannot be read. */
 int read_file(const char *path, struct bytes *bytes);
+/* Start a program from the PATH, and return 0 or an errno. */
+int spawn_program(pid_t *pid, const char **argv);
 
 /* In check.c: end the program, with libtt's message and any report, if a call has failed. */
 void check(int ret);

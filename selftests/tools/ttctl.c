@@ -283,6 +283,15 @@ TEST(profile_is_saved_through_a_new_link)
 	EXPECT_CONTAINS(test_read_file("today.csv", NULL), "ARCH: ");
 }
 
+TEST(failure_is_seen_under_a_parent_that_ignores_children)
+{
+	struct test_output output = test_run("env", "--ignore-signal=CHLD", test_built("bin/ttctl"),
+					     "profile", "--", "false");
+
+	EXPECT_EQ(1, output.status);
+	EXPECT_CONTAINS(output.err, "status 1");
+}
+
 TEST(examples_pass_and_save_their_results)
 {
 	static const char *const names[] = { "examples/loopback", "examples/eltwise" };

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -100,7 +99,7 @@ static int run_profiled(char **argv, const char *folder)
 	if (setenv("TT_PROFILE", "1", 1) || setenv("TT_PROFILE_DIR", folder, 1) ||
 	    (device_name && setenv("TT_DEVICE", device_name, 1)))
 		err(EXIT_FAILED, "setenv");
-	errno = posix_spawnp(&pid, argv[0], NULL, NULL, argv, environ);
+	errno = spawn_program(&pid, (const char **)argv);
 	if (errno) {
 		warn("cannot run %s", argv[0]);
 		return EXIT_USAGE;
