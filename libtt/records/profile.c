@@ -180,25 +180,30 @@ int tt_profile_adopt(struct tt_profile *profile, void *data, size_t size)
 	return add_capture(profile, (struct capture){ .data = data }, size);
 }
 
+static int load_file(struct tt_profile *profile, int fd)
+{
+	struct capture capture = {};
+	struct stat status;
+
+	if (fd < 0 || fstat(fd, &status))
+		return tt_fail(-errno, "%m");
+	if (!S_ISREG(status.st_mode))
+		return tt_fail(-EBADMSG, "it is not a regular file");
+	/* An empty file cannot be mapped, and scan() will say what is wrong with it. */
+	capture.mapped = status.st_size + 1;
+	capture.data = mmap(NULL, capture.mapped, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (capture.data == MAP_FAILED)
+		return tt_fail(-errno, "%m");
+	return add_capture(profile, capture, status.st_size);
+}
+
 int tt_profile_load(struct tt_profile *profile, const char *path)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	struct capture capture = { .data = MAP_FAILED };
-	struct stat status;
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), err = load_file(profile, fd);
 	char cause[128];
-	int err;
 
-	if (fd >= 0 && !fstat(fd, &status)) {
-		/* An empty file cannot be mapped, and scan() will say what is wrong with it. */
-		capture.mapped = status.st_size + 1;
-		capture.data = mmap(NULL, capture.mapped, PROT_READ, MAP_PRIVATE, fd, 0);
-	}
-	err = -errno;
 	if (fd >= 0)
 		close(fd);
-	if (capture.data == MAP_FAILED)
-		return tt_fail(err, "cannot read %s: %s", path, strerror(-err));
-	err = add_capture(profile, capture, capture.mapped - 1);
 	if (!err)
 		return 0;
 	snprintf(cause, sizeof(cause), "%s", tt_error());

@@ -139,6 +139,10 @@ int read_file(const char *path, struct bytes *bytes)
 	if (!ret) {
 		bytes->data = must(calloc(1, status.st_size + 1));
 		bytes->size = fread(bytes->data, 1, status.st_size, file);
+		if (ferror(file)) {
+			free(bytes->data);
+			ret = -1;
+		}
 	}
 	fclose(file);
 	return ret;

@@ -3,6 +3,7 @@
 #include <json-c/json.h>
 #include <pty.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 
 #include "rig.h"
 #include "tt_test.h"
@@ -290,6 +291,19 @@ TEST(failure_is_seen_under_a_parent_that_ignores_children)
 
 	EXPECT_EQ(1, output.status);
 	EXPECT_CONTAINS(output.err, "status 1");
+}
+
+TEST(profile_is_loaded_only_from_a_regular_file)
+{
+	struct tt_profile *profile;
+
+	test_enter_scratch_folder();
+	ASSERT_EQ(0, mkfifo("pipe", 0600));
+	ASSERT_OK(tt_profile_create(&profile));
+	EXPECT_ERROR(-EBADMSG, "not a regular file", tt_profile_load(profile, "."));
+	EXPECT_ERROR(-EBADMSG, "not a regular file", tt_profile_load(profile, "pipe"));
+	EXPECT_ERROR(-ENOENT, "absent: No such file", tt_profile_load(profile, "absent"));
+	tt_profile_destroy(profile);
 }
 
 TEST(examples_pass_and_save_their_results)
