@@ -169,6 +169,8 @@ static int run_transfer(struct transfer *transfer)
 	const struct drm_tt_bo_info *info = &transfer->buffer->info;
 	int ret;
 
+	if (transfer->buffer->object.dev != transfer->queue->object.dev)
+		return tt_fail(-EINVAL, "the buffer belongs to another device than the queue");
 	if (transfer->offset > info->size || transfer->size > info->size - transfer->offset)
 		return tt_fail(-EINVAL,
 			       "%zu bytes at offset %llu pass the end of a buffer of %llu bytes",

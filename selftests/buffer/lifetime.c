@@ -122,6 +122,10 @@ TEST_F(lifetime, another_devices_buffer_is_refused)
 	EXPECT_ERROR(-EINVAL, "another device",
 		     tt_write(self->queue, theirs, 0, test_random_bytes(SIZE), SIZE));
 	ASSERT_SAME(test_alloc(SIZE), test_contents(self->queue, ours), SIZE);
+
+	theirs = test_buffer(other, config_in(DRM_TT_MEMORY_HOST));
+	EXPECT_ERROR(-EINVAL, "another device",
+		     tt_read(self->queue, theirs, 0, test_alloc(SIZE), SIZE));
 	tt_close(other);
 }
 
