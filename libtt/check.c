@@ -364,7 +364,7 @@ int tt_check_configure(struct tt_device *dev, struct tt_image *images)
 
 	if (!images[DRM_TT_CORE_BRISC].check_offset && !images[DRM_TT_CORE_NCRISC].check_offset)
 		return 0;
-	words = strdup(getenv("TT_CHECK_DELAY") ?: "");
+	words = strdup(secure_getenv("TT_CHECK_DELAY") ?: "");
 	ret = words ? parse_delays(words, &config, &cores) : tt_fail_memory();
 	free(words);
 	if (ret)

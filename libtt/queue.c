@@ -102,20 +102,22 @@ static __attribute__((cold)) int fail_job(struct tt_queue *queue, int error, con
 }
 
 /* Return the failure, if any, that an abandoned wait has taken from the driver. */
-static __attribute__((cold)) int check_unread(struct tt_queue *queue)
+static __attribute__((cold, noinline)) int check_unread(struct tt_queue *queue)
 {
-	struct drm_tt_wait look = { .queue = queue->handle, .seq = queue->unread_seq };
-	int ret = tt_ioctl(queue->object.dev, DRM_IOCTL_TT_WAIT, &look);
+	char message[DRM_TT_ERROR_SIZE] = "";
+	struct drm_tt_wait look = {
+		.error = (uintptr_t)message, .queue = queue->handle, .seq = queue->unread_seq,
+	};
+	int ret = drmIoctl(queue->object.dev->fd, DRM_IOCTL_TT_WAIT, &look) ? -errno : 0;
 
 	if (ret == -ETIME)
 		return 0;
-	tt_report_remember(queue, ret);
 	queue->unread_seq = 0;
 	/* Like the driver, do not tell the owner of its own cancel. */
-	if (ret == -ECANCELED &&
-	    look.seq <= __atomic_load_n(&queue->cancelled_seq, __ATOMIC_RELAXED))
+	if (!ret || (ret == -ECANCELED &&
+		     look.seq <= __atomic_load_n(&queue->cancelled_seq, __ATOMIC_RELAXED)))
 		return 0;
-	return ret;
+	return fail_job(queue, ret, message);
 }
 
 static int prepare_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns)

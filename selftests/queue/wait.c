@@ -68,6 +68,12 @@ TEST_F(waiting, by_poll)
 
 	ASSERT_OK(ended.fd);
 	EXPECT_EQ(0, poll(&ended, 1, 100));
+
+	/* A submit looks at the watched job, and finding it unfinished is no failure to tell of. */
+	EXPECT_EQ(-EINVAL, tt_wait_fd(rig->queue, seq + 1));
+	rig_submit_step(rig, rig->queue, (struct rig_step){});
+	EXPECT_CONTAINS(tt_error(), "has not been submitted");
+
 	rig_open_gate(rig, 1);
 	ASSERT_EQ(1, poll(&ended, 1, RIG_PATIENCE_MS));
 	ASSERT_OK(tt_wait(rig->queue, seq, 0));
