@@ -117,33 +117,34 @@ static Dwarf_Word attribute(Dwarf_Die *die, unsigned int name)
 	return value;
 }
 
-/* Walk out of the library's inlined functions. Returns false if that never reaches the author. */
+/* Find the innermost inlined call around @address that the author wrote, or return false. */
 static bool place_call(struct debug_info *info, Dwarf_Addr address, struct report_place *place)
 {
-	Dwarf_Die *innermost = NULL, *scopes = NULL;
+	const char *call_file = NULL;
+	Dwarf_Die scope, call;
 	Dwarf_Files *files;
-	bool found = false;
-	int count = 0;
+	int end;
 
-	/* The first call would go on into the abstract function, not into the caller. */
-	if (!dwarf_getsrcfiles(&info->unit, &files, NULL) &&
-	    dwarf_getscopes(&info->unit, address, &innermost) > 0)
-		count = dwarf_getscopes_die(innermost, &scopes);
-
-	for (int i = 0; i < count && !found; i++) {
+	/* dwarf_getscopes() would give the abstract function's scopes, and it leaks on damage. */
+	end = dwarf_getsrcfiles(&info->unit, &files, NULL) ?: dwarf_child(&info->unit, &scope);
+	while (!end) {
 		const char *file;
 
-		if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+		if (dwarf_haspc(&scope, address) <= 0) {
+			end = dwarf_siblingof(&scope, &scope);
 			continue;
-		file = dwarf_filesrc(files, attribute(&scopes[i], DW_AT_call_file), NULL, NULL);
-		found = is_authors(info, file);
-		if (found)
-			set_place(place, file, (int)attribute(&scopes[i], DW_AT_call_line),
-				  dwarf_diename(&scopes[i]));
+		}
+		file = dwarf_filesrc(files, attribute(&scope, DW_AT_call_file), NULL, NULL);
+		if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine && is_authors(info, file)) {
+			call = scope;
+			call_file = file;
+		}
+		end = dwarf_child(&scope, &scope);
 	}
-	free(innermost);
-	free(scopes);
-	return found;
+	if (call_file)
+		set_place(place, call_file, (int)attribute(&call, DW_AT_call_line),
+			  dwarf_diename(&call));
+	return call_file;
 }
 
 static void place_address(struct debug_info *info, Dwarf_Addr address, struct report_place *place)

@@ -38,7 +38,6 @@ struct fuzzer {
 	bool (*consume)(const void *data, size_t size);
 	size_t max_seed_size;
 	unsigned long min_cases;
-	bool leaks;		/* in a library that is not ours */
 };
 
 #ifdef __SANITIZE_ADDRESS__
@@ -132,7 +131,7 @@ static inline bool fuzz_consume(const struct fuzzer *fuzzer, const void *data, s
 		bool accepted = fuzzer->consume(data, size);
 		size_t after = fuzz_allocated();
 
-		if (after <= before || fuzzer->leaks)
+		if (after <= before)
 			return accepted;
 	}
 	errx(1, "an input of %zu bytes leaks memory", size);

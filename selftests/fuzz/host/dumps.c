@@ -168,10 +168,8 @@ TEST(damaged_dumps_give_an_error_or_clean_text)
 TEST(damaged_debug_information_gives_clean_text)
 {
 	set_up();
-	/* libdw 0.188 loses a few bytes when dwarf_getscopes() meets damage. */
 	fuzz_run(&(struct fuzzer){
 		seed_kernel, consume_kernel, checked.end - checked.data, .min_cases = 1000,
-		.leaks = true,
 	});
 }
 
