@@ -7,17 +7,23 @@
 
 #include "tool.h"
 
-void check(int ret)
+int complain(int ret)
 {
 	struct tt_report *report;
 
 	if (ret >= 0)
-		return;
+		return 0;
 	warnx("%s", tt_error());
 	if ((ret == -ETIMEDOUT || ret == -EDEADLK || ret == -EREMOTEIO) &&
 	    !tt_report_last(&report)) {
 		tt_report_write(report, stderr, TT_REPORT_TEXT);
 		tt_report_destroy(report);
 	}
-	exit(ret == -EINVAL || ret == -ENOSPC ? EXIT_USAGE : EXIT_FAILED);
+	return ret == -EINVAL || ret == -ENOSPC ? EXIT_USAGE : EXIT_FAILED;
+}
+
+void check(int ret)
+{
+	if (ret < 0)
+		exit(complain(ret));
 }

@@ -29,7 +29,9 @@ int read_file(const char *path, struct bytes *bytes);
 /* Start a program from the PATH, and return 0 or an errno. */
 int spawn_program(pid_t *pid, const char **argv);
 
-/* In check.c: end the program, with libtt's message and any report, if a call has failed. */
+/* In check.c: if a call has failed, show libtt's message and any report. Give an exit status. */
+int complain(int ret);
+/* Likewise, but a failure ends the program. */
 void check(int ret);
 
 /*

@@ -269,6 +269,7 @@ TEST(profile_that_cannot_be_saved_is_still_shown)
 	output = ttctl("run", "k.c", "--check", "--profile", "full.csv");
 	EXPECT_EQ(1, output.status);
 	EXPECT_CONTAINS(output.err, "full.csv");
+	EXPECT_CONTAINS(output.err, "ttctl: job 1 ");
 	EXPECT_CONTAINS(output.err, "failed the assertion");
 
 	output = ttctl("profile", "-o", "full.csv", "--", "true");

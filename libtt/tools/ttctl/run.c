@@ -302,28 +302,28 @@ static int launch_all(const struct run *run, struct tt_device *dev, struct tt_pr
 		.flags = run->profile ? DRM_TT_OP_PROFILE : 0,
 	};
 	struct tt_queue *queue;
-	bool saved = true;
+	uint32_t count = 0;
+	int ret = 0, status;
 
 	check(tt_queue_create(dev, &(struct tt_queue_config){ .timeout_ms = run->timeout_ms },
 			      &queue));
 	if (run->profile)
 		check(tt_profile_start(dev));
-	for (uint32_t i = 0; i < run->repeat; i++) {
-		int ret;
-
-		progress("running", i, run->repeat);
+	while (!ret && count < run->repeat) {
+		progress("running", count++, run->repeat);
 		ret = run->check ? run_with_pauses(dev, queue, &launch) : tt_run(queue, &launch);
-		if (ret || i + 1 == run->repeat)
-			saved = finish_profile(run, dev);
-		if (ret && run->repeat > 1)
-			warnx("launch %u of %u failed", i + 1, run->repeat);
-		check(ret);
 	}
 	progress_end();
-	if (run->stacks)
-		show_stacks(dev);
 	free((void *)args.per_tile);
-	return saved ? 0 : EXIT_FAILED;
+
+	if (ret && run->repeat > 1)
+		warnx("launch %u of %u failed", count, run->repeat);
+	status = complain(ret);
+	if (!finish_profile(run, dev))
+		status = status ?: EXIT_FAILED;
+	if (!ret && run->stacks)
+		show_stacks(dev);
+	return status;
 }
 
 int run_command(int argc, char **argv)
