@@ -33,7 +33,7 @@ static size_t tiles_along(size_t values)
 	return (values + TT_TILE_SIDE - 1) / TT_TILE_SIDE;
 }
 
-size_t tt_tile_count(size_t rows, size_t columns)
+size_t tt_tilized_count(size_t rows, size_t columns)
 {
 	return tiles_along(rows) * tiles_along(columns);
 }

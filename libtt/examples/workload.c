@@ -67,7 +67,7 @@ struct tt_buffer *card_create(const struct card *card, enum tt_format format, si
 
 static size_t count_tiles(struct matrices matrices)
 {
-	return matrices.planes * tt_tile_count(matrices.rows, matrices.columns);
+	return matrices.planes * tt_tilized_count(matrices.rows, matrices.columns);
 }
 
 struct tt_buffer *card_upload(const struct card *card, enum tt_format format, struct matrices from,
@@ -205,7 +205,7 @@ void compare_product(struct agreement *sums, struct matrices a, struct matrices 
 	/* An odd step visits every place in a tile, over many tiles. */
 	size_t step = MIN(count_values(a) * b.columns / max_terms, TT_TILE_VALUES - 1) | 1;
 	size_t tile_columns = divide_up(b.columns, TT_TILE_SIDE);
-	size_t places = tt_tile_count(a.rows, b.columns) * TT_TILE_VALUES;
+	size_t places = tt_tilized_count(a.rows, b.columns) * TT_TILE_VALUES;
 
 	for (size_t place = 0; place < places; place += step) {
 		size_t tile = place / TT_TILE_VALUES, wrong = sums->wrong;

@@ -220,7 +220,7 @@ static void write_text(const struct tt_report *report, FILE *out)
 	}
 }
 
-int tt_report_write(const struct tt_report *report, FILE *file, enum tt_report_format format)
+int tt_report_write(const struct tt_report *report, enum tt_report_format format, FILE *file)
 {
 	int ret = 0;
 

@@ -16,7 +16,7 @@ int complain(int ret)
 	warnx("%s", tt_error());
 	if ((ret == -ETIMEDOUT || ret == -EDEADLK || ret == -EREMOTEIO) &&
 	    !tt_report_last(&report)) {
-		tt_report_write(report, stderr, TT_REPORT_TEXT);
+		tt_report_write(report, TT_REPORT_TEXT, stderr);
 		tt_report_destroy(report);
 	}
 	return ret == -EINVAL || ret == -ENOSPC ? EXIT_USAGE : EXIT_FAILED;

@@ -46,7 +46,7 @@ double bench_batchnorm_bandwidth(struct card *card)
 double bench_matmul_peak(struct card *card)
 {
 	struct matmul mm = { .m = 3584, .n = 3072, .k = 768, .mode = MATMUL_MULTICAST };
-	double products = (double)tt_tile_count(mm.m, mm.n) * mm.k / TT_TILE_SIDE;
+	double products = (double)tt_tilized_count(mm.m, mm.n) * mm.k / TT_TILE_SIDE;
 	double cycles = tile_product_cycles[tt_device_info(card->dev)->arch];
 	struct agreement sums;
 

@@ -179,7 +179,7 @@ char *test_report_text(struct tt_report *report, enum tt_report_format format)
 	size_t size;
 	FILE *file = open_memstream(&text, &size);
 
-	if (!file || tt_report_write(report, file, format) || fclose(file))
+	if (!file || tt_report_write(report, format, file) || fclose(file))
 		errx(1, "cannot write a report: %s", tt_error());
 	tt_report_destroy(report);
 	kept = test_format("%s", text);

@@ -254,7 +254,7 @@ TEST(lost_output_is_a_failure)
 	setbuf(full, NULL);
 	ASSERT_EQ(EOF, fputc('x', full));
 	errno = 0;
-	EXPECT_ERROR(-EIO, "cannot write", tt_report_write(report, full, TT_REPORT_STACKS));
+	EXPECT_ERROR(-EIO, "cannot write", tt_report_write(report, TT_REPORT_STACKS, full));
 	tt_report_destroy(report);
 	tt_close(dev);
 }

@@ -79,7 +79,7 @@ static inline char *written(struct tt_report *report, enum tt_report_format form
 	size_t size;
 	FILE *file = open_memstream(&text, &size);
 
-	must_work(tt_report_write(report, file, format));
+	must_work(tt_report_write(report, format, file));
 	fclose(file);
 	tt_report_destroy(report);
 	copy = test_format("%s", text);

@@ -69,7 +69,7 @@ static void parse_shape(struct batchnorm *bn, const char *text)
 					 MAX_TILES);
 	}
 	free(copy);
-	if ((double)batchnorm_planes(bn, NULL).planes * tt_tile_count(bn->height, bn->width) >
+	if ((double)batchnorm_planes(bn, NULL).planes * tt_tilized_count(bn->height, bn->width) >
 	    MAX_TILES)
 		errx(EXIT_USAGE, "--shape %s has more than the limit of %u tiles", text, MAX_TILES);
 }
@@ -187,7 +187,7 @@ static void load_parameter(struct batchnorm *bn, const struct options *options, 
 /* Say so before the host spends time and memory on what cannot run. */
 static void check_size(const struct card *card, const struct batchnorm *bn, uint32_t channels)
 {
-	uint64_t tiles = (uint64_t)bn->batch_size * channels * tt_tile_count(bn->height, bn->width);
+	uint64_t tiles = tt_tilized_count(bn->height, bn->width) * bn->batch_size * channels;
 	uint64_t needed = 2 * tiles * tt_tile_size(bn->format);
 	uint64_t dram = tt_device_info(card->dev)->dram_size;
 

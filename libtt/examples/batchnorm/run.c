@@ -86,7 +86,7 @@ static struct batchnorm_args make_args(const struct batchnorm *bn, const struct 
 		.batch_size = bn->batch_size,
 		.channels = bn->channels,
 		.tile_columns = divide_up(bn->width, TT_TILE_SIDE),
-		.plane_tiles = tt_tile_count(bn->height, bn->width),
+		.plane_tiles = tt_tilized_count(bn->height, bn->width),
 		.fetch_in_writer = bn->fetch_in_writer,
 		.eps = bits_of(bn->eps),
 		.per_value = bits_of(1 / m),
@@ -198,7 +198,7 @@ void batchnorm_run(struct card *card, struct batchnorm *bn)
 	struct tt_program *statistics = NULL, *normalize;
 	struct buffers buffers;
 
-	bn->tiles = y.planes * tt_tile_count(y.rows, y.columns);
+	bn->tiles = y.planes * tt_tilized_count(y.rows, y.columns);
 	bn->workers = card_workers(card, bn->cores);
 	y.values = new_values(count_values(y));
 	bn->y = y.values;

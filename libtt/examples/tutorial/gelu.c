@@ -14,7 +14,7 @@ static void check(int ret)
 		return;
 	warnx("%s", tt_error());
 	if (!tt_report_last(&report))
-		tt_report_write(report, stderr, TT_REPORT_TEXT);
+		tt_report_write(report, TT_REPORT_TEXT, stderr);
 	exit(1);
 }
 

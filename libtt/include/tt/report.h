@@ -80,14 +80,14 @@ enum tt_report_format {
 };
 
 /**
- * tt_report_write() - Write a report out
+ * tt_report_write() - Write a report, and flush the file
  * @report: the report
- * @file: where
  * @format: how
+ * @file: where
  *
  * Return: 0, or a negative errno.
  */
-int tt_report_write(const struct tt_report *report, FILE *file, enum tt_report_format format);
+int tt_report_write(const struct tt_report *report, enum tt_report_format format, FILE *file);
 
 /**
  * tt_report_destroy() - Free a report

@@ -224,13 +224,13 @@ enum tt_format {
 uint32_t tt_tile_size(enum tt_format format);
 
 /**
- * tt_tile_count() - Count the data tiles of a padded matrix
+ * tt_tilized_count() - Count the data tiles of a padded matrix
  * @rows: of values
  * @columns: of values
  *
  * Return: how many.
  */
-size_t tt_tile_count(size_t rows, size_t columns);
+size_t tt_tilized_count(size_t rows, size_t columns);
 
 /**
  * tt_float_to_bf16() - Round to the nearest bf16, ties to even; NaN stays NaN
@@ -272,7 +272,7 @@ int tt_decode_tiles(void *values, enum tt_format format, const void *tiles, size
 
 /**
  * tt_tilize() - Convert row-major matrices to tiles, padding each with zeros
- * @tiles: receives @planes * tt_tile_count() tiles, by plane, tile row and tile column
+ * @tiles: receives @planes * tt_tilized_count() tiles, by plane, tile row and tile column
  * @format: of @tiles
  * @values: floats, or int32_t for TT_FORMAT_INT32
  * @planes: matrices

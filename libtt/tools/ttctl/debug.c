@@ -46,7 +46,7 @@ static void serve_pause(struct tt_device *dev)
 	if (tt_report_watch(dev, 0, &report))
 		return;
 	if (tt_report_paused(report)) {
-		tt_report_write(report, stderr, TT_REPORT_TEXT);
+		tt_report_write(report, TT_REPORT_TEXT, stderr);
 		progress_end();
 		warnx("paused, on the job's time: press Enter to go on");
 		do {
@@ -79,6 +79,6 @@ void show_stacks(struct tt_device *dev)
 	struct tt_report *report;
 
 	check(tt_report_watch(dev, DRM_TT_WATCH_IDLE, &report));
-	check_written(tt_report_write(report, stderr, TT_REPORT_STACKS));
+	check_written(tt_report_write(report, TT_REPORT_STACKS, stderr));
 	tt_report_destroy(report);
 }

@@ -54,7 +54,7 @@ static char *find_devcoredump(void)
 /* Print @report, and destroy it. */
 static void show_report(struct tt_report *report, bool json)
 {
-	check_written(tt_report_write(report, stdout, json ? TT_REPORT_JSON : TT_REPORT_TEXT));
+	check_written(tt_report_write(report, json ? TT_REPORT_JSON : TT_REPORT_TEXT, stdout));
 	tt_report_destroy(report);
 }
 

@@ -124,7 +124,7 @@ static int decode(const void *data, size_t size)
 	for (int format = TT_REPORT_TEXT; format <= TT_REPORT_STACKS; format++) {
 		struct fuzz_output output;
 
-		FUZZ_ASSERT(!tt_report_write(report, fuzz_output_open(&output), format));
+		FUZZ_ASSERT(!tt_report_write(report, format, fuzz_output_open(&output)));
 		fuzz_output_close(&output, format == TT_REPORT_JSON);
 	}
 	result = report->num_programs && report->programs[0]->kernels[0].found;

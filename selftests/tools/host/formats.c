@@ -29,7 +29,7 @@ TEST(tilize_puts_each_value_in_its_face_and_pads_with_zeros)
 	for (int i = 0; i < 50; i++) {
 		size_t planes = test_between(1, 3), rows = test_between(1, 100);
 		size_t columns = test_between(1, 100), across = (columns + 31) / 32;
-		size_t size = planes * tt_tile_count(rows, columns) * 4096;
+		size_t size = planes * tt_tilized_count(rows, columns) * 4096;
 		size_t count = planes * rows * columns;
 		uint32_t *values = test_random_bytes(4 * count), *back = test_alloc(4 * count + 4);
 		uint32_t *tiles = test_random_bytes(size), *expected = test_alloc(size);
