@@ -155,7 +155,7 @@ struct tt_profile_record {
  *	and its name last until then, and their strings as long as the profile
  * @data: for @visit
  *
- * Return: 0, what @visit returned, or -ENOMEM.
+ * Return: 0, what @visit returned, -EBADMSG for a damaged name, or -ENOMEM.
  */
 int tt_profile_for_each(const struct tt_profile *profile,
 			int (*visit)(const struct tt_profile_record *record, void *data),

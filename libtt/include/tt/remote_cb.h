@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Remote circular buffers. Unlike the other headers, <tt/tt.h> does not include this. */
 #ifndef TT_HOST_REMOTE_CB_H
 #define TT_HOST_REMOTE_CB_H
 
@@ -8,7 +9,13 @@
 extern "C" {
 #endif
 
-/* A circular buffer from one tile to several others. Its state carries over between programs. */
+/**
+ * DOC: Remote circular buffers
+ *
+ * These are declared in <tt/remote_cb.h>. Each leads from one tile to several
+ * others, and its state carries over between programs.
+ */
+
 struct tt_remote_cb;
 
 /**

@@ -73,10 +73,16 @@ const struct drm_tt_dump *tt_report_dump(const struct tt_report *report);
  */
 uint32_t tt_report_paused(const struct tt_report *report);
 
+/**
+ * enum tt_report_format - How to write a report
+ * @TT_REPORT_TEXT: for people
+ * @TT_REPORT_JSON: one object, on one line
+ * @TT_REPORT_STACKS: only the most stack that each kernel with checks has used
+ */
 enum tt_report_format {
 	TT_REPORT_TEXT,
-	TT_REPORT_JSON,		/* on one line */
-	TT_REPORT_STACKS,	/* only the most stack that each kernel with checks has used */
+	TT_REPORT_JSON,
+	TT_REPORT_STACKS,
 };
 
 /**
@@ -85,7 +91,7 @@ enum tt_report_format {
  * @format: how
  * @file: where
  *
- * Return: 0, or a negative errno.
+ * Return: 0 or a negative errno.
  */
 int tt_report_write(const struct tt_report *report, enum tt_report_format format, FILE *file);
 

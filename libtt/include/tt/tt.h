@@ -22,7 +22,7 @@ extern "C" {
  *
  * Any thread may use a device and its buffers, programs and recordings. A queue
  * or a batch is used by one thread at a time, except for tt_cancel().
- * Destroying NULL does nothing.
+ * Destroying NULL does nothing. A device is not for use in a child of fork().
  */
 
 struct tt_device;
@@ -41,9 +41,7 @@ const char *tt_error(void);
 
 /* Devices */
 
-/* Use ioctls even where io_uring is allowed. TT_IOCTL=1 in the environment does the same. */
 #define TT_OPEN_IOCTL		(1 << 0)
-/* Use io_uring or fail, whatever the environment says. */
 #define TT_OPEN_IO_URING	(1 << 1)
 
 /**
@@ -59,7 +57,8 @@ unsigned int tt_device_count(void);
  * tt_open() - Open a card
  * @name: an index below tt_device_count(), such as "1"; a PCI address, such as
  *	"0000:03:00.0"; a device node; or NULL for $TT_DEVICE, or else the first card
- * @flags: TT_OPEN_*
+ * @flags: 0 for io_uring where it is allowed, unless $TT_IOCTL is 1; TT_OPEN_IOCTL for
+ *	ioctls; or TT_OPEN_IO_URING for io_uring, without which tt_queue_create() then fails
  * @dev: receives the device
  *
  * Return: 0, or -ENODEV if there is no such card.
@@ -203,7 +202,16 @@ struct tt_range tt_split_work(uint32_t units, uint32_t workers, uint32_t worker)
 
 /* Data formats and the tile layout */
 
-/* The chip's codes. */
+/**
+ * enum tt_format - A data format, by the chip's code
+ * @TT_FORMAT_FP32: IEEE single precision; as zero, it is the default
+ * @TT_FORMAT_BF16: the upper half of that
+ * @TT_FORMAT_BFP8: a sign and seven bits, with an exponent that 16 values share
+ * @TT_FORMAT_INT32: a 32-bit integer
+ *
+ * A data tile is TT_TILE_VALUES values: a square of TT_TILE_SIDE, stored as four
+ * 16x16 faces.
+ */
 enum tt_format {
 	TT_FORMAT_FP32 = 0,
 	TT_FORMAT_BF16 = 5,
@@ -211,7 +219,6 @@ enum tt_format {
 	TT_FORMAT_INT32 = 8,
 };
 
-/* A data tile is 32x32 values, stored as four 16x16 faces. */
 #define TT_TILE_SIDE	32
 #define TT_TILE_VALUES	1024
 
@@ -462,7 +469,6 @@ struct tt_cb {
 	uint32_t offset;
 };
 
-/* Run the checked build of each kernel, which tt-cc --check or --with-check makes. */
 #define TT_PROGRAM_CHECK	(1 << 0)
 
 /**
@@ -475,7 +481,8 @@ struct tt_cb {
  * @semaphores: the value of each when a launch starts, or NULL for zeros
  * @num_cbs: how many
  * @num_semaphores: how many
- * @flags: TT_PROGRAM_*
+ * @flags: 0, or TT_PROGRAM_CHECK to run the checked build of each kernel, which
+ *	tt-cc --check or --with-check makes
  */
 struct tt_program_config {
 	const char *name;
@@ -557,8 +564,10 @@ struct tt_launch {
  * @batch: receives it
  *
  * A batch can be submitted any number of times, to any of the device's queues.
- * It keeps a copy of all arguments. If adding to it fails, so does submitting
- * or recording it, with the same error, so it is enough to check that.
+ * It keeps a copy of all arguments, but does not hold the buffers, programs,
+ * recordings and queues that it names: once one is destroyed, clear the batch.
+ * If adding to it fails, so does submitting or recording it, with the same
+ * error, so it is enough to check that.
  *
  * Return: 0 or -ENOMEM.
  */
@@ -820,7 +829,7 @@ int tt_wait(struct tt_queue *queue, uint64_t seq, int64_t deadline_ns);
  * @queue: its queue
  * @seq: its number, or 0 for the last one submitted
  *
- * tt_wait() then gives the job's outcome at once.
+ * tt_wait() then gives the job's outcome at once. Destroying the queue ends the job too.
  *
  * Return: a new descriptor, which the caller closes, or a negative errno.
  */
