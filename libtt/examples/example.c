@@ -4,9 +4,9 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "example.h"
-#include "tool.h"
 
 #define MAX_TILES (1 << 20)
 
@@ -70,4 +70,34 @@ struct example_options example_options(int argc, char **argv, const char *summar
 	if (optind != argc)
 		errx(EXIT_USAGE, "unexpected \"%s\"; try --help", argv[optind]);
 	return options;
+}
+
+double parse_real(const char *option, const char *text, double min, double max)
+{
+	char *end;
+	double value = strtod(text, &end);
+
+	if (!*text || *end || !(value >= min && value <= max))
+		errx(EXIT_USAGE, "%s must be a number from %g to %g, not \"%s\"", option, min, max,
+		     text);
+	return value;
+}
+
+int parse_choice(const char *option, const char *text, const char *const *words)
+{
+	const char *all = words[0];
+
+	for (int i = 0; words[i]; i++) {
+		if (!strcmp(text, words[i]))
+			return i;
+		if (i)
+			all = format("%s%s%s", all, words[i + 1] ? ", " : " or ", words[i]);
+	}
+	errx(EXIT_USAGE, "%s must be %s, not \"%s\"", option, all, text);
+}
+
+void exit_with_usage(const char *usage, bool asked)
+{
+	fputs(usage, asked ? stdout : stderr);
+	exit(asked ? 0 : EXIT_USAGE);
 }

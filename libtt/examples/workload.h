@@ -3,10 +3,7 @@
 #ifndef TT_WORKLOAD_H
 #define TT_WORKLOAD_H
 
-#include <stdbool.h>
-
 #include "example.h"
-#include "tool.h"
 
 struct card {
 	struct tt_device *dev;
@@ -60,36 +57,5 @@ struct matrices random_matrices(size_t planes, size_t rows, size_t columns, floa
 				uint64_t seed);
 /* A file of little-endian float32. */
 float *read_values(const char *option, const char *path, size_t count);
-double parse_real(const char *option, const char *text, double min, double max);
-/* The index of @text among @words, which end with NULL. */
-int parse_choice(const char *option, const char *text, const char *const *words);
-/* Print @usage: as help, or as an error. */
-void exit_with_usage(const char *usage, bool asked) __attribute__((noreturn));
-
-#define PARSE_CHOICE(option, text, ...) \
-	parse_choice(option, text, (const char *const[]){ __VA_ARGS__, NULL })
-
-/* Sums from comparing a product of matrices with the host's. */
-struct agreement {
-	double count;
-	double got;
-	double want;
-	double got2;
-	double want2;
-	double both;
-	size_t wrong;
-};
-
-/*
- * Compare @c with the product of @a and @b, and add to @sums. Rows of @b and of @c are @stride
- * values apart. An element is wrong if it is off by more than its rounding to bf16 plus @tolerance
- * times the sum of its terms' magnitudes. Past about @max_terms, take a sample from every tile.
- */
-void compare_product(struct agreement *sums, struct matrices a, struct matrices b, const float *c,
-		     size_t stride, double tolerance, size_t max_terms);
-/* Pearson's correlation; 1 if there is nothing to correlate. */
-double correlation(const struct agreement *sums);
-/* Whether no element was wrong and the correlation is high enough. If not, say why. */
-bool product_agrees(const struct agreement *sums, double min_correlation);
 
 #endif

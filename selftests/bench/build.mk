@@ -2,7 +2,7 @@
 
 $(eval $(call program,$(B)/bin/tt-bench,$(wildcard selftests/bench/*.c), \
 	$(TOOL_CFLAGS) -Ilibtt/examples, \
-	$(call obj,libtt/examples/example.c libtt/examples/workload.c \
+	$(call obj,libtt/examples/example.c libtt/examples/workload.c libtt/examples/product.c \
 		$(BATCHNORM)/run.c $(BATCHNORM)/reference.c $(MATMUL)/run.c \
 		libtt/tools/tool.c libtt/tools/check.c) \
 	$(LIBTT) -ljson-c -lm))

@@ -109,8 +109,8 @@ int main(int argc, char **argv)
 		float expected = (tt_bf16_to_float(x[i]) - 1) * 2, got = tt_bf16_to_float(y[i]);
 
 		if (!(fabsf(got - expected) <= 0.01F + 0.001F * fabsf(expected)))
-			errx(1, "tile %zu, value %zu is %g instead of %g", i / TT_TILE_VALUES,
-			     i % TT_TILE_VALUES, got, expected);
+			errx(EXIT_FAILED, "tile %zu, value %zu is %g instead of %g",
+			     i / TT_TILE_VALUES, i % TT_TILE_VALUES, got, expected);
 	}
 	printf("eltwise: %u tiles are within 0.01 + 0.1%% of (x - 1) * 2\n", work.options.tiles);
 	free(x);

@@ -54,8 +54,8 @@ int main(int argc, char **argv)
 	example_save(options.out, output, size);
 	for (size_t i = 0; i < size / sizeof(*input); i++) {
 		if (output[i] != input[i])
-			errx(1, "tile %zu, value %zu is %#06x instead of %#06x", i / TT_TILE_VALUES,
-			     i % TT_TILE_VALUES, output[i], input[i]);
+			errx(EXIT_FAILED, "tile %zu, value %zu is %#06x instead of %#06x",
+			     i / TT_TILE_VALUES, i % TT_TILE_VALUES, output[i], input[i]);
 	}
 	printf("loopback: %u tiles came back bit for bit\n", options.tiles);
 	free(input);

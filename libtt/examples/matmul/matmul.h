@@ -2,7 +2,7 @@
 #ifndef MATMUL_H
 #define MATMUL_H
 
-#include "workload.h"
+#include "product.h"
 
 enum matmul_mode { MATMUL_SINGLE, MATMUL_MULTI, MATMUL_MULTICAST };
 

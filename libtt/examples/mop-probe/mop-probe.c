@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "example.h"
-#include "tool.h"
 #include "trial.h"
 
 TT_EMBED_KERNEL(probe, "probe.elf");

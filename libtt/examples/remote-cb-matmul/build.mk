@@ -4,7 +4,8 @@ REMOTE_CB := libtt/examples/remote-cb-matmul
 remote_cb_kernel = $(eval \
 	$(call kernel,$(REMOTE_CB)/main.c,$1,$(REMOTE_CB)/kernels/$2.c,--with-check $3))
 
-$(eval $(call example,remote-cb-matmul,$(REMOTE_CB)/main.c libtt/examples/workload.c))
+$(eval $(call example,remote-cb-matmul,$(REMOTE_CB)/main.c libtt/examples/workload.c \
+	libtt/examples/product.c))
 $(call remote_cb_kernel,fetch,fetch,--core brisc --dynamic-noc --noc 0)
 $(call remote_cb_kernel,send,send,--core ncrisc --dynamic-noc --noc 0)
 $(call remote_cb_kernel,receive,receive,--core ncrisc)

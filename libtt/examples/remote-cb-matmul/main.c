@@ -12,7 +12,7 @@
 #include <tt/remote_cb.h>
 
 #include "kernels/args.h"
-#include "workload.h"
+#include "product.h"
 
 TT_EMBED_KERNEL(fetch, "fetch.elf");
 TT_EMBED_KERNEL(send, "send.elf");

@@ -73,8 +73,8 @@ int main(int argc, char **argv)
 		float expected = expf(tt_bf16_to_float(x[i])), got = tt_bf16_to_float(y[i]);
 
 		if (!(fabsf(got - expected) <= RELATIVE_ERROR * expected))
-			errx(1, "tile %zu, value %zu is %g instead of %g", i / TT_TILE_VALUES,
-			     i % TT_TILE_VALUES, got, expected);
+			errx(EXIT_FAILED, "tile %zu, value %zu is %g instead of %g",
+			     i / TT_TILE_VALUES, i % TT_TILE_VALUES, got, expected);
 		worst = fmaxf(worst, fabsf(got - expected));
 	}
 	printf("sfpu: %u tiles are within %.4f of exp(x)\n", options.tiles, worst);
