@@ -22,7 +22,8 @@ extern "C" {
  *
  * Any thread may use a device and its buffers, programs and recordings. A queue
  * or a batch is used by one thread at a time, except for tt_cancel().
- * Destroying NULL does nothing. A device is not for use in a child of fork().
+ * A child of fork() should open the card again, since a device's queues and
+ * threads stay the parent's. Destroying NULL does nothing.
  */
 
 struct tt_device;
