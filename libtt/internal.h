@@ -184,12 +184,14 @@ void tt_watchers_end(struct tt_queue *queue);
 /* thread.c */
 int tt_thread_create(pthread_t *thread, void *(*run)(void *), void *data);
 
-/* uring.c. Each returns the driver's answer. */
+/* uring.c */
+int tt_uring_open(struct tt_queue *queue, uint32_t flags);
+void tt_uring_close(struct tt_queue *queue);
+/* These return the driver's answer. */
 int tt_uring_submit(struct tt_queue *queue);
 int tt_uring_submit_and_wait(struct tt_queue *queue);
 int tt_uring_wait(struct tt_queue *queue);
 int tt_uring_get_report(struct tt_queue *queue, struct drm_tt_get_report *args);
-void tt_uring_close(struct tt_queue *queue);
 
 /* program.c */
 const struct tt_kernel *tt_core_kernel(const struct tt_program_config *config, uint32_t core);

@@ -8,20 +8,9 @@
 #include "records/records.h"
 #include "report/report.h"
 
-#define RING_ENTRIES 8
-
 static void destroy_object(struct tt_object *object)
 {
 	tt_queue_destroy((struct tt_queue *)object);
-}
-
-static int create_ring(struct tt_queue *queue, uint32_t flags)
-{
-	if (flags & TT_OPEN_IOCTL)
-		return 0;
-	errno = -io_uring_queue_init(RING_ENTRIES, &queue->ring, IORING_SETUP_COOP_TASKRUN);
-	queue->has_ring = !errno;
-	return errno && flags & TT_OPEN_IO_URING ? tt_fail_errno("io_uring is not available") : 0;
 }
 
 int tt_queue_create(struct tt_device *dev, const struct tt_queue_config *config,
@@ -34,7 +23,7 @@ int tt_queue_create(struct tt_device *dev, const struct tt_queue_config *config,
 	*out = NULL;
 	if (!queue)
 		return tt_fail_memory();
-	ret = create_ring(queue, dev->flags) ?: tt_ioctl(dev, DRM_IOCTL_TT_QUEUE_CREATE, &args);
+	ret = tt_uring_open(queue, dev->flags) ?: tt_ioctl(dev, DRM_IOCTL_TT_QUEUE_CREATE, &args);
 	if (ret) {
 		tt_uring_close(queue);
 		free(queue);

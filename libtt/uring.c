@@ -5,6 +5,18 @@
 
 #include "internal.h"
 
+#define RING_ENTRIES 8
+
+/* Give the queue a ring if it can have one, as TT_OPEN_* @flags say. */
+int tt_uring_open(struct tt_queue *queue, uint32_t flags)
+{
+	if (flags & TT_OPEN_IOCTL)
+		return 0;
+	errno = -io_uring_queue_init(RING_ENTRIES, &queue->ring, IORING_SETUP_COOP_TASKRUN);
+	queue->has_ring = !errno;
+	return errno && flags & TT_OPEN_IO_URING ? tt_fail_errno("io_uring is not available") : 0;
+}
+
 static inline struct io_uring_sqe *add_command(struct tt_queue *queue, uint32_t request, void *args)
 {
 	struct io_uring_sqe *sqe = io_uring_get_sqe(&queue->ring);

@@ -2,6 +2,7 @@
 #ifndef TT_RECORDS_PROFILE_H
 #define TT_RECORDS_PROFILE_H
 
+#include "pool.h"
 #include "stream.h"
 
 /* Of the JSON formats. */
@@ -22,16 +23,5 @@ void **tt_profile_cache(const struct tt_profile_record *record);
 int tt_profile_write_table(const struct tt_profile *profile, FILE *file, bool json);
 int tt_profile_write_trace(const struct tt_profile *profile, FILE *file);
 int tt_profile_write_csv(const struct tt_profile *profile, FILE *file);
-
-/* Blocks from malloc() that are freed together. */
-struct tt_pool {
-	void **blocks;
-	size_t count;
-};
-
-/* Make room for one more after @count elements, in an array that only this has sized. */
-int tt_array_grow(void *array, size_t count, size_t element_size);
-void *tt_pool_keep(struct tt_pool *pool, void *block);
-void tt_pool_free(struct tt_pool *pool);
 
 #endif
