@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each core of each tile sees its own arguments and semaphores. */
-#include "rig.h"
+#include "job.h"
 
 TT_EMBED_KERNEL(report_brisc, "report_brisc.elf");
 TT_EMBED_KERNEL(report_ncrisc, "report_ncrisc.elf");
@@ -11,19 +11,19 @@ TT_FIXTURE(arguments);
 TEST_F(arguments, whole_grid)
 {
 	struct drm_tt_tiles all = tt_all_tiles(self->dev);
-	struct rig rig = make_rig(self->dev, all, PROGRAM(report));
+	struct job job = make_job(self->dev, all, PROGRAM(report));
 
-	ASSERT_OK(tt_run(self->queue, &rig.launch));
-	check_reports(_metadata, self->queue, &rig, 1);
+	ASSERT_OK(tt_run(self->queue, &job.launch));
+	check_reports(_metadata, self->queue, &job, 1);
 
-	rig.launch.ncrisc = random_args(all, 0, 1);
-	ASSERT_OK(tt_run(self->queue, &rig.launch));
-	check_reports(_metadata, self->queue, &rig, 2);
+	job.launch.ncrisc = random_args(all, 0, 1);
+	ASSERT_OK(tt_run(self->queue, &job.launch));
+	check_reports(_metadata, self->queue, &job, 2);
 
-	rig.launch.brisc = random_args(all, 8, 3);
-	rig.launch.compute = random_args(all, 1, 17);
-	ASSERT_OK(tt_run(self->queue, &rig.launch));
-	check_reports(_metadata, self->queue, &rig, 3);
+	job.launch.brisc = random_args(all, 8, 3);
+	job.launch.compute = random_args(all, 1, 17);
+	ASSERT_OK(tt_run(self->queue, &job.launch));
+	check_reports(_metadata, self->queue, &job, 3);
 }
 
 static uint32_t random_count(uint32_t limit)
@@ -43,16 +43,16 @@ TEST_F(arguments, random_counts_and_rectangles)
 		uint32_t x = test_between(0, all.width - width);
 		uint32_t y = test_between(0, all.height - height);
 		struct drm_tt_tiles tiles = tt_tiles(x, y, width, height);
-		struct rig rig = make_rig(self->dev, tiles, PROGRAM(report));
-		struct tt_args *args[] = { &rig.launch.brisc, &rig.launch.ncrisc,
-					   &rig.launch.compute };
+		struct job job = make_job(self->dev, tiles, PROGRAM(report));
+		struct tt_args *args[] = { &job.launch.brisc, &job.launch.ncrisc,
+					   &job.launch.compute };
 
 		for (uint32_t run = 1; run <= 4; run++) {
 			for (size_t k = 0; k < ARRAY_SIZE(args); k++)
 				*args[k] = random_args(tiles, random_count(limits->common_args),
 						       random_count(limits->args));
-			ASSERT_OK(tt_run(self->queue, &rig.launch));
-			check_reports(_metadata, self->queue, &rig, run);
+			ASSERT_OK(tt_run(self->queue, &job.launch));
+			check_reports(_metadata, self->queue, &job, run);
 		}
 	}
 }
@@ -61,27 +61,27 @@ TEST_F(arguments, at_and_over_the_limits)
 {
 	const struct drm_tt_limits *limits = tt_device_limits(self->dev);
 	struct drm_tt_tiles tiles = tt_tiles(2, 1, 3, 2);
-	struct rig rig = make_rig(self->dev, tiles, PROGRAM(report));
+	struct job job = make_job(self->dev, tiles, PROGRAM(report));
 	struct tt_launch over;
 
 	EXPECT_GE(limits->args, 1024);
-	rig.launch.brisc = random_args(tiles, limits->common_args, limits->args);
-	rig.launch.ncrisc = random_args(tiles, limits->common_args, limits->args);
-	rig.launch.compute = random_args(tiles, limits->common_args, limits->args);
-	ASSERT_OK(tt_run(self->queue, &rig.launch));
+	job.launch.brisc = random_args(tiles, limits->common_args, limits->args);
+	job.launch.ncrisc = random_args(tiles, limits->common_args, limits->args);
+	job.launch.compute = random_args(tiles, limits->common_args, limits->args);
+	ASSERT_OK(tt_run(self->queue, &job.launch));
 
-	over = rig.launch;
+	over = job.launch;
 	over.ncrisc.num_per_tile++;
 	EXPECT_ERROR(-EINVAL, test_format("ncrisc has %u per-tile arguments, over the limit of %u",
 					  limits->args + 1, limits->args),
 		     tt_run(self->queue, &over));
-	over = rig.launch;
+	over = job.launch;
 	over.compute.num_common = 0x10001;
 	EXPECT_ERROR(-EINVAL, "compute has 65537 common", tt_run(self->queue, &over));
-	over = rig.launch;
+	over = job.launch;
 	over.brisc.common = NULL;
 	EXPECT_ERROR(-EINVAL, "NULL", tt_run(self->queue, &over));
-	check_reports(_metadata, self->queue, &rig, 1);
+	check_reports(_metadata, self->queue, &job, 1);
 }
 
 TEST_F(arguments, only_the_programs_cores_run)
@@ -89,7 +89,7 @@ TEST_F(arguments, only_the_programs_cores_run)
 	for (uint32_t mask = 1; mask < 8; mask++) {
 		struct tt_program_config config = {};
 		const struct tile_results *results;
-		struct rig rig;
+		struct job job;
 
 		if (mask & 1)
 			config.brisc = report_brisc;
@@ -97,9 +97,9 @@ TEST_F(arguments, only_the_programs_cores_run)
 			config.ncrisc = report_ncrisc;
 		if (mask & 4)
 			config.compute = report_compute;
-		rig = make_rig(self->dev, tt_tiles(0, 0, 1, 1), config);
-		ASSERT_OK(tt_run(self->queue, &rig.launch));
-		results = rig_results(self->queue, &rig);
+		job = make_job(self->dev, tt_tiles(0, 0, 1, 1), config);
+		ASSERT_OK(tt_run(self->queue, &job.launch));
+		results = job_results(self->queue, &job);
 		for (int core = 0; core < DRM_TT_NUM_CORES; core++)
 			EXPECT_EQ(mask >> (core < 2 ? core : 2) & 1, results->cores[core].runs);
 	}
@@ -112,15 +112,15 @@ TEST_F(arguments, semaphores_start_afresh_at_every_launch)
 	config.semaphores = test_random_bytes(DRM_TT_MAX_SEMAPHORES * sizeof(uint32_t));
 	for (uint32_t count = 1; count <= DRM_TT_MAX_SEMAPHORES; count += 5) {
 		const struct tile_results *results;
-		struct rig rig;
+		struct job job;
 
 		config.num_semaphores = count;
-		rig = make_rig(self->dev, tt_tiles(1, 0, 2, 1), config);
+		job = make_job(self->dev, tt_tiles(1, 0, 2, 1), config);
 		tt_batch_clear(self->batch);
 		for (int i = 0; i < 20; i++)
-			tt_batch_launch(self->batch, &rig.launch);
+			tt_batch_launch(self->batch, &job.launch);
 		ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
-		results = rig_results(self->queue, &rig);
+		results = job_results(self->queue, &job);
 		EXPECT_EQ(hash_words(config.semaphores, count), results[0].cores[0].semaphores);
 		EXPECT_EQ(hash_words(config.semaphores, count), results[1].cores[0].semaphores);
 	}

@@ -3,7 +3,7 @@
 #include <elf.h>
 
 #include "../../firmware/kernel/note.h"
-#include "rig.h"
+#include "job.h"
 
 TT_EMBED_KERNEL(report_brisc, "report_brisc.elf");
 TT_EMBED_KERNEL(report_ncrisc, "report_ncrisc.elf");
@@ -164,19 +164,19 @@ TEST_F(refusals, circular_buffers_one_page_over_l1)
 
 TEST_F(refusals, tiles_outside_the_grid)
 {
-	struct rig rig = make_rig(self->dev, tt_tiles(0, 0, 1, 1), PROGRAM(report));
+	struct job job = make_job(self->dev, tt_tiles(0, 0, 1, 1), PROGRAM(report));
 	struct drm_tt_tiles all = tt_all_tiles(self->dev);
-	struct tt_launch launch = rig.launch;
+	struct tt_launch launch = job.launch;
 	char *grid = test_format("%ux%u", all.width, all.height);
 
 	launch.tiles = tt_tiles(1, 0, all.width, 1);
 	EXPECT_ERROR(-EINVAL, grid, tt_run(self->queue, &launch));
 	launch.tiles = tt_tiles(0, 0, 1, 257);
-	launch.brisc = random_args(rig.launch.tiles, 0, 1);
+	launch.brisc = random_args(job.launch.tiles, 0, 1);
 	EXPECT_ERROR(-EINVAL, grid, tt_run(self->queue, &launch));
 
-	ASSERT_OK(tt_run(self->queue, &rig.launch));
-	check_reports(_metadata, self->queue, &rig, 1);
+	ASSERT_OK(tt_run(self->queue, &job.launch));
+	check_reports(_metadata, self->queue, &job, 1);
 }
 
 TEST_HARNESS_MAIN

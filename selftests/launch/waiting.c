@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <time.h>
 
-#include "rig.h"
+#include "job.h"
 
 TT_EMBED_KERNEL(spin, "spin.elf");
 
@@ -12,23 +12,23 @@ TT_FIXTURE(waiting);
 
 static const uint32_t endless = 1, brief;
 
-/* Leave a launch that never ends in the batch, and return a rig whose launch is brief. */
-static struct rig prepare(struct _test_data_waiting *self)
+/* Leave a launch that never ends in the batch, and return a brief one. */
+static struct job prepare(struct _test_data_waiting *self)
 {
-	struct rig rig = make_rig(self->dev, tt_tiles(1, 1, 1, 1),
+	struct job job = make_job(self->dev, tt_tiles(1, 1, 1, 1),
 				  (struct tt_program_config){ .brisc = spin });
 
-	rig.launch.brisc = (struct tt_args){ .common = &endless, .num_common = 1 };
-	tt_batch_launch(self->batch, &rig.launch);
-	rig.launch.brisc.common = &brief;
-	return rig;
+	job.launch.brisc = (struct tt_args){ .common = &endless, .num_common = 1 };
+	tt_batch_launch(self->batch, &job.launch);
+	job.launch.brisc.common = &brief;
+	return job;
 }
 
 static void next_job_runs(struct __test_metadata *_metadata, struct tt_queue *queue,
-			  const struct rig *rig)
+			  const struct job *job)
 {
-	ASSERT_OK(tt_run(queue, &rig->launch));
-	EXPECT_EQ(1, rig_results(queue, rig)->cores[0].runs);
+	ASSERT_OK(tt_run(queue, &job->launch));
+	EXPECT_EQ(1, job_results(queue, job)->cores[0].runs);
 }
 
 static bool readable(int fd, int ms)
@@ -43,18 +43,18 @@ TEST_F(waiting, uses_the_interface_that_was_asked_for)
 
 TEST_F(waiting, endless_kernel_times_out)
 {
-	struct rig rig = prepare(self);
+	struct job job = prepare(self);
 	int64_t earliest = tt_deadline(150);
 
 	tt_batch_set_timeout(self->batch, 150);
 	EXPECT_ERROR(-ETIMEDOUT, "time", tt_submit_and_wait(self->queue, self->batch));
 	EXPECT_GE(tt_deadline(0), earliest);
-	next_job_runs(_metadata, self->queue, &rig);
+	next_job_runs(_metadata, self->queue, &job);
 }
 
 TEST_F(waiting, deadline_leaves_the_job_running_until_cancelled)
 {
-	struct rig rig = prepare(self);
+	struct job job = prepare(self);
 	int64_t deadline;
 	uint64_t seq;
 
@@ -67,7 +67,7 @@ TEST_F(waiting, deadline_leaves_the_job_running_until_cancelled)
 
 	ASSERT_OK(tt_cancel(self->queue));
 	EXPECT_ERROR(-ECANCELED, "cancel", tt_wait(self->queue, seq, TT_FOREVER));
-	next_job_runs(_metadata, self->queue, &rig);
+	next_job_runs(_metadata, self->queue, &job);
 }
 
 static void ignore(int signal)
@@ -90,17 +90,17 @@ static void interrupt_two_waits(struct __test_metadata *_metadata, struct tt_que
 
 TEST_F(waiting, signal_interrupts_it)
 {
-	struct rig rig = prepare(self);
+	struct job job = prepare(self);
 
 	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
 	interrupt_two_waits(_metadata, self->queue);
 	ASSERT_OK(tt_cancel(self->queue));
-	next_job_runs(_metadata, self->queue, &rig);
+	next_job_runs(_metadata, self->queue, &job);
 }
 
 TEST_F(waiting, interrupted_wait_hides_no_failure)
 {
-	struct rig rig = prepare(self);
+	struct job job = prepare(self);
 	struct tt_queue *other;
 
 	tt_batch_set_timeout(self->batch, 800);
@@ -109,14 +109,14 @@ TEST_F(waiting, interrupted_wait_hides_no_failure)
 
 	/* This gets the tile only once the job has failed. */
 	ASSERT_OK(tt_queue_create(self->dev, NULL, &other));
-	next_job_runs(_metadata, other, &rig);
-	EXPECT_EQ(-ETIMEDOUT, tt_run(self->queue, &rig.launch));
-	ASSERT_OK(tt_run(self->queue, &rig.launch));
+	next_job_runs(_metadata, other, &job);
+	EXPECT_EQ(-ETIMEDOUT, tt_run(self->queue, &job.launch));
+	ASSERT_OK(tt_run(self->queue, &job.launch));
 }
 
 TEST_F(waiting, descriptor_polls_readable_and_hides_no_failure)
 {
-	struct rig rig = prepare(self);
+	struct job job = prepare(self);
 	int64_t earliest = tt_deadline(150);
 	int fd;
 
@@ -128,23 +128,23 @@ TEST_F(waiting, descriptor_polls_readable_and_hides_no_failure)
 	EXPECT_GE(tt_deadline(0), earliest);
 	close(fd);
 
-	EXPECT_EQ(-ETIMEDOUT, tt_run(self->queue, &rig.launch));
-	next_job_runs(_metadata, self->queue, &rig);
+	EXPECT_EQ(-ETIMEDOUT, tt_run(self->queue, &job.launch));
+	next_job_runs(_metadata, self->queue, &job);
 }
 
 TEST_F(waiting, spinning_queue)
 {
-	struct rig rig = prepare(self);
+	struct job job = prepare(self);
 	struct tt_queue *queue;
 
 	ASSERT_OK(tt_queue_create(self->dev, &(struct tt_queue_config){ .spin_ns = UINT32_MAX },
 				  &queue));
-	next_job_runs(_metadata, queue, &rig);
+	next_job_runs(_metadata, queue, &job);
 }
 
 TEST_F(waiting, destroying_the_queue_stops_its_job)
 {
-	struct rig rig = prepare(self);
+	struct job job = prepare(self);
 	struct tt_queue *queue;
 	int fd;
 
@@ -156,7 +156,7 @@ TEST_F(waiting, destroying_the_queue_stops_its_job)
 	tt_queue_destroy(queue);
 	/* Nothing is left that could wait on the next queue, which gets the same handle. */
 	EXPECT_TRUE(readable(fd, 0));
-	next_job_runs(_metadata, self->queue, &rig);
+	next_job_runs(_metadata, self->queue, &job);
 }
 
 TEST_HARNESS_MAIN

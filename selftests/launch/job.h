@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A launch whose kernels leave a struct result for each core. */
-#ifndef RIG_H
-#define RIG_H
+#ifndef LAUNCH_JOB_H
+#define LAUNCH_JOB_H
 
 #include "kernels/results.h"
 #include "tt_test.h"
@@ -10,7 +10,7 @@ struct tile_results {
 	struct result cores[DRM_TT_NUM_CORES];
 };
 
-struct rig {
+struct job {
 	struct tt_launch launch;
 	struct tt_buffer *results;
 	struct tt_cb cb;
@@ -19,18 +19,18 @@ struct rig {
 #define PROGRAM(name) ((struct tt_program_config){			\
 	.brisc = name##_brisc, .ncrisc = name##_ncrisc, .compute = name##_compute })
 
-static inline struct tt_program *rig_program(struct tt_device *dev, const struct rig *rig,
+static inline struct tt_program *job_program(struct tt_device *dev, const struct job *job,
 					     struct tt_program_config config)
 {
-	config.cbs = &rig->cb;
+	config.cbs = &job->cb;
 	config.num_cbs = 1;
 	return test_program(dev, config);
 }
 
-static inline struct rig make_rig(struct tt_device *dev, struct drm_tt_tiles tiles,
+static inline struct job make_job(struct tt_device *dev, struct drm_tt_tiles tiles,
 				  struct tt_program_config config)
 {
-	struct rig rig = {
+	struct job job = {
 		.launch.tiles = tiles,
 		.results = test_buffer(dev, (struct tt_buffer_config){
 			.size = tt_tiles_count(tiles) * sizeof(struct tile_results),
@@ -40,15 +40,15 @@ static inline struct rig make_rig(struct tt_device *dev, struct drm_tt_tiles til
 		}),
 	};
 
-	rig.cb = (struct tt_cb){ .num_pages = 1, .page_size = sizeof(struct tile_results),
-				 .buffer = rig.results };
-	rig.launch.program = rig_program(dev, &rig, config);
-	return rig;
+	job.cb = (struct tt_cb){ .num_pages = 1, .page_size = sizeof(struct tile_results),
+				 .buffer = job.results };
+	job.launch.program = job_program(dev, &job, config);
+	return job;
 }
 
-static inline struct tile_results *rig_results(struct tt_queue *queue, const struct rig *rig)
+static inline struct tile_results *job_results(struct tt_queue *queue, const struct job *job)
 {
-	return test_contents(queue, rig->results);
+	return test_contents(queue, job->results);
 }
 
 static inline uint32_t hash_words(const uint32_t *words, uint32_t count)
@@ -73,10 +73,10 @@ static inline struct tt_args random_args(struct drm_tt_tiles tiles, uint32_t com
 
 /* For the kernel "report": every core has run @runs times, last with the launch's arguments. */
 static inline void check_reports(struct __test_metadata *_metadata, struct tt_queue *queue,
-				 const struct rig *rig, uint32_t runs)
+				 const struct job *job, uint32_t runs)
 {
-	const struct tile_results *tiles = rig_results(queue, rig);
-	const struct tt_launch *launch = &rig->launch;
+	const struct tile_results *tiles = job_results(queue, job);
+	const struct tt_launch *launch = &job->launch;
 	const struct tt_args *of_core[] = { &launch->brisc, &launch->ncrisc, &launch->compute,
 					    &launch->compute, &launch->compute };
 
