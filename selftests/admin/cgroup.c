@@ -54,15 +54,14 @@ static long charged(const char *cgroup)
 	EXPECT_LT((bytes) / 2, charged(self->path) - before);				\
 } while (0)
 
-static void create_programs(struct raw *raw, uint32_t arch, void *names, int count)
+static void create_programs(struct raw *raw, struct tt_device *dev, void *names, int count)
 {
-	static const uint32_t ret_instruction = 0x00008067;
+	struct drm_tt_program_create args = raw_empty_program(dev);
 
+	args.names = (uintptr_t)names;
+	args.names_size = MIB;
 	while (count--)
-		rig_must(raw_call(raw, DRM_IOCTL_TT_PROGRAM_CREATE, &(struct drm_tt_program_create){
-			.segments[0] = { (uintptr_t)&ret_instruction, 4, 4 }, .arch = arch,
-			.kernel_abi = 1, .names = (uintptr_t)names, .names_size = MIB,
-		}));
+		rig_must(raw_call(raw, DRM_IOCTL_TT_PROGRAM_CREATE, &args));
 }
 
 static void create_queues(struct rig *rig, int count)
@@ -85,8 +84,7 @@ TEST_F(cgroup, pays_for_buffers_programs_rings_and_queued_work)
 
 	*names = (struct drm_tt_names){ .version = DRM_TT_NAMES_VERSION };
 	EXPECT_CHARGED(8 * MIB, test_buffer(rig->dev, host));
-	EXPECT_CHARGED(8 * MIB,
-		       create_programs(&self->raw, tt_device_info(rig->dev)->arch, names, 8));
+	EXPECT_CHARGED(8 * MIB, create_programs(&self->raw, rig->dev, names, 8));
 	EXPECT_CHARGED(8 * MIB, create_queues(rig, 8));
 
 	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A card that misbehaves ends in recovery or a clear error, with every waiter woken. */
 #include <linux/netlink.h>
-#include <linux/sync_file.h>
-#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <xf86drm.h>
 
@@ -40,7 +38,6 @@ static void fail_a_job(struct __test_metadata *_metadata, const char *fault)
 {
 	const char *patience = test_read_file(PATIENCE, NULL);
 	struct rig *rig = rig_open(NULL, 0);
-	struct sync_file_info fence = {};
 	uint32_t syncobj;
 	int sync_file, error;
 
@@ -58,8 +55,7 @@ static void fail_a_job(struct __test_metadata *_metadata, const char *fault)
 	admin_inject("none");
 	EXPECT_TRUE(error == -ETIMEDOUT || error == -EIO)
 		TH_LOG("%s: %s", fault, tt_error());
-	ASSERT_EQ(0, ioctl(sync_file, SYNC_IOC_FILE_INFO, &fence));
-	EXPECT_EQ(error, fence.status);
+	EXPECT_EQ(error, test_fence_status(sync_file));
 
 	if (rig_status(rig).flags & DRM_TT_STATUS_WEDGED) {
 		EXPECT_GT(0, tt_submit(rig->queue, rig->batch, NULL));

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reset, suspend, unbind and removal, with work, mappings and waiters outstanding. */
 #include <fcntl.h>
-#include <linux/sync_file.h>
 #include <signal.h>
-#include <sys/ioctl.h>
 #include <xf86drm.h>
 
 #include "admin.h"
@@ -12,11 +10,6 @@
 
 RIG_FIXTURE(lifecycle);
 
-static const char *pci_address(struct rig *rig)
-{
-	return test_format("%s", tt_device_info(rig->dev)->pci_address);
-}
-
 /* Exits with the errno that its wait ends in, if its fence and mapping behave. */
 static void wait_on_a_held_job(uint32_t flags, void *tile)
 {
@@ -24,7 +17,6 @@ static void wait_on_a_held_job(uint32_t flags, void *tile)
 	struct tt_buffer *host = test_buffer(rig->dev, (struct tt_buffer_config){
 		.size = 8192, .memory = DRM_TT_MEMORY_HOST,
 	});
-	struct sync_file_info fence = {};
 	uint32_t syncobj, *words;
 	int sync_file, error;
 
@@ -40,8 +32,7 @@ static void wait_on_a_held_job(uint32_t flags, void *tile)
 
 	rig_child_ready();
 	error = tt_wait(rig->queue, 0, TT_FOREVER);
-	rig_must(ioctl(sync_file, SYNC_IOC_FILE_INFO, &fence));
-	_exit(fence.status == error && words[1500] == 42 ? -error : 255);
+	_exit(test_fence_status(sync_file) == error && words[1500] == 42 ? -error : 255);
 }
 
 static pid_t spawn_waiter(uint32_t flags)
@@ -143,7 +134,7 @@ static void lose_the_card(struct __test_metadata *_metadata, struct rig *rig, ui
 			  bool remove)
 {
 	pid_t waiters[] = { spawn_waiter(TT_OPEN_IO_URING), spawn_waiter(TT_OPEN_IOCTL) };
-	const char *address = pci_address(rig);
+	const char *address = admin_pci_address();
 	int debugfs = open(test_format("/sys/kernel/debug/accel/%s/queue", address), O_RDONLY);
 	struct drm_tt_status status;
 	char text[64];
@@ -209,9 +200,9 @@ TEST_F_TIMEOUT(lifecycle, rebinding_under_load, 900)
 		rig_spawn(load_the_card, variant->flags, NULL),
 		rig_spawn(load_the_card, variant->flags, NULL),
 	};
-	const char *address = pci_address(self->rig);
+	const char *address = admin_pci_address();
 
-	for (int i = getenv("TT_TEST_FULL") ? 50 : 3; i; i--) {
+	for (uint32_t i = test_scale(3, 50); i; i--) {
 		usleep(test_between(0, 100000));
 		admin_unbind(address);
 		admin_bind(address);
@@ -225,7 +216,7 @@ TEST_F_TIMEOUT(lifecycle, rebinding_under_load, 900)
 
 TEST_F(lifecycle, without_msi_a_timer_notices)
 {
-	const char *address = pci_address(self->rig);
+	const char *address = admin_pci_address();
 	struct rig *rig;
 
 	admin_unbind(address);

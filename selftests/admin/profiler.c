@@ -29,10 +29,10 @@ static void come_and_go(uint32_t flags, const char *name, enum scenario which, u
 	struct tt_device *dev;
 	struct tt_queue *queue;
 
-	must_work(tt_open(NULL, flags, &dev));
-	must_work(tt_queue_create(dev, NULL, &queue));
-	must_work(tt_run(queue, scenario(on_all_cores(dev, name), tt_tiles(0, 0, 2, 2), which,
-					 steps)));
+	rig_must(tt_open(NULL, flags, &dev));
+	rig_must(tt_queue_create(dev, NULL, &queue));
+	rig_must(tt_run(queue, scenario(on_all_cores(dev, name), tt_tiles(0, 0, 2, 2), which,
+					steps)));
 	tt_close(dev);
 }
 

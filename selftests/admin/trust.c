@@ -170,7 +170,7 @@ TEST_F(trust, the_next_users_kernels_find_nothing_left)
 
 TEST_F(trust, nothing_is_left_when_the_driver_is_unbound)
 {
-	const char *address = test_format("%s", tt_device_info(self->root)->pci_address);
+	const char *address = admin_pci_address();
 	uint64_t *targets = share_targets();
 	pid_t alice = rig_spawn(alice_keeps_secrets, variant->flags, targets);
 

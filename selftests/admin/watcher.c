@@ -67,7 +67,7 @@ TEST_F(watcher, another_user_may_not_watch)
 		struct tt_device *dev;
 
 		admin_become(1001);
-		must_work(tt_open(NULL, variant->flags, &dev));
+		rig_must(tt_open(NULL, variant->flags, &dev));
 		_exit(-tt_report_watch(dev, DRM_TT_WATCH_RESUME, &report));
 	}
 	ASSERT_EQ(child, waitpid(child, &status, 0));

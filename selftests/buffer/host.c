@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Host buffers, and sharing them as dma-bufs. */
-#include <fcntl.h>
-#include <linux/udmabuf.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 
 #include "copy_pages.h"
@@ -77,18 +74,10 @@ TEST_F(host, kernels_read_and_write_it)
 
 TEST_F(host, imports_a_udmabuf)
 {
-	int memfd = memfd_create("test", MFD_ALLOW_SEALING), device = open("/dev/udmabuf", O_RDWR);
-	struct udmabuf_create create = { .memfd = memfd, .size = SIZE };
 	struct tt_buffer *buffer;
 	void *memory, *map;
-	int fd, ret;
+	int fd = test_udmabuf(SIZE, &memory), ret = tt_buffer_import(self->dev, fd, &buffer);
 
-	ASSERT_LE(0, device);
-	ASSERT_EQ(0, ftruncate(memfd, SIZE));
-	ASSERT_EQ(0, fcntl(memfd, F_ADD_SEALS, F_SEAL_SHRINK));
-	fd = ioctl(device, UDMABUF_CREATE, &create);
-	ASSERT_LE(0, fd);
-	ret = tt_buffer_import(self->dev, fd, &buffer);
 	if (ret == -ERANGE && tt_device_info(self->dev)->unconfined) {
 		EXPECT_CONTAINS(tt_error(), "only through an IOMMU");
 		return;
@@ -97,7 +86,6 @@ TEST_F(host, imports_a_udmabuf)
 	close(fd);
 
 	EXPECT_EQ(SIZE, tt_buffer_info(buffer)->size);
-	memory = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, memfd, 0);
 	check_shared(_metadata, self, buffer, memory);
 	ASSERT_OK(tt_buffer_map(buffer, &map));
 	ASSERT_SAME(memory, map, SIZE);
@@ -137,8 +125,8 @@ TEST_F(host, each_import_is_destroyed_separately)
 TEST_F(host, an_import_finds_its_own_buffer_among_many)
 {
 	struct tt_buffer *buffers[24], *imported;
-	const int count = sizeof(buffers) / sizeof(buffers[0]);
-	int fds[sizeof(buffers) / sizeof(buffers[0])];
+	const int count = ARRAY_SIZE(buffers);
+	int fds[ARRAY_SIZE(buffers)];
 
 	for (int i = 0; i < count; i++) {
 		buffers[i] = test_buffer(self->dev, in_host);

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Transfers work from and to every kind of memory, at any address and length. */
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <time.h>
 
 #include "tt_test.h"
 
@@ -114,20 +112,12 @@ TEST_F(memory, no_memlock_at_all)
 	round_trip(_metadata, self, test_alloc(SPAN), SIZE);
 }
 
-static void ignore(int signal)
-{
-}
-
 TEST_F(memory, signals_do_not_cut_a_transfer_short)
 {
-	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
-	struct itimerspec often = { { 0, 2000000 }, { 0, 2000000 } };
 	timer_t timer;
 
 	limit_memlock(_metadata, 512 * KIB);
-	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = ignore }, NULL);
-	ASSERT_EQ(0, timer_create(CLOCK_MONOTONIC, &event, &timer));
-	ASSERT_EQ(0, timer_settime(timer, 0, &often, NULL));
+	timer = test_interrupt_often();
 	round_trip(_metadata, self, test_alloc(SKEW + 600 * KIB + 1), 600 * KIB);
 	round_trip(_metadata, self, test_alloc(SPAN), SIZE);
 	timer_delete(timer);

@@ -15,16 +15,6 @@ static int create(struct tt_device *dev, uint32_t flags, struct tt_program **pro
 	return tt_program_create(dev, &config, program);
 }
 
-/* The tiles as they are now, as text. */
-static char *watch(struct tt_device *dev, uint32_t flags, enum tt_report_format format)
-{
-	struct tt_report *report;
-
-	if (tt_report_watch(dev, flags, &report))
-		abort();
-	return test_report_text(report, format);
-}
-
 TEST_F(aids, stack_mark_follows_the_depth)
 {
 	struct tt_buffer *near = l1_buffer(self->dev, HOME, 64);
@@ -37,7 +27,7 @@ TEST_F(aids, stack_mark_follows_the_depth)
 		char *marks;
 
 		ASSERT_CLEAN(obey(self->queue, program, order_for(RECURSE, near, near, depths[i])));
-		marks = watch(self->dev, DRM_TT_WATCH_IDLE, TT_REPORT_STACKS);
+		marks = test_live_report(self->dev, DRM_TT_WATCH_IDLE, TT_REPORT_STACKS);
 		ASSERT_NE(NULL, strstr(marks, "has used "));
 		used[i] = strtoul(strstr(marks, "has used ") + 9, NULL, 10);
 	}
@@ -58,13 +48,13 @@ TEST_F(aids, pause_waits_for_the_host)
 	ASSERT_OK(create(self->dev, TT_PROGRAM_CHECK, &launch.program));
 	tt_batch_launch(self->batch, &launch);
 	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
-	while (!strstr(watch(self->dev, 0, TT_REPORT_TEXT), "in PAUSE() is paused")) {
+	while (!strstr(test_live_report(self->dev, 0, TT_REPORT_TEXT), "in PAUSE() is paused")) {
 		ASSERT_EQ(-ETIME, tt_wait(self->queue, 0, tt_deadline(10)))
 			TH_LOG("it did not pause");
 	}
 	ASSERT_SAME(test_alloc(64), test_contents(reader, far), 64);
 
-	watch(self->dev, DRM_TT_WATCH_RESUME, TT_REPORT_TEXT);
+	test_live_report(self->dev, DRM_TT_WATCH_RESUME, TT_REPORT_TEXT);
 	ASSERT_CLEAN(tt_wait(self->queue, 0, TT_FOREVER));
 	ASSERT_SAME(data, test_contents(reader, far), 64);
 

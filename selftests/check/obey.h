@@ -4,6 +4,7 @@
 #define CHECK_OBEY_H
 
 #include "kernels/order.h"
+#include "rig.h"
 #include "tt_test.h"
 
 #define HOME		tt_tiles(1, 1, 1, 1)
@@ -47,8 +48,7 @@ static inline void *scramble(struct tt_queue *queue, struct tt_buffer *buffer)
 	size_t size = tt_buffer_info(buffer)->size;
 	void *data = test_random_bytes(size);
 
-	if (tt_write(queue, buffer, 0, data, size))
-		abort();
+	rig_must(tt_write(queue, buffer, 0, data, size));
 	return data;
 }
 

@@ -5,7 +5,7 @@
 static struct test_output run_checked(const char *source)
 {
 	test_enter_scratch_folder();
-	test_write_file("broken.c", source, strlen(source));
+	test_write_text("broken.c", source);
 	return test_run(test_built("bin/ttctl"), "run", "broken.c", "--check", "--cb", "0:2:1024");
 }
 

@@ -5,6 +5,7 @@
  * has held, the core copies the data at once, beginning with what was sent last.
  */
 #include "kernels/script.h"
+#include "rig.h"
 #include "tt_test.h"
 
 TT_EMBED_KERNEL(brisc_0, "brisc_0.elf");
@@ -134,9 +135,8 @@ static void set_up(struct tt_device *dev, struct tt_queue *queue)
 	bench.dram = test_buffer(dev, (struct tt_buffer_config){
 		.size = MEMORY, .page_size = MEMORY, .first_bank = BANK, .num_banks = 1 });
 	test_randomize(bench.expected, sizeof(bench.expected));
-	if (tt_write(queue, bench.l1, 0, bench.expected, (size_t)TILES * MEMORY) ||
-	    tt_write(queue, bench.dram, 0, bench.expected[DRAM], MEMORY))
-		ksft_exit_fail_msg("%s\n", tt_error());
+	rig_must(tt_write(queue, bench.l1, 0, bench.expected, (size_t)TILES * MEMORY));
+	rig_must(tt_write(queue, bench.dram, 0, bench.expected[DRAM], MEMORY));
 }
 
 /* Run the scripts, and clear them. */

@@ -6,7 +6,6 @@
 #include <err.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/udmabuf.h>
 #include <xf86drm.h>
 
 #include "admin.h"
@@ -123,8 +122,9 @@ static int create_buffers(struct scene *scene)
 	int ret = 0;
 
 	for (int memory = 0; memory <= DRM_TT_MEMORY_HOST && !ret; memory++) {
-		struct tt_buffer_config config = { .size = 8192, .page_size = 512, .memory =
-						   memory };
+		struct tt_buffer_config config = {
+			.size = 8192, .page_size = 512, .memory = memory,
+		};
 		struct tt_buffer *buffer = NULL;
 
 		if (memory == DRM_TT_MEMORY_L1)
@@ -234,17 +234,6 @@ static int ask(struct scene *scene)
 	       drmIoctl(fd, DRM_IOCTL_TT_READ_RECORDS, &read);
 }
 
-static int make_udmabuf(size_t size)
-{
-	struct udmabuf_create create = {
-		.memfd = rig_must(memfd_create("pages", MFD_ALLOW_SEALING)), .size = size,
-	};
-
-	rig_must(ftruncate(create.memfd, size));
-	rig_must(fcntl(create.memfd, F_ADD_SEALS, F_SEAL_SHRINK));
-	return rig_must(drmIoctl(open("/dev/udmabuf", O_RDWR), UDMABUF_CREATE, &create));
-}
-
 RIG_FIXTURE(allocation);
 
 TEST_F_TIMEOUT(allocation, fails_once_in_each_call, 1200)
@@ -258,7 +247,7 @@ TEST_F_TIMEOUT(allocation, fails_once_in_each_call, 1200)
 
 	allow_failures(0);
 	scene.memory = test_random_bytes(DRM_TT_RECORD_MAX_SIZE);
-	scene.dma_buf = make_udmabuf(8192);
+	scene.dma_buf = test_udmabuf(8192, &(void *){ NULL });
 	rig_submit_step(scene.rig, scene.rig->side, (struct rig_step){ .mischief = RIG_ASSERT });
 	ASSERT_EQ(-EREMOTEIO, rig_wait(scene.rig->side, 0));
 	ASSERT_EQ(0, drmSyncobjCreate(tt_device_fd(scene.rig->dev), DRM_SYNCOBJ_CREATE_SIGNALED,
@@ -288,11 +277,7 @@ FIXTURE(probing) {
 
 FIXTURE_SETUP(probing)
 {
-	struct tt_device *dev;
-
-	ASSERT_OK(tt_open(NULL, 0, &dev));
-	self->address = test_format("%s", tt_device_info(dev)->pci_address);
-	tt_close(dev);
+	self->address = admin_pci_address();
 	admin_unbind(self->address);
 }
 

@@ -22,13 +22,9 @@ TEST(the_module_leaves_nothing_behind)
 	char *options = test_format("%s%s", option("timeout_ms"), option("boot_timeout_ms"));
 	int module = open("/run/tt-vm/tt_accel.ko", O_RDONLY);
 	int64_t deadline = tt_deadline(RIG_PATIENCE_MS);
-	struct tt_device *dev;
-	const char *address;
+	const char *address = admin_pci_address();
 
 	test_await_empty_card();
-	ASSERT_OK(tt_open(NULL, TT_OPEN_IOCTL, &dev));
-	address = test_format("%s", tt_device_info(dev)->pci_address);
-	tt_close(dev);
 
 	/* io_uring closes the files of earlier tests in its own time. */
 	while (syscall(SYS_delete_module, "tt_accel", O_NONBLOCK)) {

@@ -70,16 +70,6 @@ static struct scene set_scene(struct tt_device *dev)
 	return scene;
 }
 
-static int blamed_line(struct tt_kernel source)
-{
-	const char *mark = memmem(source.data, source.end - source.data, "/* blamed */", 12);
-	int line = 1;
-
-	for (const char *c = source.data; c < mark; c++)
-		line += *c == '\n';
-	return mark ? line : 0;
-}
-
 /* @facts are on the line of @core, and no buffer has changed. Returns the whole report. */
 static char *expect_report(struct __test_metadata *_metadata, FIXTURE_DATA(gallery) * self,
 			   const struct scene *scene, struct tt_kernel source, const char *core,
@@ -108,7 +98,8 @@ static char *expect_report(struct __test_metadata *_metadata, FIXTURE_DATA(galle
 	ASSERT_NE(NULL, line)
 		TH_LOG("no %s in: %s", core, report);
 	line = test_format("%.*s", (int)strcspn(line + 1, "\n"), line + 1);
-	EXPECT_CONTAINS(line, test_format("%s:%d ", source.path, blamed_line(source)));
+	EXPECT_CONTAINS(line, test_format("%s:%d ", source.path,
+					  test_marked_line(source, "blamed")));
 	EXPECT_CONTAINS(line, facts);
 
 	ASSERT_SAME(in_dram, test_contents(self->queue, scene->dram), dram_size);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ways in which a wait ends. No failure is lost, and the next job always runs. */
 #include <poll.h>
-#include <signal.h>
-#include <time.h>
 
 #include "job.h"
 
@@ -70,19 +68,10 @@ TEST_F(waiting, deadline_leaves_the_job_running_until_cancelled)
 	next_job_runs(_metadata, self->queue, &job);
 }
 
-static void ignore(int signal)
-{
-}
-
 static void interrupt_two_waits(struct __test_metadata *_metadata, struct tt_queue *queue)
 {
-	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
-	struct itimerspec often = { { 0, 5000000 }, { 0, 5000000 } };
-	timer_t timer;
+	timer_t timer = test_interrupt_often();
 
-	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = ignore }, NULL);
-	ASSERT_EQ(0, timer_create(CLOCK_MONOTONIC, &event, &timer));
-	ASSERT_EQ(0, timer_settime(timer, 0, &often, NULL));
 	EXPECT_EQ(-EINTR, tt_wait(queue, 0, TT_FOREVER));
 	EXPECT_EQ(-EINTR, tt_wait(queue, 0, tt_deadline(60000)));
 	timer_delete(timer);

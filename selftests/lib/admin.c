@@ -22,6 +22,18 @@ void admin_write(const char *path, const char *text)
 	close(fd);
 }
 
+const char *admin_pci_address(void)
+{
+	struct tt_device *dev;
+	const char *address;
+
+	if (tt_open(NULL, TT_OPEN_IOCTL, &dev))
+		errx(1, "tt_open: %s", tt_error());
+	address = test_format("%s", tt_device_info(dev)->pci_address);
+	tt_close(dev);
+	return address;
+}
+
 void admin_unbind(const char *pci_address)
 {
 	admin_write(ADMIN_DRIVER "/unbind", pci_address);

@@ -9,6 +9,8 @@
 #define ADMIN_OPTIONS	"/sys/module/tt_accel/parameters"
 
 void admin_write(const char *path, const char *text);
+/* That of the default card, which is not left open. */
+const char *admin_pci_address(void);
 void admin_unbind(const char *pci_address);
 /* Returns once anyone can open the card. */
 void admin_bind(const char *pci_address);

@@ -1,21 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <linux/sync_file.h>
+#include <linux/udmabuf.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "helpers.h"
@@ -53,6 +59,11 @@ void test_randomize(void *data, size_t size)
 	}
 	word = next_random();
 	memcpy(data, &word, size);
+}
+
+uint32_t test_scale(uint32_t usual, uint32_t full)
+{
+	return strcmp(getenv("TT_TEST_FULL") ?: "", "1") == 0 ? full : usual;
 }
 
 void *test_alloc(size_t size)
@@ -104,6 +115,28 @@ size_t test_mismatch(const void *a, const void *b, size_t size)
 	while (((const char *)a)[at] == ((const char *)b)[at])
 		at++;
 	return at;
+}
+
+size_t test_count(const char *text, const char *words)
+{
+	size_t times = 0;
+
+	for (; (text = strstr(text, words)); text++)
+		times++;
+	return times;
+}
+
+int test_marked_line(struct tt_kernel source, const char *comment)
+{
+	const char *mark = test_format("/* %s */", comment);
+	const char *found = memmem(source.data, source.end - source.data, mark, strlen(mark));
+	int line = 1;
+
+	if (!found)
+		errx(1, "no line of %s has %s", source.path, mark);
+	for (const char *c = source.data; c < found; c++)
+		line += *c == '\n';
+	return line;
 }
 
 void test_await_empty_card(void)
@@ -167,12 +200,6 @@ void *test_contents(struct tt_queue *queue, struct tt_buffer *buffer)
 	return data;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-	return remove(path);
-}
-
-/* The harness ends a test with _exit() or abort(), so a child waits to do the removing. */
 char *test_report_text(struct tt_report *report, enum tt_report_format format)
 {
 	char *text, *kept;
@@ -196,6 +223,64 @@ char *test_report(struct tt_queue *queue)
 	return test_report_text(report, TT_REPORT_TEXT);
 }
 
+char *test_live_report(struct tt_device *dev, uint32_t flags, enum tt_report_format format)
+{
+	struct tt_report *report;
+
+	if (tt_report_watch(dev, flags, &report))
+		errx(1, "tt_report_watch: %s", tt_error());
+	return test_report_text(report, format);
+}
+
+int test_udmabuf(size_t size, void **map)
+{
+	int memfd = memfd_create("pages", MFD_ALLOW_SEALING), device = open("/dev/udmabuf", O_RDWR);
+	struct udmabuf_create create = { .memfd = memfd, .size = size };
+	int dma_buf;
+
+	if (memfd < 0 || device < 0 || ftruncate(memfd, (off_t)size) ||
+	    fcntl(memfd, F_ADD_SEALS, F_SEAL_SHRINK))
+		err(1, "cannot prepare a udmabuf");
+	dma_buf = ioctl(device, UDMABUF_CREATE, &create);
+	*map = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, memfd, 0);
+	if (dma_buf < 0 || *map == MAP_FAILED)
+		err(1, "cannot create a udmabuf");
+	close(device);
+	close(memfd);
+	return dma_buf;
+}
+
+int test_fence_status(int sync_file)
+{
+	struct sync_file_info info = {};
+
+	if (ioctl(sync_file, SYNC_IOC_FILE_INFO, &info))
+		err(1, "SYNC_IOC_FILE_INFO");
+	return info.status;
+}
+
+static void ignore(int signal)
+{
+}
+
+timer_t test_interrupt_often(void)
+{
+	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
+	struct itimerspec often = { { 0, 2000000 }, { 0, 2000000 } };
+	timer_t timer;
+
+	if (sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = ignore }, NULL) ||
+	    timer_create(CLOCK_MONOTONIC, &event, &timer) || timer_settime(timer, 0, &often, NULL))
+		err(1, "cannot start a timer");
+	return timer;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	return remove(path);
+}
+
+/* The harness ends a test with _exit() or abort(), so a child waits to do the removing. */
 void test_enter_scratch_folder(void)
 {
 	char *folder = test_format("%s/tt-test-XXXXXX", getenv("TMPDIR") ?: "/tmp");
@@ -220,6 +305,11 @@ void test_write_file(const char *path, const void *data, size_t size)
 
 	if (!file || fwrite(data, 1, size, file) != size || fclose(file))
 		err(1, "%s", path);
+}
+
+void test_write_text(const char *path, const char *text)
+{
+	test_write_file(path, text, strlen(text));
 }
 
 char *test_read_file(const char *path, size_t *size)

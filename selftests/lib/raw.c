@@ -59,3 +59,19 @@ int raw_call(struct raw *raw, unsigned int request, void *args)
 	raw_send(raw, request, (struct drm_tt_uring_cmd){ .arg = (uintptr_t)args });
 	return raw_receive(raw);
 }
+
+struct drm_tt_segment raw_empty_kernel(void)
+{
+	static const uint32_t ret = 0x00008067;
+
+	return (struct drm_tt_segment){ (uintptr_t)&ret, sizeof(ret), sizeof(ret) };
+}
+
+struct drm_tt_program_create raw_empty_program(struct tt_device *dev)
+{
+	return (struct drm_tt_program_create){
+		.segments[DRM_TT_CORE_BRISC] = raw_empty_kernel(),
+		.arch = tt_device_info(dev)->arch,
+		.kernel_abi = 1,
+	};
+}

@@ -23,4 +23,8 @@ int raw_receive(struct raw *raw);
 /* Points the arguments' error field at raw->message. Returns 0 or a negative errno. */
 int raw_call(struct raw *raw, unsigned int request, void *args);
 
+/* A kernel that only returns, and the arguments that create a program of it for BRISC. */
+struct drm_tt_segment raw_empty_kernel(void);
+struct drm_tt_program_create raw_empty_program(struct tt_device *dev);
+
 #endif

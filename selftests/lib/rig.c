@@ -96,8 +96,9 @@ static void add_launch(struct rig *rig, struct tt_program *program, const struct
 		.target = { step->target, step->target >> 32 },
 		.hang_mask = step->hang_mask,
 	};
-	struct tt_args words = { .common = args.log, .num_common =
-				 sizeof(args) / sizeof(uint32_t) };
+	struct tt_args words = {
+		.common = args.log, .num_common = sizeof(args) / sizeof(uint32_t),
+	};
 	struct tt_launch launch = {
 		.program = program,
 		.tiles = step->tiles.width ? step->tiles : tt_tiles(0, 0, 1, 1),

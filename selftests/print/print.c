@@ -51,15 +51,6 @@ static char *output(FIXTURE_DATA(print) * self, int expected)
 	return text;
 }
 
-static size_t count_lines(const char *text)
-{
-	size_t count = 0;
-
-	for (; *text; text++)
-		count += *text == '\n';
-	return count;
-}
-
 TEST_F(print, formats_as_printf_does)
 {
 	char *text, *longest;
@@ -87,7 +78,7 @@ static void check_lines(struct __test_metadata *_metadata, char *text, struct dr
 {
 	uint32_t (*next)[DRM_TT_NUM_CORES] = test_alloc(tt_tiles_count(tiles) * sizeof(*next));
 
-	ASSERT_EQ(tt_tiles_count(tiles) * 5 * count, count_lines(text));
+	ASSERT_EQ(tt_tiles_count(tiles) * 5 * count, test_count(text, "\n"));
 	for (char *line; *(line = strsep(&text, "\n"));) {
 		char *rest, expected[64];
 		uint32_t x = strtoul(line + 1, &rest, 10), y = strtoul(rest + 1, &rest, 10);
@@ -133,7 +124,7 @@ TEST_F(print, can_be_limited_to_cores_and_tiles)
 	add_launch(self, ALL_CORES, tt_tiles(0, 0, 3, 3), OWN_LINE, 0);
 	char *text = output(self, 0);
 
-	EXPECT_EQ(5, count_lines(text));
+	EXPECT_EQ(5, test_count(text, "\n"));
 	EXPECT_CONTAINS(text, "(1,1) NCRISC: data1\n");
 	EXPECT_CONTAINS(text, "(1,1) TRISC0: unpack\n");
 	EXPECT_CONTAINS(text, "(1,1) TRISC2: pack\n");
@@ -186,7 +177,7 @@ TEST_F(print, shows_tiles_and_slices_in_every_format)
 		ASSERT_OK(tt_write(self->queue, cb.buffer, 0, tile, tt_tile_size(cb.format)));
 		add_launch(self, config, ONE_TILE, TILE, 0);
 		text = output(self, 0);
-		ASSERT_EQ(TT_TILE_SIDE + 2, count_lines(text));
+		ASSERT_EQ(TT_TILE_SIDE + 2, test_count(text, "\n"));
 		for (int row = 0; row < TT_TILE_SIDE; row++)
 			ASSERT_STREQ(expected_row(cb.format, values, row, 0, TT_TILE_SIDE),
 				     strsep(&text, "\n"));
@@ -202,7 +193,7 @@ TEST_F(print, the_last_line_before_a_hang_arrives)
 	add_launch(self, ALL_CORES, ONE_TILE, HANG, 0);
 	tt_batch_set_timeout(self->batch, 200);
 	text = output(self, -ETIMEDOUT);
-	EXPECT_EQ(5, count_lines(text));
+	EXPECT_EQ(5, test_count(text, "\n"));
 	EXPECT_CONTAINS(text, "(0,0) TRISC1: last words\n");
 }
 
@@ -231,7 +222,7 @@ TEST_F_TIMEOUT(print, with_a_stopped_reader_the_kernel_ends_and_losses_are_count
 	dup2(done, STDERR_FILENO);
 	ASSERT_OK(result);
 
-	kept = count_lines(text);
+	kept = test_count(text, "\n");
 	EXPECT_GT(tt_print_dropped(self->dev), 0);
 	EXPECT_EQ(5 * lines, kept + tt_print_dropped(self->dev));
 	EXPECT_CONTAINS(test_read_file(test_format("/proc/self/fd/%d", quiet), NULL),
@@ -264,12 +255,11 @@ TEST(a_wrong_format_does_no_harm)
 	EXPECT_EQ(4096, strlen(format("%99999999999d", args, sizeof(args))));
 }
 
-/* TT_TEST_ROUNDS makes this a long run, for a build with sanitizers. */
 TEST(random_formats_and_arguments_give_bounded_text)
 {
 	static const char letters[] = "%%%%%*.-+#0123hlLdsxfgcpnb$ ";
 
-	for (long round = strtol(getenv("TT_TEST_ROUNDS") ?: "2000", NULL, 10); round; round--) {
+	for (uint32_t round = test_scale(2000, 200000); round; round--) {
 		struct drm_tt_print_arg args[8];
 		char text[24] = {};
 

@@ -1,76 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Bad calls, bad tables, and garbage from the card and in files. */
 #include <glob.h>
-#include <liburing.h>
-#include <xf86drm.h>
 
+#include "raw.h"
 #include "scenarios.h"
 
 TT_FIXTURE(hostile);
-
-static char message[DRM_TT_ERROR_SIZE];
-
-static int read_records(struct tt_device *dev, uint32_t flags, struct drm_tt_read_records *args)
-{
-	struct io_uring_cqe *cqe;
-	struct io_uring ring;
-	int ret;
-
-	args->error = (uintptr_t)message;
-	if (flags & TT_OPEN_IOCTL)
-		return drmIoctl(tt_device_fd(dev), DRM_IOCTL_TT_READ_RECORDS, args) ? -errno : 0;
-	if (io_uring_queue_init(1, &ring, 0))
-		errx(1, "no io_uring");
-	*io_uring_get_sqe(&ring) = (struct io_uring_sqe){
-		.opcode = IORING_OP_URING_CMD, .fd = tt_device_fd(dev),
-		.cmd_op = DRM_IOCTL_TT_READ_RECORDS, .addr3 = (uintptr_t)args,
-	};
-	io_uring_submit(&ring);
-	ret = io_uring_wait_cqe(&ring, &cqe) ?: cqe->res;
-	io_uring_queue_exit(&ring);
-	return ret;
-}
 
 TEST_F(hostile, bad_reads_are_refused_and_lose_nothing)
 {
 	struct drm_tt_record *first = test_alloc(DRM_TT_RECORD_MAX_SIZE);
 	struct drm_tt_read_records args = { .flags = 1 << 7 };
 	int64_t deadline;
+	struct raw raw;
 
-	EXPECT_EQ(-EINVAL, read_records(self->dev, variant->flags, &args));
-	EXPECT_CONTAINS(message, "flags 0x80");
+	raw_init(&raw, self->dev, variant->flags);
+	EXPECT_EQ(-EINVAL, raw_call(&raw, DRM_IOCTL_TT_READ_RECORDS, &args));
+	EXPECT_CONTAINS(raw.message, "flags 0x80");
 	args = (struct drm_tt_read_records){ .data = (uintptr_t)first, .size = 4096 };
-	EXPECT_EQ(-EINVAL, read_records(self->dev, variant->flags, &args));
-	EXPECT_CONTAINS(message, "4096 bytes");
+	EXPECT_EQ(-EINVAL, raw_call(&raw, DRM_IOCTL_TT_READ_RECORDS, &args));
+	EXPECT_CONTAINS(raw.message, "4096 bytes");
 	args = (struct drm_tt_read_records){ .data = 8, .size = DRM_TT_RECORD_MAX_SIZE };
-	EXPECT_EQ(-EFAULT, read_records(self->dev, variant->flags, &args));
+	EXPECT_EQ(-EFAULT, raw_call(&raw, DRM_IOCTL_TT_READ_RECORDS, &args));
 
 	args.data = (uintptr_t)first;
-	ASSERT_EQ(0, read_records(self->dev, variant->flags, &args));
+	ASSERT_EQ(0, raw_call(&raw, DRM_IOCTL_TT_READ_RECORDS, &args));
 	EXPECT_EQ(sizeof(*first), args.filled);
 	EXPECT_EQ(DRM_TT_RECORD_VERSION, first->type);
 	EXPECT_EQ(DRM_TT_RECORDS_VERSION, first->value);
 
 	deadline = tt_deadline(30);
 	args.deadline_ns = deadline;
-	ASSERT_EQ(0, read_records(self->dev, variant->flags, &args));
+	ASSERT_EQ(0, raw_call(&raw, DRM_IOCTL_TT_READ_RECORDS, &args));
 	EXPECT_EQ(0, args.filled);
 	EXPECT_GE(tt_deadline(0), deadline);
 }
 
-static int create_with_names(struct tt_device *dev, struct drm_tt_names names, uint32_t size)
+static int create_with_names(struct raw *raw, struct tt_device *dev, struct drm_tt_names names,
+			     uint32_t size)
 {
-	static const uint32_t ret = 0x00008067;
-	struct drm_tt_program_create args = {
-		.error = (uintptr_t)message,
-		.segments[0] = { (uintptr_t)&ret, sizeof(ret), sizeof(ret) },
-		.kernel_abi = 1,
-		.arch = tt_device_info(dev)->arch,
-		.names = (uintptr_t)&names,
-		.names_size = size,
-	};
+	struct drm_tt_program_create args = raw_empty_program(dev);
 
-	return drmIoctl(tt_device_fd(dev), DRM_IOCTL_TT_PROGRAM_CREATE, &args) ? -errno : 0;
+	args.names = (uintptr_t)&names;
+	args.names_size = size;
+	return raw_call(raw, DRM_IOCTL_TT_PROGRAM_CREATE, &args);
 }
 
 TEST_F(hostile, bad_name_tables_are_refused)
@@ -83,13 +56,15 @@ TEST_F(hostile, bad_name_tables_are_refused)
 		{ .version = DRM_TT_NAMES_VERSION, .kernels[2] = { 8, 0xfffffffc, 0 } },
 		{ .version = DRM_TT_NAMES_VERSION, .kernels[3].source = size },
 	};
+	struct raw raw;
 
-	EXPECT_EQ(0, create_with_names(self->dev, good, size));
-	EXPECT_EQ(0, create_with_names(self->dev, good, 0));
-	EXPECT_EQ(-EINVAL, create_with_names(self->dev, good, size - 4));
+	raw_init(&raw, self->dev, variant->flags);
+	EXPECT_EQ(0, create_with_names(&raw, self->dev, good, size));
+	EXPECT_EQ(0, create_with_names(&raw, self->dev, good, 0));
+	EXPECT_EQ(-EINVAL, create_with_names(&raw, self->dev, good, size - 4));
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
-		EXPECT_EQ(-EINVAL, create_with_names(self->dev, bad[i], size));
-		EXPECT_CONTAINS(message, "table");
+		EXPECT_EQ(-EINVAL, create_with_names(&raw, self->dev, bad[i], size));
+		EXPECT_CONTAINS(raw.message, "table");
 	}
 }
 
@@ -100,7 +75,7 @@ static void write_all_formats(const struct tt_profile *profile)
 	for (int format = TT_PROFILE_TABLE; format <= TT_PROFILE_CSV; format++) {
 		int result = tt_profile_write(profile, format, nowhere);
 
-		must_work(result == -EBADMSG ? 0 : result);
+		rig_must(result == -EBADMSG ? 0 : result);
 	}
 	fclose(nowhere);
 }
@@ -135,11 +110,11 @@ static char *capture(uint32_t flags, size_t *size)
 	char *data;
 
 	setenv("TT_PROFILE_DIR", ".", 1);
-	must_work(tt_open(NULL, flags, &dev));
-	must_work(tt_queue_create(dev, NULL, &queue));
+	rig_must(tt_open(NULL, flags, &dev));
+	rig_must(tt_queue_create(dev, NULL, &queue));
 	program = on_all_cores(dev, NULL);
-	must_work(tt_run(queue, scenario(program, ONE_TILE, KINDS, 2)));
-	must_work(tt_run(queue, scenario(program, ONE_TILE, NESTED, 2)));
+	rig_must(tt_run(queue, scenario(program, ONE_TILE, KINDS, 2)));
+	rig_must(tt_run(queue, scenario(program, ONE_TILE, NESTED, 2)));
 	tt_close(dev);
 	if (glob("*.records", 0, NULL, &files) || files.gl_pathc != 1)
 		errx(1, "TT_PROFILE_DIR did not get one file");
@@ -154,7 +129,7 @@ static int load(const void *data, size_t size)
 	int result;
 
 	test_write_file("file", data, size);
-	must_work(tt_profile_create(&profile));
+	rig_must(tt_profile_create(&profile));
 	result = tt_profile_load(profile, "file");
 	if (!result)
 		write_all_formats(profile);

@@ -65,7 +65,7 @@ static char *pipeline_table(FIXTURE_DATA(output) * self, uint32_t reader, uint32
 		.cbs = cbs, .num_cbs = 2,
 	});
 
-	must_work(tt_run(self->queue, &(struct tt_launch){
+	rig_must(tt_run(self->queue, &(struct tt_launch){
 		program, tt_tiles(0, 0, 2, 1), { .common = words[0], .num_common = 2 },
 		{ .common = words[1], .num_common = 2 }, { .common = words[2], .num_common = 3 },
 		DRM_TT_OP_PROFILE,
@@ -229,7 +229,7 @@ static void write_kernel(uint32_t flags)
 
 	setenv("TT_IOCTL", flags & TT_OPEN_IOCTL ? "1" : "0", 1);
 	test_enter_scratch_folder();
-	test_write_file("my kernel.c", source, sizeof(source) - 1);
+	test_write_text("my kernel.c", source);
 }
 
 TEST_F_TIMEOUT(output, ttctl_profiles_a_kernel_and_unchanged_programs, 120)
@@ -268,7 +268,7 @@ TEST(ttctl_refuses_bad_use_before_running_anything)
 	EXPECT_CONTAINS(result.err, "missing/out.csv");
 	EXPECT_NE(0, access("ran", F_OK));
 
-	test_write_file("old.csv", "old", 3);
+	test_write_text("old.csv", "old");
 	result = test_run(ttctl, "profile", "-o", "old.csv", "--", "./no such program");
 	EXPECT_EQ(2, result.status);
 	EXPECT_CONTAINS(result.err, "no such program");

@@ -6,6 +6,7 @@
 #include <err.h>
 
 #include "kernels/scenario.h"
+#include "rig.h"
 #include "tt_test.h"
 
 #define ANY_CORE	DRM_TT_NUM_CORES
@@ -31,12 +32,6 @@ struct entries {
 #define for_each_entry(each, entries) \
 	for (const struct entry *(each) = (entries)->all; \
 	     (each) < (entries)->all + (entries)->count; (each)++)
-
-static inline void must_work(int result)
-{
-	if (result < 0)
-		errx(1, "%s", tt_error());
-}
 
 static inline int add_entry(const struct tt_profile_record *record, void *data)
 {
@@ -69,9 +64,9 @@ static inline const struct entries *collect(struct tt_device *dev)
 	tt_profile_destroy(entries.profile);
 	free(entries.all);
 	entries = (struct entries){};
-	must_work(tt_profile_create(&entries.profile));
-	must_work(tt_profile_collect(entries.profile, dev));
-	must_work(tt_profile_for_each(entries.profile, add_entry, &entries));
+	rig_must(tt_profile_create(&entries.profile));
+	rig_must(tt_profile_collect(entries.profile, dev));
+	rig_must(tt_profile_for_each(entries.profile, add_entry, &entries));
 	return &entries;
 }
 
@@ -107,7 +102,7 @@ static inline char *profile_text(const struct tt_profile *profile, enum tt_profi
 	size_t size;
 	FILE *file = open_memstream(&text, &size);
 
-	must_work(tt_profile_write(profile, format, file));
+	rig_must(tt_profile_write(profile, format, file));
 	fclose(file);
 	kept = memcpy(test_alloc(size + 1), text, size);
 	free(text);

@@ -47,7 +47,7 @@ static inline struct tt_buffer *start_gated(struct tt_device *dev, struct tt_que
 	});
 
 	tt_batch_launch(batch, scenario(program, ONE_TILE, GATED, tt_buffer_info(gate)->address));
-	must_work(tt_submit(queue, batch, NULL));
+	rig_must(tt_submit(queue, batch, NULL));
 	return gate;
 }
 
@@ -55,8 +55,8 @@ static inline void open_gate(struct tt_device *dev, struct tt_buffer *gate)
 {
 	struct tt_queue *queue;
 
-	must_work(tt_queue_create(dev, NULL, &queue));
-	must_work(tt_write(queue, gate, 0, &(uint32_t){ 1 }, sizeof(uint32_t)));
+	rig_must(tt_queue_create(dev, NULL, &queue));
+	rig_must(tt_write(queue, gate, 0, &(uint32_t){ 1 }, sizeof(uint32_t)));
 }
 
 /* The records of NESTED's own that were kept. */

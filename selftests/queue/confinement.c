@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a kernel cannot do to host memory. Its attempts are DMA faults. */
-#include <fcntl.h>
-#include <linux/udmabuf.h>
 #include <sys/ioctl.h>
 
 #include "rig.h"
@@ -10,19 +8,6 @@
 #define SIZE	4096
 
 RIG_FIXTURE(confinement);
-
-/* Pages that the test keeps mapped, whatever becomes of the card's access to them. */
-static int create_dma_buf(volatile uint32_t **words)
-{
-	int memfd = rig_must(memfd_create("pages", MFD_ALLOW_SEALING));
-	int udmabuf = rig_must(open("/dev/udmabuf", O_RDWR));
-	struct udmabuf_create create = { .memfd = memfd, .size = SIZE };
-
-	rig_must(ftruncate(memfd, SIZE));
-	rig_must(fcntl(memfd, F_ADD_SEALS, F_SEAL_SHRINK));
-	*words = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, memfd, 0);
-	return rig_must(ioctl(udmabuf, UDMABUF_CREATE, &create));
-}
 
 /* An IOMMU makes every buffer one range, whose address leads its accessor. */
 static uint64_t bus_address(struct tt_buffer *buffer)
@@ -47,7 +32,7 @@ TEST_F(confinement, a_freed_buffers_pages_are_out_of_reach)
 	struct tt_buffer *buffer;
 	uint64_t addr;
 
-	ASSERT_OK(tt_buffer_import(rig->dev, create_dma_buf(&words), &buffer));
+	ASSERT_OK(tt_buffer_import(rig->dev, test_udmabuf(SIZE, (void **)&words), &buffer));
 	addr = bus_address(buffer);
 	poke(rig, addr, 1);
 	ASSERT_EQ(1, words[0]);

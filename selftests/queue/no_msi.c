@@ -45,7 +45,6 @@ TEST_F(no_msi, a_hang_is_ended_and_the_next_job_runs)
 	tt_batch_set_timeout(rig->batch, 100);
 	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
 	EXPECT_EQ(-ETIMEDOUT, rig_wait(rig->queue, 0));
-	tt_batch_set_timeout(rig->batch, 0);
 	EXPECT_TRUE(rig_computes(rig, tt_tiles(0, 0, 2, 2)));
 }
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What waits for what, within a queue and between queues. */
-#include <stdlib.h>
-
 #include "rig.h"
 #include "tt_test.h"
 
@@ -227,12 +225,11 @@ TEST_F(order, a_long_copy_delays_another_queues_by_a_piece)
 	EXPECT_LT(stamps[1] - stamps[0], (stamps[2] - stamps[0]) / 10);
 }
 
-/* TT_TEST_FULL=1 makes it a million. */
 TEST_F_TIMEOUT(order, empty_submits_all_complete_through_the_smallest_ring, 900)
 {
 	struct rig *rig = self->rig;
 	struct tt_queue *queue = rig_queue(rig, tt_device_limits(rig->dev)->min_ring_size);
-	uint64_t count = getenv("TT_TEST_FULL") ? 1000000 : 3000, jobs = rig_status(rig).jobs;
+	uint64_t count = test_scale(3000, 1000000), jobs = rig_status(rig).jobs;
 
 	for (uint64_t i = 1; i <= count; i++)
 		ASSERT_EQ(i, rig_submit(rig, queue));

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A hang, a cancel or a kill costs one client's job, and the card goes on. */
 #include <signal.h>
-#include <stdlib.h>
 
 #include "rig.h"
 #include "tt_test.h"
@@ -181,7 +180,7 @@ TEST_F(recovery, another_client_keeps_its_running_and_queued_work)
 /* TT_TEST_FULL=1 makes it a minute. */
 TEST_F(recovery, a_long_job_within_its_limit_is_left_alone)
 {
-	uint32_t ms = getenv("TT_TEST_FULL") ? 60000 : 1200;
+	uint32_t ms = test_scale(1200, 60000);
 	struct rig *rig = self->rig;
 
 	/* Each job has the whole limit, however long it was queued. */
@@ -312,7 +311,7 @@ static void work_forever(uint32_t flags, void *data)
 /* 50 kills over the two variants. TT_TEST_FULL=1 makes it 1,000. */
 TEST_F_TIMEOUT(recovery, from_kills_at_random_moments, 900)
 {
-	uint32_t kills = getenv("TT_TEST_FULL") ? 500 : 25;
+	uint32_t kills = test_scale(25, 500);
 	struct drm_tt_status before = rig_status(self->rig);
 	void *data = test_random_bytes(256 << 10);
 

@@ -36,8 +36,7 @@ static void add_operation(struct worker *worker, uint32_t index)
 		break;
 	case 1:
 		rig_must(tt_batch_copy(batch, worker->buffers[side], to, worker->buffers[!side],
-				       from,
-				       size, 0));
+				       from, size, 0));
 		memcpy(shadow + to, worker->shadows[!side] + from, size);
 		break;
 	case 2:
@@ -121,7 +120,7 @@ RIG_FIXTURE(soak);
 
 TEST_F_TIMEOUT(soak, every_result_is_right_beside_a_misbehaving_client, 7200)
 {
-	uint32_t operations = (getenv("TT_TEST_FULL") ? 1000000 : 10000) / WORKERS / 2;
+	uint32_t operations = test_scale(10000, 1000000) / WORKERS / 2;
 	struct drm_tt_status before = rig_status(self->rig);
 	pid_t rogue = rig_spawn(misbehave, variant->flags, NULL), workers[WORKERS];
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Syncobjs, timelines and sync files. */
-#include <linux/sync_file.h>
 #include <poll.h>
-#include <sys/ioctl.h>
 #include <xf86drm.h>
 
 #include "rig.h"
@@ -32,14 +30,6 @@ static void submit_consumer(struct rig *rig, struct tt_queue *queue, uint32_t sy
 	rig_submit_step(rig, queue, (struct rig_step){
 		.tiles = tt_tiles(1, 1, 1, 1), .entry = 1, .value = 9,
 	});
-}
-
-static int fence_status(int sync_file)
-{
-	struct sync_file_info info = {};
-
-	rig_must(ioctl(sync_file, SYNC_IOC_FILE_INFO, &info));
-	return info.status;
 }
 
 TEST_F(sync, a_fence_holds_back_its_queue_and_no_other)
@@ -133,7 +123,7 @@ TEST_F(sync, as_a_sync_file_that_outlives_its_client)
 	ASSERT_EQ(1, poll(&fence, 1, RIG_PATIENCE_MS));
 	ASSERT_OK(rig_wait(rig->queue, 0));
 	tt_close(producer->dev);
-	EXPECT_EQ(1, fence_status(fence.fd));
+	EXPECT_EQ(1, test_fence_status(fence.fd));
 }
 
 TEST_F(sync, a_failure_travels_through_the_fence)
@@ -150,14 +140,13 @@ TEST_F(sync, a_failure_travels_through_the_fence)
 		if (!point)
 			ASSERT_EQ(0, drmSyncobjExportSyncFile(tt_device_fd(rig->dev), syncobj,
 							      &fence));
-		tt_batch_set_timeout(rig->batch, 0);
 		submit_consumer(rig, consumer, syncobj, point);
 
 		EXPECT_ERROR(-ECANCELED, "fence", rig_wait(consumer, 0));
 		EXPECT_EQ(-ETIMEDOUT, rig_wait(rig->queue, 0));
 		EXPECT_EQ(0, rig_entry(rig, 1).start);
 		if (!point)
-			EXPECT_EQ(-ETIMEDOUT, fence_status(fence));
+			EXPECT_EQ(-ETIMEDOUT, test_fence_status(fence));
 	}
 	EXPECT_TRUE(rig_computes(rig, tt_tiles(0, 0, 2, 2)));
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ways of waiting for a job. */
 #include <poll.h>
-#include <signal.h>
 #include <sys/resource.h>
-#include <time.h>
 
 #include "rig.h"
 #include "tt_test.h"
@@ -37,22 +35,13 @@ TEST_F(waiting, sleeps_until_its_deadline_and_the_job_runs_on)
 	EXPECT_EQ(7, rig_entry(rig, 0).value);
 }
 
-static void ignore(int signal)
-{
-}
-
 TEST_F(waiting, is_interrupted_by_a_signal)
 {
 	struct rig *rig = self->rig;
-	struct sigaction action = { .sa_handler = ignore };
-	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
-	struct itimerspec often = { { 0, 50000000 }, { 0, 50000000 } };
 	timer_t timer;
 
 	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
-	ASSERT_EQ(0, sigaction(SIGUSR1, &action, NULL));
-	ASSERT_EQ(0, timer_create(CLOCK_MONOTONIC, &event, &timer));
-	ASSERT_EQ(0, timer_settime(timer, 0, &often, NULL));
+	timer = test_interrupt_often();
 	EXPECT_EQ(-EINTR, tt_wait(rig->queue, 0, TT_FOREVER));
 	timer_delete(timer);
 

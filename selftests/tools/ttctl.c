@@ -10,20 +10,6 @@
 
 #define ttctl(...) test_run(test_built("bin/ttctl"), __VA_ARGS__)
 
-static void write_text(const char *path, const char *text)
-{
-	test_write_file(path, text, strlen(text));
-}
-
-static int count(const char *text, const char *words)
-{
-	int times = 0;
-
-	for (; (text = strstr(text, words)); text++)
-		times++;
-	return times;
-}
-
 TEST(card_is_chosen_by_index_address_node_or_environment)
 {
 	struct tt_device *first, *dev;
@@ -104,7 +90,8 @@ TEST(info_describes_the_card)
 	EXPECT_EQ(0, text.status);
 	EXPECT_CONTAINS(text.out, info->pci_address);
 	EXPECT_CONTAINS(text.out, test_format("%ux%u", info->grid_width, info->grid_height));
-	EXPECT_EQ(info->dispatch_tiles + 1, count(text.out, "  D") - count(text.out, "  DRAM"));
+	EXPECT_EQ(info->dispatch_tiles + 1,
+		  test_count(text.out, "  D") - test_count(text.out, "  DRAM"));
 	EXPECT_EQ(NULL, strstr(text.out, "PROBLEM"));
 
 	EXPECT_EQ(0, json.status);
@@ -167,7 +154,7 @@ TEST(long_work_shows_progress_on_a_terminal)
 	pid_t pid;
 
 	test_enter_scratch_folder();
-	write_text("k.c", "#include <tt/kernel.h>\nvoid kernel_main(void)\n{\n}\n");
+	test_write_text("k.c", "#include <tt/kernel.h>\nvoid kernel_main(void)\n{\n}\n");
 	setenv("TERM", "vt100", 1);
 	pid = forkpty(&terminal, NULL, NULL, NULL);
 	ASSERT_LE(0, pid);
@@ -216,12 +203,12 @@ TEST(run_prints_passes_arguments_and_times_out)
 	struct test_output output;
 
 	test_enter_scratch_folder();
-	write_text("a kernel.c",
-		   "\xef\xbb\xbf#include <tt/kernel.h>\r\n"
-		   "void kernel_main(void)\r\n{\r\n"
-		   "\tDPRINT(\"tile %u got %d %x and %u\\n\", get_tile_index(), (int)get_arg_val(0),\r\n"
-		   "\t       get_common_arg_val(1), SEVEN + get_tile_size(3));\r\n"
-		   "\twhile (!get_arg_val(0))\r\n\t\tinvalidate_l1_cache();\r\n}\r\n");
+	test_write_text("a kernel.c",
+			"\xef\xbb\xbf#include <tt/kernel.h>\r\n"
+			"void kernel_main(void)\r\n{\r\n"
+			"\tDPRINT(\"tile %u got %d %x and %u\\n\", get_tile_index(), (int)get_arg_val(0),\r\n"
+			"\t       get_common_arg_val(1), SEVEN + get_tile_size(3));\r\n"
+			"\twhile (!get_arg_val(0))\r\n\t\tinvalidate_l1_cache();\r\n}\r\n");
 
 	output = ttctl("run", "a kernel.c", "-D", "SEVEN=7", "--cb", "3:2:2048", "--arg", "0",
 		       "--arg", "0", "--timeout", "0.5");
@@ -232,8 +219,8 @@ TEST(run_prints_passes_arguments_and_times_out)
 		       "--arg", "1.5", "--cores", "2x2", "--repeat", "3");
 	EXPECT_EQ(0, output.status);
 	EXPECT_STREQ("", output.err);
-	EXPECT_EQ(12, count(output.out, "\n"));
-	EXPECT_EQ(3, count(output.out, "tile 3 got -5 3fc00000 and 2055\n"));
+	EXPECT_EQ(12, test_count(output.out, "\n"));
+	EXPECT_EQ(3, test_count(output.out, "tile 3 got -5 3fc00000 and 2055\n"));
 
 	output = ttctl("run", "a kernel.c", "-D", "SEVEN=7", "--cb", "3:1000:2048");
 	EXPECT_EQ(2, output.status);
@@ -265,7 +252,7 @@ TEST(profile_that_cannot_be_saved_is_still_shown)
 
 	test_enter_scratch_folder();
 	ASSERT_EQ(0, symlink("/dev/full", "full.csv"));
-	write_text("k.c", "#include <tt/kernel.h>\nvoid kernel_main(void) { ASSERT(0); }\n");
+	test_write_text("k.c", "#include <tt/kernel.h>\nvoid kernel_main(void) { ASSERT(0); }\n");
 	output = ttctl("run", "k.c", "--check", "--profile", "full.csv");
 	EXPECT_EQ(1, output.status);
 	EXPECT_CONTAINS(output.err, "full.csv");

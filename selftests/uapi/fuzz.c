@@ -111,7 +111,6 @@ static void destroy(struct fuzzer *f, unsigned int request, uint32_t object)
 
 static void create_program(struct fuzzer *f)
 {
-	static const uint32_t ret_instruction = 0x00008067;
 	struct drm_tt_cb cb = {
 		mostly(f, below(f, 32)), mostly(f, 5), mostly(f, 16), mostly(f, 2),
 		below(f, 4) ? 0 : handle(f), mostly(f, 0),
@@ -128,10 +127,10 @@ static void create_program(struct fuzzer *f)
 	};
 
 	for (int core = 0; core < DRM_TT_NUM_CORES; core++) {
-		if (below(f, 2))
-			args.segments[core] = (struct drm_tt_segment){
-				(uintptr_t)&ret_instruction, 4, mostly(f, 4 + below(f, 30000)),
-			};
+		if (below(f, 2)) {
+			args.segments[core] = raw_empty_kernel();
+			args.segments[core].mem_size = mostly(f, 4 + below(f, 30000));
+		}
 	}
 	if (!call(f, DRM_IOCTL_TT_PROGRAM_CREATE, &args) && args.handle > HANDLES)
 		destroy(f, DRM_IOCTL_TT_PROGRAM_DESTROY, args.handle);

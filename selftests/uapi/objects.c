@@ -7,8 +7,9 @@
 TEST_F(uapi, query)
 {
 	uint8_t answer[1024];
-	struct drm_tt_query query = { .type = DRM_TT_QUERY_DEVICE, .size = 4, .data =
-				      POINTER(answer) };
+	struct drm_tt_query query = {
+		.type = DRM_TT_QUERY_DEVICE, .size = 4, .data = POINTER(answer),
+	};
 
 	memset(answer, 0xaa, sizeof(answer));
 	ASSERT_CALL(DRM_IOCTL_TT_QUERY, &query);
@@ -131,19 +132,8 @@ TEST_F(uapi, card_memory_can_be_neither_mapped_nor_exported)
 	EXPECT_EQ(EOPNOTSUPP, errno);
 }
 
-static struct drm_tt_program_create good_program(struct rig *rig)
-{
-	static const uint32_t ret_instruction = 0x00008067;
-
-	return (struct drm_tt_program_create){
-		.segments[0] = { POINTER(&ret_instruction), 4, 4 },
-		.arch = tt_device_info(rig->dev)->arch,
-		.kernel_abi = 1,
-	};
-}
-
 #define EXPECT_PROGRAM_REFUSED(error, words, change) do {				\
-	struct drm_tt_program_create args = good_program(self->rig);			\
+	struct drm_tt_program_create args = raw_empty_program(self->rig->dev);		\
 											\
 	change;										\
 	EXPECT_REFUSED(error, words, DRM_IOCTL_TT_PROGRAM_CREATE, &args);		\
@@ -151,7 +141,7 @@ static struct drm_tt_program_create good_program(struct rig *rig)
 
 TEST_F(uapi, programs)
 {
-	struct drm_tt_program_create good = good_program(self->rig);
+	struct drm_tt_program_create good = raw_empty_program(self->rig->dev);
 
 	ASSERT_CALL(DRM_IOCTL_TT_PROGRAM_CREATE, &good);
 	EXPECT_PROGRAM_REFUSED(-ENOEXEC, "chip 9", args.arch = 9);
@@ -220,7 +210,7 @@ TEST_F(uapi, stale_and_foreign_handles)
 		DRM_IOCTL_TT_PROGRAM_DESTROY, DRM_IOCTL_TT_RECORDING_DESTROY,
 		DRM_IOCTL_TT_QUEUE_DESTROY, DRM_IOCTL_TT_QUEUE_CANCEL,
 	};
-	struct drm_tt_program_create program = good_program(self->rig);
+	struct drm_tt_program_create program = raw_empty_program(self->rig->dev);
 	struct drm_tt_object object = {};
 	struct tt_device *other;
 	struct raw foreign;

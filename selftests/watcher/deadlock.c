@@ -63,7 +63,7 @@ TEST_F(deadlock, slow_tiles_and_those_that_wait_for_others_are_left_alone)
 			.remote = which == READER_AWAITS_REMOTE_CB ? &endpoint : NULL,
 		});
 	}
-	EXPECT_CONTAINS(await_live(self->dev, "pages in a remote"), "pages in a remote");
+	await_live(self->dev, "pages in a remote");
 
 	ASSERT_EQ(-EDEADLK, RUN(OUTPUT_NOT_DRAINED));
 	for (enum which which = MATH_DELAYS; which <= PING_PONG; which++) {
@@ -82,7 +82,7 @@ TEST_F(deadlock, a_tile_that_another_of_its_job_may_feed_is_left_alone)
 			.which = FED_FROM_AFAR, .number = row, .tiles = tt_tiles(0, row, 3, 1),
 		});
 	}
-	EXPECT_CONTAINS(await_live(self->dev, "1 pushed, 1 popped"), "1 pushed, 1 popped");
+	await_live(self->dev, "1 pushed, 1 popped");
 
 	ASSERT_EQ(-EDEADLK, RUN(OUTPUT_NOT_DRAINED));
 	for (uint32_t row = 1; row <= 2; row++)
@@ -96,7 +96,7 @@ TEST_F(deadlock, a_long_vector_loop_is_left_alone)
 	ASSERT_OK(tt_queue_create(self->dev, NULL, &queue));
 	submit(self->dev, queue,
 	       (struct job){ .which = SFPU_LOOPS, .tiles = tt_tiles(0, 1, 1, 1) });
-	EXPECT_CONTAINS(await_live(self->dev, "compute operation"), "compute operation");
+	await_live(self->dev, "compute operation");
 
 	ASSERT_EQ(-EDEADLK, RUN(OUTPUT_NOT_DRAINED));
 	EXPECT_EQ(-ETIME, tt_wait(queue, 0, tt_deadline(20)));

@@ -105,7 +105,7 @@ TEST_F(report, assertion_names_its_header_and_its_build)
 
 	tt_queue_destroy(self->queue);
 	ASSERT_OK(tt_report_last(&last));
-	text = written(last, TT_REPORT_TEXT);
+	text = test_report_text(last, TT_REPORT_TEXT);
 	EXPECT_CONTAINS(text, "limit.h:9 failed the assertion at ");
 	EXPECT_CONTAINS(text, "limit.h:9: tile - forbidden\n");
 }
@@ -195,7 +195,7 @@ TEST_F(report, is_waited_for)
 	if (ret == -ENODATA)
 		ret = tt_report_get(self->queue, &report);
 	ASSERT_OK(ret);
-	EXPECT_CONTAINS(written(report, TT_REPORT_TEXT), "wanted 3, capacity 2");
+	EXPECT_CONTAINS(test_report_text(report, TT_REPORT_TEXT), "wanted 3, capacity 2");
 }
 
 TEST_F(report, pause_shows_live_until_it_is_resumed)
@@ -208,13 +208,12 @@ TEST_F(report, pause_shows_live_until_it_is_resumed)
 	EXPECT_CONTAINS(live(self->dev, 0), "No kernel is running");
 	SUBMIT(PAUSE_TWICE, .flags = TT_PROGRAM_CHECK);
 	text = await_live(self->dev, first);
-	EXPECT_CONTAINS(text, first);
 	EXPECT_CONTAINS(text, "BRISC's last 32 of 40 values, newest first: 0x127 0x126 ");
 	EXPECT_CONTAINS(text, " 0x109 0x108\n");
 
 	watch = test_run(test_built("bin/ttctl"), "watch", "--json", "--resume");
 	EXPECT_STREQ("pause", member(watch.out, "/groups/0/cores/0/wait/kind"));
-	EXPECT_CONTAINS(await_live(self->dev, second), second);
+	await_live(self->dev, second);
 	EXPECT_EQ(-ETIME, tt_wait(self->queue, 0, 0));
 
 	live(self->dev, DRM_TT_WATCH_RESUME);
@@ -231,7 +230,7 @@ TEST(ttctl_run_serves_a_pause_and_prints_a_report)
 	struct test_output output;
 
 	test_enter_scratch_folder();
-	test_write_file("k.c", source, strlen(source));
+	test_write_text("k.c", source);
 	ASSERT_NE(NULL, freopen("/dev/null", "r", stdin));
 	output = test_run(test_built("bin/ttctl"), "run", "k.c", "--stacks", "--arg", "3");
 	EXPECT_EQ(1, output.status);

@@ -6,6 +6,7 @@
 #include <err.h>
 
 #include "kernels/cases.h"
+#include "rig.h"
 #include "tt_test.h"
 
 TT_EMBED_KERNEL(brisc_kernel, "brisc.elf");
@@ -23,12 +24,6 @@ struct job {
 	const struct tt_cb *remote;
 	const char *name;		/* by default, "cases" */
 };
-
-static inline void must_work(int ret)
-{
-	if (ret < 0)
-		errx(1, "%s", tt_error());
-}
 
 static inline void submit(struct tt_device *dev, struct tt_queue *queue, struct job job)
 {
@@ -55,14 +50,14 @@ static inline void submit(struct tt_device *dev, struct tt_queue *queue, struct 
 		others = args;
 	}
 
-	must_work(tt_batch_create(dev, &batch));
+	rig_must(tt_batch_create(dev, &batch));
 	tt_batch_set_timeout(batch, job.timeout_ms);
 	tt_batch_launch(batch, &(struct tt_launch){
 		.program = test_program(dev, config),
 		.tiles = job.tiles.width ? job.tiles : tt_tiles(0, 0, 1, 1),
 		.brisc = args, .ncrisc = others, .compute = others,
 	});
-	must_work(tt_submit(queue, batch, NULL));
+	rig_must(tt_submit(queue, batch, NULL));
 	tt_batch_destroy(batch);
 }
 
@@ -72,60 +67,37 @@ static inline int run(struct tt_device *dev, struct tt_queue *queue, struct job 
 	return tt_wait(queue, 0, TT_FOREVER);
 }
 
-/* This destroys the report. */
-static inline char *written(struct tt_report *report, enum tt_report_format format)
-{
-	char *text, *copy;
-	size_t size;
-	FILE *file = open_memstream(&text, &size);
-
-	must_work(tt_report_write(report, format, file));
-	fclose(file);
-	tt_report_destroy(report);
-	copy = test_format("%s", text);
-	free(text);
-	return copy;
-}
-
 static inline char *report_of(struct tt_queue *queue, enum tt_report_format format)
 {
 	struct tt_report *report;
 
-	must_work(tt_report_get(queue, &report));
-	return written(report, format);
+	rig_must(tt_report_get(queue, &report));
+	return test_report_text(report, format);
 }
 
 static inline char *live(struct tt_device *dev, uint32_t flags)
 {
-	struct tt_report *report;
-
-	must_work(tt_report_watch(dev, flags, &report));
-	return written(report, TT_REPORT_TEXT);
+	return test_live_report(dev, flags, TT_REPORT_TEXT);
 }
 
-/* Returns the first live report that has @words, or the last after a long time. */
+/* Returns the first live report that has @words. */
 static inline char *await_live(struct tt_device *dev, const char *words)
 {
-	int64_t deadline = tt_deadline(60000);
+	int64_t deadline = tt_deadline(RIG_PATIENCE_MS);
 	char *text;
 
-	while (!strstr(text = live(dev, 0), words) && tt_deadline(0) < deadline)
+	while (!strstr(text = live(dev, 0), words)) {
+		if (tt_deadline(0) > deadline)
+			errx(1, "no \"%s\" in: %s", words, text);
 		usleep(10000);
+	}
 	return text;
 }
 
 /* "cases.c:LINE @rest", for the line that has @comment. */
 static inline char *at(const char *comment, const char *rest)
 {
-	const char *text = cases_source.data, *mark = test_format("/* %s */", comment);
-	const char *found = memmem(text, (char *)cases_source.end - text, mark, strlen(mark));
-	int line = 1;
-
-	if (!found)
-		errx(1, "no line has %s", mark);
-	while (text < found)
-		line += *text++ == '\n';
-	return test_format("cases.c:%d %s", line, rest);
+	return test_format("cases.c:%d %s", test_marked_line(cases_source, comment), rest);
 }
 
 #endif

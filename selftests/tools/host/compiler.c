@@ -27,16 +27,11 @@ FIXTURE_TEARDOWN(compiler)
 {
 }
 
-static void write_text(const char *path, const char *text)
-{
-	test_write_file(path, text, strlen(text));
-}
-
 /* Write k.c, with @body on line 4. */
 static void write_kernel(const char *outside, const char *body)
 {
-	write_text("k.c", test_format("#include <tt/kernel.h>\n%s\n%s {\n%s\n}\n", outside,
-				      "void kernel_main(void)", body));
+	test_write_text("k.c", test_format("#include <tt/kernel.h>\n%s\n%s {\n%s\n}\n", outside,
+					   "void kernel_main(void)", body));
 }
 
 static bool same_files(const char *a, const char *b)
@@ -183,10 +178,10 @@ TEST_F(compiler, stack_goes_to_l1_only_if_it_may_not_fit)
 TEST_F(compiler, takes_files_as_users_save_them)
 {
 	ASSERT_EQ(0, mkdir("my $dir #1", 0700));
-	write_text("my $dir #1/a header.h", "\xef\xbb\xbf#define TWO \\\r\n 2\r\n");
-	write_text("my $dir #1/-it's \"k\".c",
-		   "\xef\xbb\xbf#include <tt/kernel.h>\r\n#include \"a header.h\"\r\n"
-		   "_Static_assert(TWO == 2, \"\");\r\nvoid kernel_main(void)\r\n{\r\n}");
+	test_write_text("my $dir #1/a header.h", "\xef\xbb\xbf#define TWO \\\r\n 2\r\n");
+	test_write_text("my $dir #1/-it's \"k\".c",
+			"\xef\xbb\xbf#include <tt/kernel.h>\r\n#include \"a header.h\"\r\n"
+			"_Static_assert(TWO == 2, \"\");\r\nvoid kernel_main(void)\r\n{\r\n}");
 	EXPECT_EXIT(0, "", cc("my $dir #1/-it's \"k\".c", "-o", "out put", "--deps", "d"));
 	EXPECT_CONTAINS(test_read_file("d", NULL), "out\\ put: ");
 	EXPECT_CONTAINS(test_read_file("d", NULL), "\nmy\\ $$dir\\ \\#1/a\\ header.h:\n");
@@ -212,10 +207,10 @@ TEST_F(compiler, bad_usage_or_source_exits_2_and_loses_nothing)
 	ASSERT_EQ(0, cc("k.c").status);
 	EXPECT_EXIT(2, "already compiled", cc("k.elf", "-o", "again"));
 
-	write_text("k.elf", "earlier");
+	test_write_text("k.elf", "earlier");
 	write_kernel("", "oops");
 	EXPECT_EXIT(2, "k.c:4", cc("k.c"));
-	write_text("k.c", "int main(void) { return 0; }\n");
+	test_write_text("k.c", "int main(void) { return 0; }\n");
 	EXPECT_EXIT(2, "kernel_main", cc("k.c"));
 	EXPECT_STREQ("earlier", test_read_file("k.elf", NULL));
 }
@@ -223,9 +218,9 @@ TEST_F(compiler, bad_usage_or_source_exits_2_and_loses_nothing)
 /* Put a compiler first on the PATH that leaves a mark and runs the real one. */
 static void wrap_compiler(const char *comment)
 {
-	write_text("riscv64-unknown-elf-gcc",
-		   test_format("#!/bin/sh\n# %s\n: >ran\nPATH=${PATH#*:} exec ${0##*/} \"$@\"\n",
-			       comment));
+	test_write_text("riscv64-unknown-elf-gcc",
+			test_format("#!/bin/sh\n# %s\n: >ran\nPATH=${PATH#*:} exec ${0##*/} \"$@\"\n",
+				    comment));
 	chmod("riscv64-unknown-elf-gcc", 0700);
 }
 
@@ -241,7 +236,7 @@ TEST_F(compiler, cache_notices_a_changed_header_define_or_compiler)
 
 	setenv("PATH", test_format(".:%s", getenv("PATH")), 1);
 	wrap_compiler("one");
-	write_text("h.h", "#define A 1\n#warning a warning\n");
+	test_write_text("h.h", "#define A 1\n#warning a warning\n");
 	write_kernel("#include \"h.h\"", "*(volatile int *)get_arg_val(0) = A + B;");
 
 	EXPECT_TRUE(compiles(_metadata, "first", "-DB=1"));
@@ -257,7 +252,7 @@ TEST_F(compiler, cache_notices_a_changed_header_define_or_compiler)
 	EXPECT_TRUE(compiles(_metadata, "again", "-DB=2"));
 	EXPECT_FALSE(same_files("first", "again"));
 
-	write_text("h.h", "#define A 5\n#warning a warning\n");
+	test_write_text("h.h", "#define A 5\n#warning a warning\n");
 	EXPECT_TRUE(compiles(_metadata, "again", "-DB=1"));
 	EXPECT_FALSE(same_files("first", "again"));
 	EXPECT_FALSE(compiles(_metadata, "again", "-DB=1"));
@@ -276,7 +271,7 @@ TEST_F(compiler, cache_notices_a_header_that_hides_another)
 	ASSERT_EQ(0, mkdir("first", 0700) || mkdir("second", 0700));
 	write_kernel("#include \"h.h\"", "");
 	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
-		write_text(headers[i], test_format("#warning number %zu\n", i));
+		test_write_text(headers[i], test_format("#warning number %zu\n", i));
 		EXPECT_EXIT(0, test_format("number %zu", i),
 			    cc("k.c", "--cache", "-I./first", "-Isecond/"));
 	}
