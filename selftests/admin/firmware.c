@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sys/klog.h>
 #include <sys/stat.h>
 
 #include "admin.h"
@@ -12,7 +11,6 @@
 
 #define SEARCH_PATH	"/sys/module/firmware_class/parameters/path"
 #define LOG_SIZE	(1 << 20)
-#define SYSLOG_READ_ALL	3
 
 /* Words of the file's header. */
 enum { MAGIC, ABI_VERSION, PCI_DEVICE, FILE_SIZE, KERNEL_ABI, LOADER_OFFSET };
@@ -56,14 +54,17 @@ FIXTURE_TEARDOWN(firmware)
 /* What Linux logs when a bind fails, or nothing if it succeeds. */
 static const char *refusal(const char *address)
 {
+	int messages = rig_must(open("/dev/kmsg", O_RDONLY | O_NONBLOCK));
+	int bind = rig_must(open(ADMIN_DRIVER "/bind", O_WRONLY));
 	char *log = test_alloc(LOG_SIZE + 1);
-	int before = rig_must(klogctl(SYSLOG_READ_ALL, log, LOG_SIZE));
-	int fd = rig_must(open(ADMIN_DRIVER "/bind", O_WRONLY));
+	ssize_t size = 0, more;
 
-	if (write(fd, address, strlen(address)) >= 0)
+	lseek(messages, 0, SEEK_END);
+	if (write(bind, address, strlen(address)) >= 0)
 		return "";
-	rig_must(klogctl(SYSLOG_READ_ALL, log, LOG_SIZE));
-	return log + before;
+	while ((more = read(messages, log + size, LOG_SIZE - size)) > 0)
+		size += more;
+	return log;
 }
 
 TEST_F(firmware, missing)

@@ -40,8 +40,9 @@ static pid_t spawn_waiter(uint32_t flags)
 	static int tile;
 	pid_t child = rig_spawn(wait_on_a_held_job, flags, &tile);
 
-	/* Let it get into its wait. */
-	usleep(50000);
+	/* Its wait is the next thing that it sleeps in. */
+	while (!strstr(test_run("cat", test_format("/proc/%d/stat", child)).out, ") S "))
+		usleep(RIG_POLL_US);
 	tile++;
 	return child;
 }

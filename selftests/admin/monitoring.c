@@ -26,16 +26,24 @@ static char *event(struct rig *rig, const char *name)
 	return test_format("%s: card=%u", name, admin_card_number(address));
 }
 
+static bool interrupted_after_doorbell(struct rig *rig)
+{
+	char *rest = strstr(test_run("cat", TRACING "/trace").out, event(rig, "tt_doorbell"));
+
+	return rest && strstr(rest, event(rig, "tt_interrupt"));
+}
+
 TEST_F(monitoring, tracepoints_follow_a_job_from_submit_to_completion)
 {
 	struct rig *rig = self->rig;
+	bool has_msi = tt_device_info(rig->dev)->flags & DRM_TT_DEVICE_MSI;
 	char *trace;
 
 	admin_write(TRACING "/events/tt_accel/enable", "1");
 	rig_add(rig, (struct rig_step){ .delay = 100000 });
 	ASSERT_OK(tt_submit_and_wait(rig->queue, rig->batch));
 	/* The job can be seen to end just before its interrupt arrives. */
-	usleep(200000);
+	ASSERT_EVENTUALLY(!has_msi || interrupted_after_doorbell(rig));
 	admin_write(TRACING "/events/tt_accel/enable", "0");
 	trace = test_run("cat", TRACING "/trace").out;
 	close(open(TRACING "/trace", O_WRONLY | O_TRUNC));
@@ -44,8 +52,7 @@ TEST_F(monitoring, tracepoints_follow_a_job_from_submit_to_completion)
 	ASSERT_NE(NULL, trace);
 	trace = strstr(trace, event(rig, "tt_doorbell"));
 	ASSERT_NE(NULL, trace);
-	EXPECT_EQ(!!(tt_device_info(rig->dev)->flags & DRM_TT_DEVICE_MSI),
-		  !!strstr(trace, event(rig, "tt_interrupt")));
+	EXPECT_EQ(has_msi, !!strstr(trace, event(rig, "tt_interrupt")));
 	trace = strstr(trace, event(rig, "tt_complete"));
 	ASSERT_NE(NULL, trace);
 	EXPECT_CONTAINS(trace, "seq=1 error=0");
@@ -114,11 +121,9 @@ TEST_F(monitoring, the_clock_drops_when_idle_and_rises_for_a_job)
 	struct rig *rig = self->rig;
 	uint32_t full = tt_device_info(rig->dev)->max_clock_mhz;
 
-	while (rig_status(rig).clock_mhz >= full)
-		usleep(50000);
+	ASSERT_EVENTUALLY(rig_status(rig).clock_mhz < full);
 	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
-	while (rig_status(rig).clock_mhz < full)
-		usleep(10000);
+	ASSERT_EVENTUALLY(rig_status(rig).clock_mhz >= full);
 	rig_open_gate(rig, 1);
 	EXPECT_EQ(0, rig_wait(rig->queue, 0));
 }

@@ -87,8 +87,7 @@ TEST_F(profiler, forgets_old_programs)
 		ASSERT_OK(tt_run(self->queue, scenario(program, ONE_TILE, NOTHING, 0)));
 		tt_program_destroy(program);
 	}
-	for (int64_t deadline = tt_deadline(10000); *section(self->dev, "p0");)
-		ASSERT_LT(tt_deadline(0), deadline);
+	ASSERT_EVENTUALLY(!*section(self->dev, "p0"));
 	EXPECT_CONTAINS(section(self->dev, "p39"), "BRISC-KERNEL");
 }
 

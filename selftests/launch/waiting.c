@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "job.h"
+#include "rig.h"
 
 TT_EMBED_KERNEL(spin, "spin.elf");
 
@@ -73,7 +74,7 @@ static void interrupt_two_waits(struct __test_metadata *_metadata, struct tt_que
 	timer_t timer = test_interrupt_often();
 
 	EXPECT_EQ(-EINTR, tt_wait(queue, 0, TT_FOREVER));
-	EXPECT_EQ(-EINTR, tt_wait(queue, 0, tt_deadline(60000)));
+	EXPECT_EQ(-EINTR, tt_wait(queue, 0, tt_deadline(RIG_PATIENCE_MS)));
 	timer_delete(timer);
 }
 
@@ -89,18 +90,19 @@ TEST_F(waiting, signal_interrupts_it)
 
 TEST_F(waiting, interrupted_wait_hides_no_failure)
 {
-	struct job job = prepare(self);
-	struct tt_queue *other;
+	struct rig *rig = rig_open(NULL, variant->flags);
 
-	tt_batch_set_timeout(self->batch, 800);
-	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
-	interrupt_two_waits(_metadata, self->queue);
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1, .mischief = RIG_ASSERT });
+	rig_await_start(rig, 0);
+	interrupt_two_waits(_metadata, rig->queue);
+	rig_open_gate(rig, 1);
 
 	/* This gets the tile only once the job has failed. */
-	ASSERT_OK(tt_queue_create(self->dev, NULL, &other));
-	next_job_runs(_metadata, other, &job);
-	EXPECT_EQ(-ETIMEDOUT, tt_run(self->queue, &job.launch));
-	ASSERT_OK(tt_run(self->queue, &job.launch));
+	rig_add(rig, (struct rig_step){});
+	ASSERT_OK(tt_submit_and_wait(rig->side, rig->batch));
+	EXPECT_EQ(-EREMOTEIO, tt_submit_and_wait(rig->queue, rig->batch));
+	ASSERT_OK(tt_submit_and_wait(rig->queue, rig->batch));
+	tt_close(rig->dev);
 }
 
 TEST_F(waiting, descriptor_polls_readable_and_hides_no_failure)
@@ -113,7 +115,7 @@ TEST_F(waiting, descriptor_polls_readable_and_hides_no_failure)
 	ASSERT_OK(tt_submit(self->queue, self->batch, NULL));
 	fd = tt_wait_fd(self->queue, 0);
 	ASSERT_OK(fd);
-	EXPECT_TRUE(readable(fd, 20000));
+	EXPECT_TRUE(readable(fd, RIG_PATIENCE_MS));
 	EXPECT_GE(tt_deadline(0), earliest);
 	close(fd);
 

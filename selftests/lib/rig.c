@@ -2,6 +2,8 @@
 #include <err.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,7 +12,6 @@
 #include "rig.h"
 
 #define GATE_STRIDE	16
-#define POLL_US		2000
 #define BF16_ONE	0x3f80
 
 TT_EMBED_KERNEL(rig_stepper, "rig_stepper.elf");
@@ -81,6 +82,20 @@ struct drm_tt_status rig_status(struct rig *rig)
 
 	rig_must(tt_device_status(rig->dev, &status));
 	return status;
+}
+
+uint64_t rig_usage(struct rig *rig, const char *key)
+{
+	char *path = test_format("/proc/%d/fdinfo/%d", getpid(), tt_device_fd(rig->dev));
+	char *found = strstr(test_run("cat", path).out, key);
+	uint64_t value;
+
+	if (!found)
+		errx(1, "%s has no %s", path, key);
+	value = strtoull(found + strlen(key), &found, 10);
+	if (strncmp(found, " MiB", 4) == 0)
+		return value << 20;
+	return strncmp(found, " KiB", 4) == 0 ? value << 10 : value;
 }
 
 static void add_launch(struct rig *rig, struct tt_program *program, const struct rig_step *step)
@@ -171,7 +186,7 @@ void rig_await_start(struct rig *rig, uint32_t entry)
 	while (!rig_entry(rig, entry).start) {
 		if (tt_deadline(0) > deadline)
 			errx(1, "step %u never started", entry);
-		usleep(POLL_US);
+		usleep(RIG_POLL_US);
 	}
 }
 
@@ -217,7 +232,7 @@ bool rig_memory_returns(struct rig *rig, const struct drm_tt_status *before)
 
 		if (now.dram_free >= before->dram_free && now.l1_free >= before->l1_free)
 			return true;
-		usleep(POLL_US);
+		usleep(RIG_POLL_US);
 	} while (tt_deadline(0) < deadline);
 	return false;
 }

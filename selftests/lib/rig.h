@@ -19,6 +19,24 @@
 
 /* Long enough for anything that must happen; reached only if the test fails. */
 #define RIG_PATIENCE_MS	60000
+#define RIG_POLL_US	2000
+
+/* Stop the test unless @condition comes true. */
+#define ASSERT_EVENTUALLY(condition) do {						\
+	int64_t deadline_ = tt_deadline(RIG_PATIENCE_MS);				\
+											\
+	while (!(condition)) {								\
+		ASSERT_LT(tt_deadline(0), deadline_)					\
+			TH_LOG("it never came true: %s", #condition);			\
+		usleep(RIG_POLL_US);							\
+	}										\
+} while (0)
+
+/*
+ * Time limits for a job that must get somewhere before its limit. Leave the loop once it has: only
+ * a busy host needs the longer ones. There are no more of them than gates.
+ */
+#define for_each_time_limit(ms) for (uint32_t (ms) = 150; (ms) < RIG_PATIENCE_MS; (ms) *= 6)
 
 struct rig {
 	struct tt_device *dev;
@@ -68,6 +86,8 @@ int rig_check(const char *what, int result);
 struct rig *rig_open(const char *name, uint32_t flags);
 struct tt_queue *rig_queue(struct rig *rig, uint32_t ring_size);
 struct drm_tt_status rig_status(struct rig *rig);
+/* The bytes or nanoseconds after @key in the fdinfo of the rig's file. */
+uint64_t rig_usage(struct rig *rig, const char *key);
 
 /* Add a step to the rig's batch. */
 void rig_add(struct rig *rig, struct rig_step step);

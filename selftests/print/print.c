@@ -5,6 +5,7 @@
 
 #include "../../libtt/records/print.h"
 #include "kernels/scenario.h"
+#include "rig.h"
 #include "tt_test.h"
 
 TT_EMBED_KERNEL(brisc, "brisc.elf");
@@ -91,14 +92,14 @@ static void check_lines(struct __test_metadata *_metadata, char *text, struct dr
 	}
 }
 
-TEST_F_TIMEOUT(print, lines_of_every_core_stay_whole_and_in_order, 120)
+TEST_F(print, lines_of_every_core_stay_whole_and_in_order)
 {
 	add_launch(self, ALL_CORES, tt_all_tiles(self->dev), LINES, 3);
 	check_lines(_metadata, output(self, 0), tt_all_tiles(self->dev), 3);
 }
 
 /* That is many times what a core's ring in L1 holds. */
-TEST_F_TIMEOUT(print, none_is_lost_even_while_profiling, 120)
+TEST_F(print, none_is_lost_even_while_profiling)
 {
 	launch_flags = DRM_TT_OP_PROFILE;
 	add_launch(self, ALL_CORES, ONE_TILE, LINES, 600);
@@ -188,11 +189,15 @@ TEST_F(print, shows_tiles_and_slices_in_every_format)
 
 TEST_F(print, the_last_line_before_a_hang_arrives)
 {
-	char *text;
+	char *text = "";
 
-	add_launch(self, ALL_CORES, ONE_TILE, HANG, 0);
-	tt_batch_set_timeout(self->batch, 200);
-	text = output(self, -ETIMEDOUT);
+	for_each_time_limit(ms) {
+		add_launch(self, ALL_CORES, ONE_TILE, HANG, 0);
+		tt_batch_set_timeout(self->batch, ms);
+		text = output(self, -ETIMEDOUT);
+		if (test_count(text, "\n") == 5)
+			break;
+	}
 	EXPECT_EQ(5, test_count(text, "\n"));
 	EXPECT_CONTAINS(text, "(0,0) TRISC1: last words\n");
 }

@@ -80,7 +80,7 @@ static void write_all_formats(const struct tt_profile *profile)
 	fclose(nowhere);
 }
 
-TEST_F_TIMEOUT(hostile, garbage_from_a_kernel_spoils_only_its_own_profile, 120)
+TEST_F(hostile, garbage_from_a_kernel_spoils_only_its_own_profile)
 {
 	struct tt_program *program = on_all_cores(self->dev, NULL);
 	struct drm_tt_tiles tiles = tt_tiles(0, 0, 4, 2);

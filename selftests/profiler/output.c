@@ -232,7 +232,7 @@ static void write_kernel(uint32_t flags)
 	test_write_text("my kernel.c", source);
 }
 
-TEST_F_TIMEOUT(output, ttctl_profiles_a_kernel_and_unchanged_programs, 120)
+TEST_F(output, ttctl_profiles_a_kernel_and_unchanged_programs)
 {
 	char *ttctl = test_built("bin/ttctl");
 	struct test_output result;

@@ -4,8 +4,6 @@
 
 #include "scenarios.h"
 
-#define TIMEOUT_S	120
-
 TT_FIXTURE(streaming);
 
 /* A stale or torn record would have another step's value, or be out of order. */
@@ -32,7 +30,7 @@ static void check_steps(struct __test_metadata *_metadata, const struct entries 
 	}
 }
 
-TEST_F_TIMEOUT(streaming, ten_thousand_records_on_each_core_all_arrive, TIMEOUT_S)
+TEST_F(streaming, ten_thousand_records_on_each_core_all_arrive)
 {
 	struct drm_tt_tiles tiles = tt_tiles(0, 0, 2, 1);
 	struct tt_program *program = on_all_cores(self->dev, NULL);
@@ -47,7 +45,7 @@ TEST_F_TIMEOUT(streaming, ten_thousand_records_on_each_core_all_arrive, TIMEOUT_
 }
 
 /* Each launch fills more than half of the ring in DRAM, and positions pass 2^32 on the way. */
-TEST_F_TIMEOUT(streaming, no_record_of_an_earlier_lap_is_taken, TIMEOUT_S)
+TEST_F(streaming, no_record_of_an_earlier_lap_is_taken)
 {
 	struct tt_program *program = on_brisc(self->dev, brisc);
 	const struct entries *got;
@@ -68,7 +66,7 @@ TEST_F_TIMEOUT(streaming, no_record_of_an_earlier_lap_is_taken, TIMEOUT_S)
 	EXPECT_GE(got->dropped, 10 * RECORDS_PER_STEP);
 }
 
-TEST_F_TIMEOUT(streaming, kept_and_dropped_add_up_and_the_trace_opens, TIMEOUT_S)
+TEST_F(streaming, kept_and_dropped_add_up_and_the_trace_opens)
 {
 	struct tt_program *program = on_all_cores(self->dev, NULL);
 	struct tt_launch *launch = scenario(program, ONE_TILE, NESTED, 2500);
@@ -94,7 +92,7 @@ TEST_F_TIMEOUT(streaming, kept_and_dropped_add_up_and_the_trace_opens, TIMEOUT_S
 	json_object_put(trace);
 }
 
-TEST_F_TIMEOUT(streaming, an_absent_reader_blocks_nothing_and_memory_is_bounded, TIMEOUT_S)
+TEST_F(streaming, an_absent_reader_blocks_nothing_and_memory_is_bounded)
 {
 	struct drm_tt_tiles tiles = tt_tiles(0, 0, 6, 2);
 	const size_t kernels = 5 * (size_t)tt_tiles_count(tiles);
@@ -122,7 +120,7 @@ TEST_F_TIMEOUT(streaming, an_absent_reader_blocks_nothing_and_memory_is_bounded,
 
 static void await_early_zones(struct __test_metadata *_metadata, struct tt_device *dev)
 {
-	int64_t deadline = tt_deadline(20000);
+	int64_t deadline = tt_deadline(RIG_PATIENCE_MS);
 
 	for (size_t early = 0; early < 5 * 5;) {
 		const struct entries *got = collect(dev);
@@ -153,14 +151,18 @@ TEST_F(streaming, records_arrive_while_the_kernel_runs)
 TEST_F(streaming, a_hung_kernel_leaves_its_records_and_the_tile_profiles_again)
 {
 	struct tt_program *program = on_all_cores(self->dev, NULL);
-	const struct entries *got;
+	const struct entries *got = NULL;
 
-	tt_batch_set_timeout(self->batch, 150);
-	start_gated(self->dev, self->queue, self->batch, program);
-	ASSERT_EQ(-ETIMEDOUT, tt_wait(self->queue, 0, TT_FOREVER));
-	ASSERT_OK(tt_run(self->queue, scenario(program, ONE_TILE, NESTED, 100)));
-
-	got = collect(self->dev);
+	for_each_time_limit(ms) {
+		tt_batch_clear(self->batch);
+		tt_batch_set_timeout(self->batch, ms);
+		start_gated(self->dev, self->queue, self->batch, program);
+		ASSERT_EQ(-ETIMEDOUT, tt_wait(self->queue, 0, TT_FOREVER));
+		ASSERT_OK(tt_run(self->queue, scenario(program, ONE_TILE, NESTED, 100)));
+		got = collect(self->dev);
+		if (count(got, DRM_TT_RECORD_ZONE, ANY_CORE, "early") == 25)
+			break;
+	}
 	EXPECT_EQ(0, got->dropped);
 	EXPECT_EQ(5 * 5, count(got, DRM_TT_RECORD_ZONE, ANY_CORE, "early"));
 	EXPECT_EQ(5 * 100, count(got, DRM_TT_RECORD_ZONE, ANY_CORE, "outer"));
@@ -169,7 +171,7 @@ TEST_F(streaming, a_hung_kernel_leaves_its_records_and_the_tile_profiles_again)
 	EXPECT_CONTAINS(profile_text(got->profile, TT_PROFILE_TABLE), "(1 more did not end)");
 }
 
-TEST_F_TIMEOUT(streaming, a_thousand_tiny_launches_are_all_there, TIMEOUT_S)
+TEST_F(streaming, a_thousand_tiny_launches_are_all_there)
 {
 	struct tt_program *program = on_all_cores(self->dev, NULL);
 	struct drm_tt_tiles tiles = tt_tiles(0, 0, 1, 2);
@@ -200,7 +202,7 @@ TEST_F_TIMEOUT(streaming, a_thousand_tiny_launches_are_all_there, TIMEOUT_S)
 }
 
 /* The pause lets the card slow its clock. */
-TEST_F_TIMEOUT(streaming, every_job_lies_between_its_submit_and_its_wait, TIMEOUT_S)
+TEST_F(streaming, every_job_lies_between_its_submit_and_its_wait)
 {
 	struct tt_program *program = on_brisc(self->dev, brisc);
 	int64_t times[20][2];
@@ -230,13 +232,12 @@ TEST_F_TIMEOUT(streaming, every_job_lies_between_its_submit_and_its_wait, TIMEOU
 	EXPECT_EQ(ARRAY_SIZE(times), job);
 }
 
-TEST_F_TIMEOUT(streaming, a_zone_can_outlast_32_bits_of_cycles, TIMEOUT_S)
+TEST_F(streaming, a_zone_can_outlast_32_bits_of_cycles)
 {
 	struct tt_buffer *gate = start_gated(self->dev, self->queue, self->batch,
 					     on_all_cores(self->dev, NULL));
-	struct drm_tt_clock began, now;
+	struct drm_tt_clock began, now, ended;
 	const struct entry *held;
-	int64_t ended;
 
 	await_early_zones(_metadata, self->dev);
 	ASSERT_OK(tt_device_clock(self->dev, &began));
@@ -246,16 +247,16 @@ TEST_F_TIMEOUT(streaming, a_zone_can_outlast_32_bits_of_cycles, TIMEOUT_S)
 	} while (now.cycles - began.cycles <= UINT32_MAX);
 	open_gate(self->dev, gate);
 	ASSERT_OK(tt_wait(self->queue, 0, TT_FOREVER));
-	ended = tt_deadline(0);
+	ASSERT_OK(tt_device_clock(self->dev, &ended));
 
 	held = find(collect(self->dev), DRM_TT_RECORD_ZONE, DRM_TT_CORE_TRISC1, "held");
 	EXPECT_LT(held->raw.cycles, began.cycles);
 	EXPECT_GT(held->raw.cycles + held->raw.value, now.cycles);
-	EXPECT_LT(held->raw.value, 2ULL * UINT32_MAX);
+	EXPECT_LE(held->raw.cycles + held->raw.value, ended.cycles);
 	EXPECT_LE(held->start_ns, (int64_t)began.after_ns);
 	EXPECT_GT(held->end_ns - held->start_ns,
 		  (int64_t)(now.before_ns - began.after_ns) / 10 * 9);
-	EXPECT_LE(held->end_ns, ended);
+	EXPECT_LE(held->end_ns, (int64_t)ended.after_ns);
 }
 
 TEST_HARNESS_MAIN

@@ -36,10 +36,11 @@ TEST_F(confinement, a_freed_buffers_pages_are_out_of_reach)
 	addr = bus_address(buffer);
 	poke(rig, addr, 1);
 	ASSERT_EQ(1, words[0]);
+	ASSERT_EQ(SIZE, rig_usage(rig, "drm-total-system:"));
 
 	/* Freeing waits for clean-up of the jobs before it. */
 	tt_buffer_destroy(buffer);
-	usleep(200000);
+	ASSERT_EVENTUALLY(!rig_usage(rig, "drm-total-system:"));
 	poke(rig, addr, 2);
 	EXPECT_EQ(1, words[0]);
 }

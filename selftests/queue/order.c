@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What waits for what, within a queue and between queues. */
+#include <sys/param.h>
+
 #include "rig.h"
 #include "tt_test.h"
 
@@ -23,9 +25,8 @@ TEST_F(order, every_tile_ends_a_launch_before_any_starts_the_next)
 		ASSERT_EQ(1, log[i].value);
 		ASSERT_EQ(2, log[i + count].value);
 		ASSERT_GT(log[i].start, log[0].end);
-		last_end = log[i].end > last_end ? log[i].end : last_end;
-		first_start = log[i + count].start < first_start ? log[i + count].start :
-			first_start;
+		last_end = MAX(last_end, log[i].end);
+		first_start = MIN(first_start, log[i + count].start);
 	}
 	EXPECT_GT(first_start, last_end);
 }
@@ -108,6 +109,16 @@ TEST_F(order, wait_on_the_card_holds_one_queue_until_another_signals)
 	}
 }
 
+/* Submit a step whose tiles are held, and return once the card has come to it. */
+static void line_up(struct rig *rig, struct tt_queue *queue, struct rig_step step)
+{
+	uint32_t mark = RIG_ENTRIES - 1 - step.entry;
+
+	rig_must(tt_batch_timestamp(rig->batch, rig->log, mark * sizeof(struct rig_entry)));
+	rig_submit_step(rig, queue, step);
+	rig_await_start(rig, mark);
+}
+
 TEST_F(order, a_flood_delays_another_queue_by_one_launch)
 {
 	struct rig *rig = self->rig;
@@ -121,8 +132,7 @@ TEST_F(order, a_flood_delays_another_queue_by_one_launch)
 		rig_add(rig, (struct rig_step){ .entry = i });
 	rig_submit(rig, rig->queue);
 	rig_await_start(rig, 0);
-	rig_submit_step(rig, other, (struct rig_step){ .entry = flood });
-	ASSERT_EQ(-ETIME, tt_wait(other, 0, tt_deadline(200)));
+	line_up(rig, other, (struct rig_step){ .entry = flood });
 
 	rig_open_gate(rig, 1);
 	ASSERT_OK(rig_wait(other, 0));
@@ -151,8 +161,7 @@ TEST_F(order, a_queue_that_sends_ahead_is_only_one_launch_ahead)
 			});
 		rig_submit(rig, rig->queue);
 		rig_await_start(rig, first + held);
-		rig_submit_step(rig, other, (struct rig_step){ .entry = first + flood });
-		ASSERT_EQ(-ETIME, tt_wait(other, 0, tt_deadline(200)));
+		line_up(rig, other, (struct rig_step){ .entry = first + flood });
 
 		rig_open_gate(rig, 1 + round);
 		ASSERT_OK(rig_wait(other, 0));
@@ -181,18 +190,18 @@ TEST_F(order, a_launch_on_all_tiles_is_not_starved_by_small_ones)
 		rig_submit(rig, floods[q]);
 		rig_await_start(rig, q * flood);
 	}
-	rig_submit_step(rig, rig->queue, (struct rig_step){
+	line_up(rig, rig->queue, (struct rig_step){
 		.tiles = tt_all_tiles(rig->dev), .entry = 2 * flood,
 	});
-	ASSERT_EQ(-ETIME, tt_wait(rig->queue, 0, tt_deadline(200)));
 
 	rig_open_gate(rig, 1);
 	ASSERT_OK(rig_wait(floods[0], 0));
 	ASSERT_OK(rig_wait(floods[1], 0));
+	ASSERT_OK(rig_wait(rig->queue, 0));
 
 	/* Once what stood in its way has ended, each flood gets in one more launch at most. */
 	log = test_contents(rig->queue, rig->log);
-	cleared = log[0].end > log[flood].end ? log[0].end : log[flood].end;
+	cleared = MAX(log[0].end, log[flood].end);
 	for (uint32_t i = 0; i < 2 * flood; i++)
 		ahead += log[i].start > cleared && log[i].start < log[2 * flood].start;
 	EXPECT_LE(ahead, 2);

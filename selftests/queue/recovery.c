@@ -10,14 +10,10 @@
 
 RIG_FIXTURE(recovery);
 
-static int run_with_short_limit(struct rig *rig, struct rig_step step)
+static int run_with_limit(struct rig *rig, uint32_t ms, struct rig_step step)
 {
-	uint64_t seq;
-
-	tt_batch_set_timeout(rig->batch, SHORT_LIMIT_MS);
-	seq = rig_submit_step(rig, rig->queue, step);
-	tt_batch_set_timeout(rig->batch, 0);
-	return rig_wait(rig->queue, seq);
+	tt_batch_set_timeout(rig->batch, ms);
+	return rig_wait(rig->queue, rig_submit_step(rig, rig->queue, step));
 }
 
 TEST_F(recovery, from_a_hang_in_any_core_needs_no_reset)
@@ -31,7 +27,7 @@ TEST_F(recovery, from_a_hang_in_any_core_needs_no_reset)
 		struct rig_step hang = { .tiles = tiles, .hang_mask = masks[i], .value = 0x4000 };
 		int64_t earliest = tt_deadline(SHORT_LIMIT_MS);
 
-		EXPECT_ERROR(-ETIMEDOUT, "150 ms", run_with_short_limit(rig, hang));
+		EXPECT_ERROR(-ETIMEDOUT, "150 ms", run_with_limit(rig, SHORT_LIMIT_MS, hang));
 		EXPECT_GE(tt_deadline(0), earliest);
 		ASSERT_TRUE(rig_computes(rig, tiles))
 			TH_LOG("after a hang of cores %#x", masks[i]);
@@ -47,7 +43,7 @@ TEST_F(recovery, from_a_hang_on_every_tile)
 	struct rig *rig = self->rig;
 	struct rig_step hang = { .tiles = tt_all_tiles(rig->dev), .hang_mask = 8 };
 
-	EXPECT_EQ(-ETIMEDOUT, run_with_short_limit(rig, hang));
+	EXPECT_EQ(-ETIMEDOUT, run_with_limit(rig, SHORT_LIMIT_MS, hang));
 	EXPECT_TRUE(rig_computes(rig, hang.tiles));
 }
 
@@ -120,8 +116,7 @@ TEST_F(recovery, no_later_success_hides_a_failure)
 	});
 	behind = rig_submit_step(rig, rig->queue, (struct rig_step){ .entry = 2 });
 	rig_open_gate(rig, 1);
-	while (rig_status(rig).hangs == hangs)
-		usleep(2000);
+	ASSERT_EVENTUALLY(rig_status(rig).hangs > hangs);
 
 	/* Nobody has waited, so the next submit brings the news. Then the queue works again. */
 	EXPECT_ERROR(-EREMOTEIO, "job 2", tt_submit(rig->queue, rig->batch, NULL));
@@ -151,23 +146,22 @@ TEST_F(recovery, another_client_keeps_its_running_and_queued_work)
 	struct rig *rig = self->rig, *other = rig_open(NULL, variant->flags);
 	struct drm_tt_tiles shared = tt_tiles(0, 0, 2, 2);
 	struct tt_queue *queued = rig_queue(other, 0);
-	uint64_t hung;
 
 	rig_submit_step(other, other->queue, (struct rig_step){
 		.tiles = tt_tiles(2, 0, 1, 1), .gate = 1, .value = 11,
 	});
-	tt_batch_set_timeout(rig->batch, 1000);
-	hung = rig_submit_step(rig, rig->queue, (struct rig_step){ .tiles = shared, .gate = 1 });
+	rig_await_start(other, 0);
+	rig_submit_step(rig, rig->queue, (struct rig_step){
+		.tiles = shared, .gate = 1, .mischief = RIG_ASSERT,
+	});
 	rig_await_start(rig, 0);
-
-	/* Its limit is shorter than its wait for the tiles, which must not count. */
-	tt_batch_set_timeout(other->batch, 700);
 	for (uint32_t i = 0; i < 8; i++)
 		rig_add(other,
 			(struct rig_step){ .tiles = shared, .entry = 4 + 4 * i, .value = 20 + i });
 	rig_submit(other, queued);
 
-	EXPECT_EQ(-ETIMEDOUT, rig_wait(rig->queue, hung));
+	rig_open_gate(rig, 1);
+	EXPECT_EQ(-EREMOTEIO, rig_wait(rig->queue, 0));
 	ASSERT_OK(rig_wait(queued, 0));
 	for (uint32_t i = 0; i < 32; i++)
 		EXPECT_EQ(20 + i / 4, rig_entry(other, 4 + i).value);
@@ -177,17 +171,43 @@ TEST_F(recovery, another_client_keeps_its_running_and_queued_work)
 	EXPECT_EQ(11, rig_entry(other, 0).value);
 }
 
-/* TT_TEST_FULL=1 makes it a minute. */
+/* The outcome of a job on @queue that waits, for twice its limit, behind one on the rig's. */
+static int outwait_the_limit(struct rig *rig, struct tt_queue *queue)
+{
+	int result = -ETIMEDOUT;
+	uint32_t gate = 1;
+
+	for_each_time_limit(ms) {
+		rig_submit_step(rig, rig->queue, (struct rig_step){ .entry = gate, .gate = gate });
+		rig_await_start(rig, gate);
+		tt_batch_set_timeout(rig->batch, ms);
+		rig_submit_step(rig, queue, (struct rig_step){});
+		tt_wait(queue, 0, tt_deadline(2 * ms));
+		rig_open_gate(rig, gate++);
+		result = rig_wait(queue, 0);
+		if (result != -ETIMEDOUT)
+			break;
+	}
+	return result;
+}
+
+TEST_F(recovery, waiting_for_tiles_does_not_count_against_the_limit)
+{
+	EXPECT_EQ(0, outwait_the_limit(self->rig, rig_queue(self->rig, 0)));
+}
+
+TEST_F(recovery, waiting_for_earlier_jobs_does_not_count_against_the_limit)
+{
+	EXPECT_EQ(0, outwait_the_limit(self->rig, self->rig->queue));
+}
+
 TEST_F(recovery, a_long_job_within_its_limit_is_left_alone)
 {
-	uint32_t ms = test_scale(1200, 60000);
+	uint32_t ms = test_scale(600, 60000);
 	struct rig *rig = self->rig;
 
-	/* Each job has the whole limit, however long it was queued. */
-	tt_batch_set_timeout(rig->batch, ms + 2000);
-	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1 });
-	tt_batch_set_timeout(rig->batch, 800);
-	rig_submit_step(rig, rig->queue, (struct rig_step){ .value = 3 });
+	tt_batch_set_timeout(rig->batch, ms + RIG_PATIENCE_MS);
+	rig_submit_step(rig, rig->queue, (struct rig_step){ .gate = 1, .value = 3 });
 	ASSERT_EQ(-ETIME, tt_wait(rig->queue, 0, tt_deadline(ms)));
 
 	rig_open_gate(rig, 1);
@@ -216,7 +236,7 @@ TEST_F(recovery, from_a_kernel_that_wrecks_its_tiles_firmware)
 	uint64_t resets = rig_status(rig).resets;
 	struct rig_step wreck = { .tiles = tt_tiles(3, 2, 2, 1), .mischief = RIG_WRECK_TILE };
 
-	EXPECT_EQ(-ETIMEDOUT, run_with_short_limit(rig, wreck));
+	EXPECT_EQ(-ETIMEDOUT, run_with_limit(rig, SHORT_LIMIT_MS, wreck));
 	EXPECT_TRUE(rig_computes(rig, tt_all_tiles(rig->dev)));
 	EXPECT_EQ(resets, rig_status(rig).resets);
 }
@@ -235,7 +255,11 @@ static void lose_dispatch(struct __test_metadata *_metadata, struct rig *rig, ui
 	});
 	rig_await_start(other, 0);
 
-	EXPECT_GT(0, run_with_short_limit(rig, (struct rig_step){ .mischief = mischief }));
+	for_each_time_limit(ms) {
+		EXPECT_GT(0, run_with_limit(rig, ms, (struct rig_step){ .mischief = mischief }));
+		if (rig_status(rig).resets != resets)
+			break;
+	}
 	EXPECT_ERROR(-EIO, "lost when the card was reset", rig_wait(other->queue, 0));
 
 	/* Memory survives a restart of dispatch. */

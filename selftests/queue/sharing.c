@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Several clients of one user on one card. */
 #include <signal.h>
-#include <stdio.h>
 
 #include "rig.h"
 #include "tt_test.h"
@@ -147,20 +146,6 @@ TEST_F(sharing, a_claim_keeps_others_out_but_lets_them_ask)
 	ASSERT_OK(tt_claim(rig->dev, 0));
 }
 
-static unsigned long long usage(struct rig *rig, const char *key)
-{
-	char *path = test_format("/proc/%d/fdinfo/%d", getpid(), tt_device_fd(rig->dev));
-	char *found = strstr(test_run("cat", path).out, key);
-	unsigned long long value;
-
-	if (!found)
-		return 0xbad;
-	value = strtoull(found + strlen(key), &found, 10);
-	if (strncmp(found, " MiB", 4) == 0)
-		return value << 20;
-	return strncmp(found, " KiB", 4) == 0 ? value << 10 : value;
-}
-
 TEST_F(sharing, fdinfo_tells_a_busy_client_from_an_idle_one)
 {
 	struct rig *busy = self->rig, *idle = rig_open(NULL, variant->flags);
@@ -172,11 +157,11 @@ TEST_F(sharing, fdinfo_tells_a_busy_client_from_an_idle_one)
 	rig_open_gate(busy, 1);
 	ASSERT_OK(rig_wait(busy->queue, 0));
 
-	EXPECT_GE(usage(busy, "drm-engine-tensix:"), 100000000);
-	EXPECT_EQ(0, usage(idle, "drm-engine-tensix:"));
-	EXPECT_EQ(size, usage(busy, "drm-total-dram:") - usage(idle, "drm-total-dram:"));
+	EXPECT_GE(rig_usage(busy, "drm-engine-tensix:"), 100000000);
+	EXPECT_EQ(0, rig_usage(idle, "drm-engine-tensix:"));
+	EXPECT_EQ(size, rig_usage(busy, "drm-total-dram:") - rig_usage(idle, "drm-total-dram:"));
 	/* A rig has 256 KiB, rounded up to the same amount in every bank. */
-	EXPECT_EQ(256 >> 4, usage(idle, "drm-total-dram:") >> 14);
+	EXPECT_EQ(256 >> 4, rig_usage(idle, "drm-total-dram:") >> 14);
 }
 
 TEST_HARNESS_MAIN

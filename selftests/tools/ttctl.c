@@ -101,6 +101,7 @@ TEST(info_describes_the_card)
 	EXPECT_EQ(tt_device_limits(dev)->args, json_object_get_uint64(value));
 	json_object_put(all);
 
+	test_await_empty_card();
 	ASSERT_OK(tt_claim(dev, 0));
 	EXPECT_CONTAINS(ttctl("info").out, "claimed");
 	tt_close(dev);

@@ -341,7 +341,7 @@ TEST_F_TIMEOUT(fuzzing, random_calls_harm_nothing, 7200)
 	uint32_t seconds = strtoul(getenv("TT_FUZZ_SECONDS") ?: "0", NULL, 10);
 	uint8_t *arena = create_arena();
 	struct tt_device *dev;
-	uint32_t syncobj;
+	uint32_t syncobj, jobs = 0, recordings = 0;
 
 	ASSERT_OK(tt_open(NULL, variant->flags, &dev));
 	for (int i = 0; i < HANDLES; i++)
@@ -361,9 +361,12 @@ TEST_F_TIMEOUT(fuzzing, random_calls_harm_nothing, 7200)
 		io_uring_queue_exit(&f->raw.ring);
 		TH_LOG("%lu calls, and %u jobs accepted", f->calls, f->accepted[DRM_TT_SUBMIT]);
 		EXPECT_STREQ("", f->complaint);
-		EXPECT_GT(f->accepted[DRM_TT_SUBMIT], CALLS / 50);
-		EXPECT_GT(f->accepted[DRM_TT_RECORDING_CREATE], 0);
+		jobs += f->accepted[DRM_TT_SUBMIT];
+		recordings += f->accepted[DRM_TT_RECORDING_CREATE];
 	}
+	/* What one thread gets done depends on what the others have made by then. */
+	EXPECT_GT(jobs, THREADS * CALLS / 100);
+	EXPECT_GT(recordings, 0);
 	tt_close(dev);
 
 	EXPECT_TRUE(rig_memory_returns(self->rig, &before));

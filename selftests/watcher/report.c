@@ -15,17 +15,19 @@ TT_FIXTURE(report);
 #define TIME_OUT(words, ...) \
 	time_out(self->dev, self->queue, words, (struct job){ .which = __VA_ARGS__ })
 
-/* Let a job time out, and return its report. A busy host may need a few tries to reach @words. */
+/* Let a job time out, once it has got as far as @words, and return its report. */
 static char *time_out(struct tt_device *dev, struct tt_queue *queue, const char *words,
 		      struct job job)
 {
 	char *text = "";
 
-	for (job.timeout_ms = 400; !strstr(text, words) && job.timeout_ms < 30000;
-	     job.timeout_ms *= 4) {
+	for_each_time_limit(ms) {
+		job.timeout_ms = 2 * ms;
 		if (run(dev, queue, job) != -ETIMEDOUT)
 			errx(1, "no timeout: %s", tt_error());
 		text = report_of(queue, TT_REPORT_TEXT);
+		if (strstr(text, words))
+			break;
 	}
 	return text;
 }
