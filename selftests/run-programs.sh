@@ -11,11 +11,12 @@ label=$1
 logs=$2
 shift 2
 
-# A skip is a failure. So is a program that breaks its plan, or fails with no case to show for it.
+# A skip is a failure, and so is an "expected" one, which a case that exits with 2 passes for. So is
+# a program that breaks its plan, or fails with no case to show for it.
 judge() {
 	awk -v name="$1" -v status="$2" -v seconds="$3" -v count="$4" '
 		/^1\.\.[0-9]+/ { plan = substr($1, 4) + 0; next }
-		/^ok / && !/# (SKIP|XPASS)/ { passed++; detail = ""; next }
+		/^ok / && !/# (SKIP|XFAIL|XPASS)/ { passed++; detail = ""; next }
 		/^(not )?ok / { failed++; report = report detail $0 "\n"; detail = ""; next }
 		{ detail = detail $0 "\n" }
 		END {

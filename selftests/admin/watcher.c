@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reports for the administrator: devcoredump and debugfs, and who may watch. */
-#include <sys/wait.h>
-
 #include "../watcher/watched.h"
 #include "admin.h"
 
@@ -57,21 +55,21 @@ TEST_F(watcher, debugfs_shows_a_running_job_and_leaves_it_running)
 	EXPECT_EQ(-ETIME, tt_wait(self->queue, 0, 0));
 }
 
+static void is_refused_a_look(uint32_t flags, void *unused)
+{
+	struct tt_report *report;
+	struct tt_device *dev;
+
+	admin_become(1001);
+	rig_child_ready();
+	rig_must(tt_open(NULL, flags, &dev));
+	if (tt_report_watch(dev, DRM_TT_WATCH_RESUME, &report) != -EPERM)
+		errx(1, "another user could watch, or was refused wrongly: %s", tt_error());
+}
+
 TEST_F(watcher, another_user_may_not_watch)
 {
-	pid_t child = fork();
-	int status;
-
-	if (!child) {
-		struct tt_report *report;
-		struct tt_device *dev;
-
-		admin_become(1001);
-		rig_must(tt_open(NULL, variant->flags, &dev));
-		_exit(-tt_report_watch(dev, DRM_TT_WATCH_RESUME, &report));
-	}
-	ASSERT_EQ(child, waitpid(child, &status, 0));
-	EXPECT_EQ(EPERM, WEXITSTATUS(status));
+	EXPECT_EQ(0, rig_reap(rig_spawn(is_refused_a_look, variant->flags, NULL)));
 }
 
 TEST_F(watcher, dead_dispatch_leaves_no_evidence)

@@ -143,7 +143,7 @@ TEST_F(remote, bad_input)
 	EXPECT_ERROR(-EINVAL, "1000 bytes", CREATE(one, two, 1000));
 	EXPECT_ERROR(-EINVAL, "1 sender", CREATE(two, one, 1024));
 	EXPECT_ERROR(-EINVAL, "is one of the receivers", CREATE(one, tt_tiles(0, 0, 2, 2), 1024));
-	EXPECT_ERROR(-EINVAL, "", CREATE(one, tt_tiles(1, 0, 40, 1), 1024));
+	EXPECT_ERROR(-EINVAL, "grid", CREATE(one, tt_tiles(1, 0, 40, 1), 1024));
 	EXPECT_ERROR(-ENOSPC, "4194304 bytes", CREATE(one, two, 1 << 22));
 
 	ASSERT_OK(CREATE(one, two, 1024));
