@@ -4,6 +4,9 @@
 
 #include "uapi_test.h"
 
+FIXTURE_VARIANT_ADD(uapi, io_uring) { TT_OPEN_IO_URING };
+FIXTURE_VARIANT_ADD(uapi, ioctl) { TT_OPEN_IOCTL };
+
 TEST_F(uapi, query)
 {
 	uint8_t answer[1024];

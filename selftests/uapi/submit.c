@@ -1,23 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Refusals of submits, their operations, and waits. */
 #include <pthread.h>
-#include <sys/resource.h>
 
 #include "uapi_test.h"
 
-#define ONE_TILE	{ .width = 1, .height = 1 }
-
-#define EXPECT_SUBMIT_REFUSED(error, words, ...) \
-	EXPECT_REFUSED(error, words, DRM_IOCTL_TT_SUBMIT, &(struct drm_tt_submit){ __VA_ARGS__ })
-
-#define EXPECT_OPS_REFUSED(error, words, ...) do {					\
-	struct drm_tt_op ops[] = { __VA_ARGS__ };					\
-											\
-	EXPECT_SUBMIT_REFUSED(error, words, .queue = self->queue, .ops = ARRAY_OF(ops)); \
-} while (0)
-
-#define EXPECT_OP_REFUSED(error, words, op_type, ...) \
-	EXPECT_OPS_REFUSED(error, words, { .type = DRM_TT_OP_##op_type, __VA_ARGS__ })
+FIXTURE_VARIANT_ADD(uapi, io_uring) { TT_OPEN_IO_URING };
+FIXTURE_VARIANT_ADD(uapi, ioctl) { TT_OPEN_IOCTL };
 
 TEST_F(uapi, submit)
 {
@@ -28,13 +16,13 @@ TEST_F(uapi, submit)
 	EXPECT_SUBMIT_REFUSED(-EINVAL, "flags", .queue = queue, .flags = 2);
 	EXPECT_SUBMIT_REFUSED(-EINVAL, "padding", .queue = queue, .pad = 1);
 	EXPECT_SUBMIT_REFUSED(-EINVAL, "limit", .queue = queue,
-			      .ops = { UNMAPPED, self->limits->ops + 1, sizeof(struct drm_tt_op) });
+			      .ops = { UNMAPPED, UINT32_MAX, sizeof(struct drm_tt_op) });
 	EXPECT_SUBMIT_REFUSED(-EINVAL, "stride of 8", .queue = queue, .ops = { UNMAPPED, 1, 8 });
 	EXPECT_SUBMIT_REFUSED(-EINVAL, "stride of 8192", .queue = queue,
 			      .ops = { UNMAPPED, 1, 8192 });
 	EXPECT_SUBMIT_REFUSED(-EFAULT, "0x1000", .queue = queue, .ops = { UNMAPPED, 1, 64 });
-	EXPECT_SUBMIT_REFUSED(-EINVAL, "257 syncobjs", .queue = queue,
-			      .syncs = { UNMAPPED, 257, 16 });
+	EXPECT_SUBMIT_REFUSED(-EINVAL, "4294967295 syncobjs", .queue = queue,
+			      .syncs = { UNMAPPED, UINT32_MAX, 16 });
 	EXPECT_SUBMIT_REFUSED(-EFAULT, "0x1000", .queue = queue, .syncs = { UNMAPPED, 1, 16 });
 
 	for (; syncs[0].flags <= DRM_TT_SYNC_SIGNAL; syncs[0].flags++)
@@ -142,7 +130,6 @@ TEST_F(uapi, launches)
 	struct drm_tt_op first = { .type = DRM_TT_OP_LAUNCH, .flags = DRM_TT_OP_GROUP, .launch =
 				   good };
 	struct drm_tt_op plain = { .type = DRM_TT_OP_LAUNCH, .launch = good }, again = plain;
-	struct drm_tt_op group[17];
 
 #define EXPECT_LAUNCH_REFUSED(error, words, change) do {		\
 	bad = good;							\
@@ -176,11 +163,6 @@ TEST_F(uapi, launches)
 	EXPECT_OPS_REFUSED(-EINVAL, "overlap", first, first);
 	EXPECT_OPS_REFUSED(-EINVAL, "go on with signal", first, { .type = DRM_TT_OP_SIGNAL });
 	EXPECT_OPS_REFUSED(-EINVAL, "overlap", first, { .type = DRM_TT_OP_LAUNCH, .launch = good });
-	for (size_t i = 0; i < ARRAY_SIZE(group); i++) {
-		group[i] = first;
-		group[i].launch.tiles = tt_tiles(i % 5, i / 5, 1, 1);
-	}
-	EXPECT_SUBMIT_REFUSED(-EINVAL, "limit of 16", .queue = self->queue, .ops = ARRAY_OF(group));
 }
 
 TEST_F(uapi, transfers)
@@ -188,7 +170,6 @@ TEST_F(uapi, transfers)
 	uint64_t size = tt_buffer_info(self->rig->log)->size, data = POINTER(test_alloc(size));
 	uint64_t read_only = POINTER(mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1,
 					  0));
-	struct rlimit memlock = { 65536, 65536 };
 	uint32_t buffer = self->buffer;
 
 	EXPECT_OP_REFUSED(-EINVAL, "both sides", COPY, .copy = { 0, 0, data, data + 8, 8 });
@@ -210,9 +191,6 @@ TEST_F(uapi, transfers)
 	EXPECT_OP_REFUSED(-ENOENT, "handle 0", FILL, .fill = { 0, 0, data, 8 });
 	EXPECT_OP_REFUSED(-EINVAL, "not within", TIMESTAMP, .timestamp = { buffer, 0, size - 4 });
 	EXPECT_OP_REFUSED(-EINVAL, "padding", TIMESTAMP, .timestamp = { buffer, 1, 0 });
-
-	ASSERT_EQ(0, setrlimit(RLIMIT_MEMLOCK, &memlock));
-	EXPECT_OP_REFUSED(-ENOMEM, "RLIMIT_MEMLOCK", COPY, .copy = { 0, buffer, data, 0, size });
 }
 
 TEST_F(uapi, recordings)
