@@ -24,13 +24,20 @@ bool raw_uring_carries(unsigned int request)
 	return id >= DRM_TT_SUBMIT && id != DRM_TT_WATCH;
 }
 
-void raw_send(struct raw *raw, unsigned int request, struct drm_tt_uring_cmd payload)
+struct io_uring_sqe *raw_prepare(struct raw *raw, unsigned int request,
+				 struct drm_tt_uring_cmd payload)
 {
 	struct io_uring_sqe *sqe = io_uring_get_sqe(&raw->ring);
 
 	*sqe = (struct io_uring_sqe){ .opcode = IORING_OP_URING_CMD, .fd = raw->fd };
 	sqe->cmd_op = request;
 	memcpy(sqe->cmd, &payload, sizeof(payload));
+	return sqe;
+}
+
+void raw_send(struct raw *raw, unsigned int request, struct drm_tt_uring_cmd payload)
+{
+	raw_prepare(raw, request, payload);
 	if (io_uring_submit(&raw->ring) != 1)
 		errx(1, "io_uring_submit failed");
 }

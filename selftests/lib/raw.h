@@ -17,7 +17,9 @@ struct raw {
 /* Make calls on @dev's file. @flags is TT_OPEN_IO_URING or TT_OPEN_IOCTL. */
 void raw_init(struct raw *raw, struct tt_device *dev, uint32_t flags);
 bool raw_uring_carries(unsigned int request);
-/* Queue a command and leave it pending. */
+/* Fill in a command; and submit one, and leave it pending. */
+struct io_uring_sqe *raw_prepare(struct raw *raw, unsigned int request,
+				 struct drm_tt_uring_cmd payload);
 void raw_send(struct raw *raw, unsigned int request, struct drm_tt_uring_cmd payload);
 int raw_receive(struct raw *raw);
 /* Points the arguments' error field at raw->message. Returns 0 or a negative errno. */

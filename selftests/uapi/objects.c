@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Refusals of the calls that create, describe and destroy objects. */
+/* Refusals of the calls that create and describe objects. */
 #include <sys/ioctl.h>
 
 #include "uapi_test.h"
@@ -104,12 +104,16 @@ TEST_F(uapi, buffers)
 	EXPECT_BO_REFUSED(-EINVAL, "has tiles", .size = 64, .page_size = 64, .tiles = one);
 	EXPECT_BO_REFUSED(-EINVAL, "shards", .size = 640, .page_size = 64, .row_pages = 2);
 	EXPECT_BO_REFUSED(-EINVAL, "shards", .size = 640, .page_size = 64, .shard_rows = 2);
+	EXPECT_BO_REFUSED(-EINVAL, "rows of 11", .size = 640, .page_size = 64, .row_pages = 11,
+			  .shard_rows = 1, .shard_columns = 1);
 	EXPECT_BO_REFUSED(-EINVAL, "3 columns", .size = 640, .page_size = 64, .row_pages = 2,
 			  .shard_rows = 1, .shard_columns = 3);
 	EXPECT_BO_REFUSED(-ENOSPC, "out of DRAM", .size = 1ULL << 46, .page_size = 1 << 30,
 			  .row_pages = 65535, .shard_rows = 65535, .shard_columns = 65535);
 
 	EXPECT_BO_REFUSED(-EINVAL, "0x0 tiles", .size = 64, .page_size = 64, .memory = l1);
+	EXPECT_BO_REFUSED(-EINVAL, "(255,0)", .size = 64, .page_size = 64, .memory = l1,
+			  .tiles = { .x = 255, .width = 2, .height = 1 });
 	EXPECT_BO_REFUSED(-EINVAL, "DRAM banks", .size = 64, .page_size = 64, .memory = l1,
 			  .tiles = one, .num_banks = 1);
 	EXPECT_BO_REFUSED(-EOPNOTSUPP, "remote chips", .size = 64, .page_size = 64, .memory = l1,
@@ -120,6 +124,11 @@ TEST_F(uapi, buffers)
 			  .tiles = { .type = 2, .width = 1, .height = 1 });
 
 	EXPECT_BO_REFUSED(-EINVAL, "no banks", .size = 64, .memory = host, .row_pages = 1);
+	EXPECT_BO_REFUSED(-EINVAL, "no banks", .size = 64, .memory = host, .first_bank = 1);
+	EXPECT_BO_REFUSED(-EINVAL, "no banks", .size = 64, .memory = host, .num_banks = 1);
+	EXPECT_BO_REFUSED(-EINVAL, "no banks", .size = 64, .memory = host, .shard_rows = 1);
+	EXPECT_BO_REFUSED(-EINVAL, "no banks", .size = 64, .memory = host, .shard_columns = 1);
+	EXPECT_BO_REFUSED(-EINVAL, "has tiles", .size = 64, .memory = host, .tiles = one);
 	EXPECT_BO_REFUSED(-ENOSPC, "limit", .size = UINT64_MAX, .memory = host);
 	EXPECT_REFUSED(-ENOENT, "buffer with handle 9999", DRM_IOCTL_TT_BO_INFO,
 		       &(struct drm_tt_bo_info){ .handle = NO_SUCH_HANDLE });
@@ -145,6 +154,9 @@ TEST_F(uapi, card_memory_can_be_neither_mapped_nor_exported)
 TEST_F(uapi, programs)
 {
 	struct drm_tt_program_create good = raw_empty_program(self->rig->dev);
+	const struct drm_tt_cb cbs[] = { { .page_size = 16, .num_pages = 1 }, { .index = 1 } };
+	const struct drm_tt_array unmapped = { UNMAPPED, 1, sizeof(*cbs) };
+	const struct drm_tt_array longer = { POINTER(cbs), 1, sizeof(cbs) };
 
 	ASSERT_CALL(DRM_IOCTL_TT_PROGRAM_CREATE, &good);
 	EXPECT_PROGRAM_REFUSED(-ENOEXEC, "chip 9", args.arch = 9);
@@ -164,11 +176,11 @@ TEST_F(uapi, programs)
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "has 8 bytes", args.segments[0].size = 8);
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "core 3", args.segments[3].mem_size = 8);
 	EXPECT_PROGRAM_REFUSED(-ENOSPC, "code region", args.segments[0].mem_size = UINT32_MAX);
-	EXPECT_PROGRAM_REFUSED(-ENOSPC, "code region",
-			       args.segments[0].mem_size = self->limits->program_size + 1);
 	EXPECT_PROGRAM_REFUSED(-EFAULT, "a kernel", args.segments[0].data = UNMAPPED);
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "33 circular buffers", args.cbs.count = 33);
 	EXPECT_PROGRAM_REFUSED(-EINVAL, "stride of 0", args.cbs.count = 1);
+	EXPECT_PROGRAM_REFUSED(-EFAULT, "0x1000", args.cbs = unmapped);
+	EXPECT_PROGRAM_REFUSED(-EINVAL, "not zero past", args.cbs = longer);
 }
 
 #define EXPECT_CBS_REFUSED(error, words, ...) do {					\
@@ -199,39 +211,12 @@ TEST_F(uapi, circular_buffers)
 
 TEST_F(uapi, queues)
 {
-	static const uint32_t sizes[] = { 1, 16384, 49152, 1 << 21, UINT32_MAX };
+	static const uint32_t sizes[] = { 1, 49152, 1U << 31, UINT32_MAX };
 
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)
 		EXPECT_REFUSED(-EINVAL, test_format("ring size %u", sizes[i]),
 			       DRM_IOCTL_TT_QUEUE_CREATE,
 			       &(struct drm_tt_queue_create){ .ring_size = sizes[i] });
-}
-
-TEST_F(uapi, stale_and_foreign_handles)
-{
-	static const unsigned int requests[] = {
-		DRM_IOCTL_TT_PROGRAM_DESTROY, DRM_IOCTL_TT_RECORDING_DESTROY,
-		DRM_IOCTL_TT_QUEUE_DESTROY, DRM_IOCTL_TT_QUEUE_CANCEL,
-	};
-	struct drm_tt_program_create program = raw_empty_program(self->rig->dev);
-	struct drm_tt_object object = {};
-	struct tt_device *other;
-	struct raw foreign;
-
-	ASSERT_OK(tt_open(NULL, variant->flags, &other));
-	raw_init(&foreign, other, variant->flags);
-	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
-		EXPECT_REFUSED(-ENOENT, "handle 0", requests[i], &(struct drm_tt_object){});
-		EXPECT_REFUSED(-EINVAL, "padding", requests[i],
-			       &(struct drm_tt_object){ .handle = 1, .pad = 1 });
-		EXPECT_EQ(-ENOENT, raw_call(&foreign, requests[i],
-					    &(struct drm_tt_object){ .handle = 1 }));
-	}
-
-	ASSERT_CALL(DRM_IOCTL_TT_PROGRAM_CREATE, &program);
-	object.handle = program.handle;
-	ASSERT_CALL(DRM_IOCTL_TT_PROGRAM_DESTROY, &object);
-	EXPECT_REFUSED(-ENOENT, "no program", DRM_IOCTL_TT_PROGRAM_DESTROY, &object);
 }
 
 TEST_HARNESS_MAIN
