@@ -19,7 +19,7 @@ $(call bench_kernel,profiler.c,send_chunks,$(BENCH_KERNELS)/send_chunks.c)
 $(call bench_kernel,profiler.c,reader,$(ELTWISE)/kernels/reader.c,--core ncrisc --noc 0)
 $(call bench_kernel,profiler.c,writer,$(ELTWISE)/kernels/writer.c,--core brisc --noc 1)
 $(call bench_kernel,profiler.c,add,$(ELTWISE)/kernels/compute.c,--core compute -DOP=add_tiles)
-$(call bench_kernel,profiler.c,read_one,$(BENCH_KERNELS)/read_one.c,--core ncrisc --noc 0)
+$(call bench_kernel,profiler.c,read_one,libtt/examples/sfpu/kernels/reader.c,--core ncrisc --noc 0)
 $(call bench_kernel,profiler.c,double_slowly,$(BENCH_KERNELS)/double_slowly.c,--core compute)
 
 # $(call bench_ballast,NAME,FLAGS)
