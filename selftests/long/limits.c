@@ -45,16 +45,26 @@ static void copy_last_word(struct rig *rig, struct tt_buffer *to, struct tt_buff
 TEST_F(uapi, the_largest_host_buffer_and_the_largest_page)
 {
 	const struct drm_tt_limits *limits = self->limits;
+	const uint64_t limit = MIN(limits->host_buffer_size, limits->host_memory);
+	struct tt_buffer_config config = { .size = limit + 1, .memory = DRM_TT_MEMORY_HOST };
+	/* A Wormhole's banks are smaller than the largest page. */
+	uint32_t page_size = test_by_chip(limits->page_size, limits->page_size / 2), *last;
 	struct rig *rig = self->rig;
-	struct tt_buffer_config config = {
-		.size = MIN(limits->host_buffer_size, limits->host_memory),
-		.memory = DRM_TT_MEMORY_HOST,
-	};
-	struct tt_buffer *host = test_buffer(rig->dev, config), *none;
-	struct tt_buffer *page = test_buffer(rig->dev, (struct tt_buffer_config){
-		.size = limits->page_size, .page_size = limits->page_size, .num_banks = 1,
+	struct tt_buffer *host, *page;
+
+	EXPECT_ERROR(-ENOSPC, test_format("limit of %ju", (uintmax_t)limit),
+		     tt_buffer_create(rig->dev, &config, &host));
+
+	/* Under tt-vm, a Wormhole's window has no piece of that size. */
+	config.size = limit;
+	if (tt_device_info(rig->dev)->arch == DRM_TT_ARCH_WORMHOLE) {
+		EXPECT_ERROR(-ENOMEM, "window", tt_buffer_create(rig->dev, &config, &host));
+		config.size /= 4;
+	}
+	host = test_buffer(rig->dev, config);
+	page = test_buffer(rig->dev, (struct tt_buffer_config){
+		.size = page_size, .page_size = page_size, .num_banks = 1,
 	});
-	uint32_t *last;
 
 	ASSERT_OK(tt_buffer_map(host, (void **)&last));
 	last += config.size / sizeof(*last) - 1;
@@ -63,11 +73,20 @@ TEST_F(uapi, the_largest_host_buffer_and_the_largest_page)
 	*last = 0;
 	copy_last_word(rig, host, page);
 	EXPECT_EQ(0x1a57, *last);
+}
 
-	tt_buffer_destroy(host);
-	config.size++;
-	EXPECT_ERROR(-ENOSPC, test_format("limit of %ju", (uintmax_t)config.size - 1),
-		     tt_buffer_create(rig->dev, &config, &none));
+/* On a Blackhole the limit is the machine's memory, and more than that is no user memory at all. */
+TEST_F(uapi, a_copy_of_more_user_memory_than_a_host_buffer_holds)
+{
+	const uint64_t size = self->limits->host_buffer_size + 1;
+	struct drm_tt_bo_create buffer = { .size = size, .page_size = 1 << 20 };
+	void *memory = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	bool wormhole = tt_device_info(self->rig->dev)->arch == DRM_TT_ARCH_WORMHOLE;
+
+	ASSERT_NE(MAP_FAILED, memory);
+	ASSERT_CALL(DRM_IOCTL_TT_BO_CREATE, &buffer);
+	EXPECT_OP_REFUSED(wormhole ? -ENOMEM : -EFAULT, test_format("%ju bytes", (uintmax_t)size),
+			  COPY, .copy = { buffer.handle, 0, 0, POINTER(memory), size });
 }
 
 TEST_HARNESS_MAIN
