@@ -252,6 +252,7 @@ static void write_rows(struct tensix *tx, struct tx_packer *packer, const struct
 	tx_require(tx, bits > 8 || all->count % TX_COLUMNS == 0, "part of a row of %u-bit data",
 		   bits);
 	require_in_l1(tx, packer->data_addr, all->count * bits / 8);
+	require_in_l1(tx, packer->exponent_addr, exponents ? all->rows : 0);
 	tx_require(tx, !exponents || packer->exponent_addr + all->rows <= packer->data_addr,
 		   "the exponents run into the data");
 	for (unsigned int done = 0; done < all->rows; done += TX_PACK_ROWS) {

@@ -104,6 +104,12 @@ static uint64_t datum_address(const struct transfer *t, uint32_t index)
 	return t->data + 8ULL * t->run_stride * (index / t->run) + index % t->run * t->bits;
 }
 
+static void require_in_l1(struct tensix *tx, unsigned long long last_byte)
+{
+	tx_require(tx, last_byte < tx->params.l1_size, "it reads up to 0x%llx, past the end of L1",
+		   last_byte);
+}
+
 static void locate_input(struct tensix *tx, const struct tx_thread *th, struct transfer *t)
 {
 	const struct tx_counter *in = th->adc[t->source][0];
@@ -133,8 +139,9 @@ static void locate_input(struct tensix *tx, const struct tx_thread *th, struct t
 	last = datum_address(t, t->count - 1);
 	if (t->count > t->run)
 		last = tx_later(last, datum_address(t, t->count - t->count % t->run - 1));
-	tx_require(tx, last + t->bits <= (uint64_t)tx->params.l1_size * 8,
-		   "it reads up to 0x%llx, past the end of L1", (unsigned long long)last / 8);
+	require_in_l1(tx, (last + t->bits - 1) / 8);
+	if (t->reads_exponents)
+		require_in_l1(tx, t->exponents + ((uint64_t)t->first + t->count - 1) / TX_COLUMNS);
 }
 
 /* SrcA is written in bursts of rows, and silicon drops those of a burst that cross a face. */

@@ -299,4 +299,19 @@ TEST_F(tensix, transfers_stay_inside_l1)
 	EXPECT_TRUE(rig_outcome_is(rig, "past the end of L1"));
 }
 
+/* Tilizing with a row stride of 0 reads the same 16 data again, but goes on through exponents. */
+TEST_F(tensix, unpacked_exponents_stay_inside_l1)
+{
+	struct rig *rig = self->rig;
+
+	rig_configure(rig, 64, 0x16);
+	rig_configure(rig, 72, 0x226);
+	rig_configure(rig, 86, 0);
+	for (uint32_t room = 64; room >= 48; room -= 16) {
+		rig_configure(rig, 76, (RIG_L1_SIZE - room) / 16 - 1);
+		rig_push(rig, UNPACKER, UNPACK_A);
+		EXPECT_TRUE(rig_outcome_is(rig, room == 64 ? "" : "past the end of L1"));
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -131,6 +131,12 @@ void rig_push_all(struct rig *rig, enum tensix_core core, const uint32_t *insns,
 		rig_store(rig, core, RIG_PUSH, insns[i]);
 }
 
+void rig_configure(struct rig *rig, unsigned int word, uint32_t value)
+{
+	rig_store(rig, TENSIX_CORE_B, RIG_CONFIG(word), value);
+	rig_settle(rig);
+}
+
 static void store_config(struct rig *rig, const uint32_t (*config)[2], size_t count)
 {
 	for (size_t i = 0; i < count; i++)

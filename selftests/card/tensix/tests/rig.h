@@ -85,6 +85,7 @@ enum tensix_access rig_store(struct rig *rig, enum tensix_core core, uint32_t ad
 uint32_t rig_load(struct rig *rig, enum tensix_core core, uint32_t addr);
 bool rig_drain(struct rig *rig, enum tensix_core core);
 void rig_push_all(struct rig *rig, enum tensix_core core, const uint32_t *insns, size_t count);
+void rig_configure(struct rig *rig, unsigned int word, uint32_t value);
 void rig_fill_sources(struct rig *rig);
 bool rig_outcome_is(struct rig *rig, const char *words);
 bool rig_catches(struct rig *rig, const struct rig_race *race);

@@ -39,12 +39,6 @@ FIXTURE_TEARDOWN(wormhole)
 	free(self->rig);
 }
 
-static void configure(struct rig *rig, unsigned int word, uint32_t value)
-{
-	rig_store(rig, TENSIX_CORE_B, RIG_CONFIG(word), value);
-	rig_settle(rig);
-}
-
 /* Each block of eight rows holds its number in A, counting from 1, and 0 in B. */
 static void number_the_blocks(struct rig *rig)
 {
@@ -87,7 +81,7 @@ TEST_F(wormhole, an_unpacker_keeps_to_its_throttle)
 	for (uint32_t throttle = 0; throttle <= 2; throttle++) {
 		uint64_t start;
 
-		configure(self->rig, 60, throttle << 4 | 5);
+		rig_configure(self->rig, 60, throttle << 4 | 5);
 		start = self->rig->cycle;
 		rig_push(self->rig, UNPACKER, UNPACK_A_AND_KEEP);
 		EXPECT_EQ(3U + (2048 / 16 >> throttle),
@@ -170,9 +164,9 @@ TEST_F(wormhole, srca_is_not_given_bare_after_an_unpack_to_dst)
 
 	rig_push(rig, UNPACKER, GIVE_A);
 	EXPECT_TRUE(rig_outcome_is(rig, ""));
-	configure(rig, 52, 0x10);
-	configure(rig, 60, 0x20);
-	configure(rig, 61, 0x1f);
+	rig_configure(rig, 52, 0x10);
+	rig_configure(rig, 60, 0x20);
+	rig_configure(rig, 61, 0x1f);
 	rig_push(rig, UNPACKER, SETC16(3, 0), UNPACK_A_AND_KEEP, GIVE_A);
 	EXPECT_TRUE(rig_outcome_is(rig, "erratum"));
 }
@@ -182,8 +176,8 @@ TEST_F(wormhole, a_sum_of_minus_one_last_place_goes_wrong)
 {
 	struct rig *rig = self->rig;
 
-	configure(rig, 1, 1 << 29 | 5 << 25 | 5 << 21 | 5 << 17);
-	configure(rig, 14, 1);
+	rig_configure(rig, 1, 1 << 29 | 5 << 25 | 5 << 21 | 5 << 17);
+	rig_configure(rig, 14, 1);
 	number_the_blocks(rig);
 	rig_push(rig, MATH, SFPLOADI_L0(0, 0xbf80), SFPLOADI_L0(10, 1), SFPSTORE_L0(3),
 		 STALL_FOR(SFPU_IDLE), ELWADD_ONTO_DST);
@@ -211,14 +205,28 @@ TEST_F(wormhole, blackholes_additions_are_refused)
 	}
 }
 
+/* A face's 16 exponents end at 4 GiB, and so its data begins at 0. */
+TEST_F(wormhole, packed_exponents_stay_inside_l1)
+{
+	static const unsigned int format_words[] = { 58, 86, 98, 126 };
+	struct rig *rig = self->rig;
+
+	for (size_t i = 0; i < ARRAY_SIZE(format_words); i++)
+		rig_configure(rig, format_words[i], 0x561);
+	rig_configure(rig, 56, 1 << 16);
+	rig_configure(rig, 57, 0x0ffffffe);
+	rig_push(rig, PACKER, PACR_FACES(1));
+	EXPECT_TRUE(rig_outcome_is(rig, "0xfffffff0, past the end of L1"));
+}
+
 TEST_F(wormhole, configuration_words_say_where_cores_start)
 {
 	struct rig *rig = self->rig;
 	uint32_t pc = 0;
 
-	configure(rig, 159, 0x1234);
+	rig_configure(rig, 159, 0x1234);
 	EXPECT_FALSE(tensix_reset_pc(rig->tx, MATH, &pc));
-	configure(rig, 161, 2);
+	rig_configure(rig, 161, 2);
 	EXPECT_FALSE(tensix_reset_pc(rig->tx, UNPACKER, &pc));
 	EXPECT_TRUE(tensix_reset_pc(rig->tx, MATH, &pc));
 	EXPECT_EQ(0x1234U, pc);
