@@ -264,6 +264,7 @@ void arc_reset(void)
 void arc_restart_chip(void)
 {
 	card_reset_chip();
+	card.faults[FAULT_HANG_NOC] = 0;
 	arc.back_ns = wall_clock_ns() + RESET_AWAY_NS;
 }
 

@@ -104,7 +104,6 @@ void card_reset_chip(void)
 	card.dram_awake = card.tensix_clocked;
 	card.mhz = card.options.powered ? card.chip.busy_mhz : card.chip.idle_mhz;
 	card.clock_zero = timeline.now;
-	card.faults[FAULT_HANG_NOC] = 0;
 	tiles_lose_l1();
 	dram_reset();
 	pcie_reset();

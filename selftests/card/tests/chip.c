@@ -192,6 +192,12 @@ TEST_F(card, fault_reads_give_all_ones)
 	}
 }
 
+TEST_F(card, fault_can_be_there_from_power_on)
+{
+	power_on("fault", "hang-noc");
+	EXPECT_EQ(UINT32_MAX, peek(TILE, SOFT_RESET));
+}
+
 TEST_F(card, fault_silent_arc)
 {
 	power_on();
