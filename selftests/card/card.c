@@ -113,7 +113,7 @@ void card_reset_chip(void)
 	host_reset();
 }
 
-/* An idle card's counter follows elapsed time. */
+/* An idle card's counter follows elapsed time. This ends the idleness: card_run() must follow. */
 void card_catch_up(void)
 {
 	if (idle_since)

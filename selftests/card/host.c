@@ -36,10 +36,8 @@ void host_reset(void)
 	memcpy(config, initial, sizeof(config));
 }
 
-/* Every access begins here. */
 static bool card_answers(void)
 {
-	card_catch_up();
 	return !arc_chip_is_away() && !card.faults[FAULT_DISAPPEAR];
 }
 
@@ -143,6 +141,7 @@ void libttsim_pci_mem_rd_bytes(uint64_t addr, void *buf, uint32_t size)
 {
 	card.stats[STAT_HOST_READS]++;
 	memset(buf, 0xff, size);
+	card_catch_up();
 	if (!card_answers() || card.faults[FAULT_ALL_ONES])
 		return;
 	addr = resolve_alias(addr);
@@ -158,6 +157,7 @@ void libttsim_pci_mem_rd_bytes(uint64_t addr, void *buf, uint32_t size)
 void libttsim_pci_mem_wr_bytes(uint64_t addr, const void *buf, uint32_t size)
 {
 	card.stats[STAT_HOST_WRITES]++;
+	card_catch_up();
 	if (!card_answers())
 		return;
 	addr = resolve_alias(addr);

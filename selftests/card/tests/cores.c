@@ -303,6 +303,8 @@ TEST_F(card, idle_counter_follows_elapsed_time)
 	power_on();
 	before = peek(TILE, CLOCK);
 	ASSERT_FALSE(card_run(1000));
+	/* The bridge does not run the card after this. */
+	libttsim_pci_config_rd32(0, 0);
 	usleep(10000);
 	EXPECT_GE(peek(TILE, CLOCK) - before, chip->busy_mhz * 10000);
 }
