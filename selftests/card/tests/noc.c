@@ -239,11 +239,11 @@ static bool reset_tiles(void)
 {
 	if (chip == &blackhole)
 		return !arc_message(0xaf, 0) && !arc_message(0x20, 0);
-	if (arc_message(0x56, 0))
-		return false;
+	/* The response is lost if this process is too slow to read it. */
+	arc_message(0x56, 0);
 	while (libttsim_pci_config_rd32(0, 0) == UINT32_MAX)
 		usleep(1000);
-	return true;
+	return peek(TILE, SOFT_RESET) == ALL_HELD;
 }
 
 /* They overwrite code, restart cores and fire other tiles' NIUs, and resets come in between. */
