@@ -143,11 +143,6 @@ static bool on_reg_write(void *tile, uint32_t addr, uint32_t value, uint64_t cyc
 	return tile_write_stream(tile, addr, value, cycle);
 }
 
-static bool on_reg_read(void *tile, uint32_t addr, uint32_t *value, uint64_t cycle)
-{
-	return tile_read_register(tile, addr, value, cycle);
-}
-
 static const struct tensix_ops tensix_ops = {
 	.l1_written = on_l1_written,
 	.wake = on_wake,
@@ -155,7 +150,6 @@ static const struct tensix_ops tensix_ops = {
 	.fault = on_fault,
 	.invalidate_icache = on_invalidate_icache,
 	.reg_write = on_reg_write,
-	.reg_read = on_reg_read,
 };
 
 static void tile_create(struct tile *tile, struct node *node)

@@ -6,6 +6,7 @@
 #define CORE_STORE_CYCLES 7
 #define WRCFG_CYCLES 2
 #define OP_SETC16 0xb2
+#define OP_RMWCIB0 0xb3
 
 static void note_use(struct tensix *tx, enum tx_unit unit, const struct tx_field *fields, int count,
 		     int first_live)
@@ -187,7 +188,7 @@ static uint64_t setc16(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 
 static uint64_t rmwcib(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
-	unsigned int shift = 8 * ((insn >> 24) - 0xb3), word = tx_bits(insn, 7, 0);
+	unsigned int shift = 8 * ((insn >> 24) - OP_RMWCIB0), word = tx_bits(insn, 7, 0);
 	uint32_t mask = tx_bits(insn, 23, 16) << shift, bits = tx_bits(insn, 15, 8) << shift;
 	unsigned int bank = bank_of(tx, th);
 
@@ -215,7 +216,7 @@ const struct tx_insn tx_config_insns[] = {
 	{ 0xb0, "WRCFG", wrcfg, 0x3f87ff, TX_CONFIG, WRCFG_CYCLES, TX_POLLED },
 	{ 0xb1, "RDCFG", rdcfg, 0x3f07ff, TX_CONFIG, 2, TX_POLLED },
 	{ OP_SETC16, "SETC16", setc16, 0xffffff, TX_CONFIG, 1 },
-	{ 0xb3, "RMWCIB0", rmwcib, 0xffffff, TX_CONFIG, 1, TX_POLLED },
+	{ OP_RMWCIB0, "RMWCIB0", rmwcib, 0xffffff, TX_CONFIG, 1, TX_POLLED },
 	{ 0xb4, "RMWCIB1", rmwcib, 0xffffff, TX_CONFIG, 1, TX_POLLED },
 	{ 0xb5, "RMWCIB2", rmwcib, 0xffffff, TX_CONFIG, 1, TX_POLLED },
 	{ 0xb6, "RMWCIB3", rmwcib, 0xffffff, TX_CONFIG, 1, TX_POLLED },

@@ -2,6 +2,9 @@
 /* The address counters of unpackers and packer (ADCs), and the row counters of the math units. */
 #include "regs.h"
 
+#define OP_SETADCXY 0x51
+#define OP_SETADCZW 0x54
+
 static const uint32_t adc_limit[TX_AXES] = { 1 << 18, 1 << 13, 1 << 8, 1 << 8 };
 
 static void set(struct tx_counter *counter, uint32_t value, uint32_t limit)
@@ -114,8 +117,8 @@ static uint64_t setadcxx(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 /* Six opcodes in a row: set, increment and carriage return, for X and Y and then for Z and W. */
 static uint64_t adc_pair(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
-	enum { SET, INCREMENT, RETURN } action = ((insn >> 24) - 0x51) % 3;
-	unsigned int first_axis = insn >> 24 < 0x54 ? TX_X : TX_Z;
+	enum { SET, INCREMENT, RETURN } action = ((insn >> 24) - OP_SETADCXY) % 3;
+	unsigned int first_axis = insn >> 24 < OP_SETADCZW ? TX_X : TX_Z;
 	uint32_t chosen = action == INCREMENT ? 0xf : tx_bits(insn, 3, 0);
 
 	tx_require(tx, chosen, "it selects no counter");
@@ -138,10 +141,10 @@ const struct tx_insn tx_counter_insns[] = {
 	{ 0x37, "SETRWC", setrwc, 0xdfffcf, TX_FPU, 1 },
 	{ 0x38, "INCRWC", incrwc, 0x13ffc0, TX_FPU, 1 },
 	{ 0x50, "SETADC", setadc, 0xfcffff, TX_MISC, 1 },
-	{ 0x51, "SETADCXY", adc_pair, 0xe3ffcf, TX_MISC, 1 },
+	{ OP_SETADCXY, "SETADCXY", adc_pair, 0xe3ffcf, TX_MISC, 1 },
 	{ 0x52, "INCADCXY", adc_pair, 0xe3ffc0, TX_MISC, 1 },
 	{ 0x53, "ADDRCRXY", adc_pair, 0xe3ffcf, TX_MISC, 1 },
-	{ 0x54, "SETADCZW", adc_pair, 0xe3ffcf, TX_MISC, 1 },
+	{ OP_SETADCZW, "SETADCZW", adc_pair, 0xe3ffcf, TX_MISC, 1 },
 	{ 0x55, "INCADCZW", adc_pair, 0xe3ffc0, TX_MISC, 1 },
 	{ 0x56, "ADDRCRZW", adc_pair, 0xe3ffcf, TX_MISC, 1 },
 	{ 0x5e, "SETADCXX", setadcxx, 0xefffff, TX_MISC, 1 },

@@ -289,6 +289,7 @@ TX_VECTORISED static void pack_data(struct tensix *tx, const struct tx_packer *p
 		write_bytes(out, data, in->count, bits);
 }
 
+/* GCC would export the clones' dispatcher of a function that is not static. */
 void tx_pack_data(struct tensix *tx, const struct tx_packer *packer, const struct tx_pack_rows *in)
 {
 	pack_data(tx, packer, in);

@@ -2,6 +2,8 @@
 /* The scalar unit, which works on a thread's GPRs. */
 #include "state.h"
 
+#define OP_ADDDMAREG 0x58
+
 #define REGISTER_BASE 0xffb00000
 #define STREAM_BASE 0xffb40000
 #define STREAM_SIZE 0x40000
@@ -19,9 +21,10 @@ static uint64_t setdmareg(struct tensix *tx, struct tx_thread *th, uint32_t insn
 static uint64_t add_or_multiply(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 {
 	uint32_t a = th->gpr[tx_bits(insn, 5, 0)], b = th->gpr[tx_bits(insn, 11, 6)];
+	bool add = insn >> 24 == OP_ADDDMAREG;
 
 	tx_require(tx, !tx_bit(insn, 23), "an immediate operand is not supported");
-	th->gpr[tx_bits(insn, 17, 12)] = insn >> 24 == 0x58 ? a + b : (a & 0xffff) * (b & 0xffff);
+	th->gpr[tx_bits(insn, 17, 12)] = add ? a + b : (a & 0xffff) * (b & 0xffff);
 	return 0;
 }
 
@@ -49,7 +52,7 @@ static uint64_t storereg(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 
 const struct tx_insn tx_scalar_insns[] = {
 	{ 0x45, "SETDMAREG", setdmareg, 0xffffff, TX_SCALAR, 1, TX_POLLED },
-	{ 0x58, "ADDDMAREG", add_or_multiply, 0x83ffff, TX_SCALAR, 3, TX_POLLED },
+	{ OP_ADDDMAREG, "ADDDMAREG", add_or_multiply, 0x83ffff, TX_SCALAR, 3, TX_POLLED },
 	{ 0x5a, "MULDMAREG", add_or_multiply, 0x83ffff, TX_SCALAR, 3, TX_POLLED },
 	{ 0x60, "DMANOP", dmanop, 0, TX_SCALAR, 1 },
 	{ 0x67, "STOREREG", storereg, 0xffffff, TX_SCALAR, 3, TX_SIGNALS },

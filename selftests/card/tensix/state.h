@@ -206,10 +206,10 @@ struct tensix {
 	struct tensix_params params;
 	const struct tx_chip *chip;
 	const struct tx_insn *insns; /* by opcode */
-	bool powered; /* all that follows @next_event has its power-on value or a later one */
+	bool powered; /* until a core's first access sets this, all from here on is unused */
 	uint64_t now;
 	uint64_t next_event;
-	bool watched; /* a core has read a semaphore or GPR since the last change */
+	bool watched; /* since the last change, a core has read a word that can change */
 	unsigned int waiting; /* bit per core */
 	struct tx_waiter waiters[TENSIX_CORES];
 	struct tx_unit_state units[TX_UNITS];
@@ -252,7 +252,7 @@ enum tx_insn_flags {
  * @unit: who executes it; TX_UNPACK0 stands for the unpacker that bit 23 selects
  * @latency: cycles until it has left the unit, unless @run finds that it takes longer
  * @flags: enum tx_insn_flags
- * @modes: for the vector unit, bit n says that mode n is accepted; 0 leaves the check to @run
+ * @modes: for the vector unit, bit n says that mode n is accepted
  */
 struct tx_insn {
 	uint8_t opcode;

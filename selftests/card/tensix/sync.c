@@ -2,6 +2,8 @@
 /* The sync unit: semaphores, the mutex, and the waits that a gate latches. */
 #include "regs.h"
 
+#define OP_SEMPOST 0xa4
+
 enum { WHILE_ZERO = 1, WHILE_MAX = 2 };
 
 #define DEFAULT_BLOCKS BIT(6)
@@ -104,7 +106,7 @@ static uint64_t post_or_get(struct tensix *tx, struct tx_thread *th, uint32_t in
 
 	tx_require(tx, th->dst_busy_until <= tx->now,
 		   "it overtakes this thread's access to Dst: a STALLWAIT is missing");
-	tx_semaphore_step(tx, index, insn >> 24 == 0xa4, tx->semaphore_max[index]);
+	tx_semaphore_step(tx, index, insn >> 24 == OP_SEMPOST, tx->semaphore_max[index]);
 	return 0;
 }
 
@@ -162,7 +164,7 @@ const struct tx_insn tx_sync_insns[] = {
 	{ 0xa1, "ATRELM", atrelm, 0x00ffff, TX_SYNC, 1 },
 	{ 0xa2, "STALLWAIT", stallwait, 0xffffff, TX_SYNC, 1, TX_IS_WAIT },
 	{ 0xa3, "SEMINIT", seminit, 0xff03fc, TX_SYNC, 1, TX_POLLED },
-	{ 0xa4, "SEMPOST", post_or_get, 0x0003fc, TX_SYNC, 1, TX_POLLED },
+	{ OP_SEMPOST, "SEMPOST", post_or_get, 0x0003fc, TX_SYNC, 1, TX_POLLED },
 	{ 0xa5, "SEMGET", post_or_get, 0x0003fc, TX_SYNC, 1, TX_POLLED },
 	{ 0xa6, "SEMWAIT", semwait, 0xff83ff, TX_SYNC, 1, TX_IS_WAIT },
 	{}

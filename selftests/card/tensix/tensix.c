@@ -2,10 +2,9 @@
 /* The coprocessor's life cycle, and the addresses through which the cores reach it. */
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 
-#include "state.h"
+#include "sfpu.h"
 
 #define MOP_BASE 0xffb80000
 #define GPR_BASE 0xffe00000
@@ -14,6 +13,7 @@
 #define THREAD_DRAIN 0xffe80004
 #define MOP_DRAIN 0xffe80008
 #define SEMAPHORE_BASE 0xffe80020
+#define SEMAPHORE_LIMIT 15
 #define CONFIG_BASE 0xffef0000
 #define CONFIG_WINDOW_WORDS 0x4000
 
@@ -84,10 +84,11 @@ static void power_on(struct tensix *tx)
 	for (int i = 0; i < 4; i++) {
 		struct tx_bank *bank = &tx->src[i / 2].banks[i % 2];
 
-		fill_with_garbage(bank->rows, sizeof(bank->rows), 0xffffe000, &state);
+		fill_with_garbage(bank->rows, sizeof(bank->rows), TX_TF32_BITS, &state);
 	}
 	fill_with_garbage(tx->dst.rows, sizeof(tx->dst.rows), ~0U, &state);
-	fill_with_garbage(tx->sfpu.lreg, 8 * sizeof(tx->sfpu.lreg[0]), ~0U, &state);
+	fill_with_garbage(tx->sfpu.lreg, SFPU_WRITABLE_REGS * sizeof(tx->sfpu.lreg[0]), ~0U,
+			  &state);
 	tx_sfpu_init(&tx->sfpu);
 	tx_config_init(tx);
 	tx->powered = true;
@@ -110,8 +111,7 @@ struct tensix *tensix_create(const struct tensix_params *params)
 
 void tensix_destroy(struct tensix *tx)
 {
-	if (tx)
-		munmap(tx, sizeof(*tx));
+	munmap(tx, sizeof(*tx));
 }
 
 void tensix_reset(struct tensix *tx)
@@ -215,7 +215,7 @@ static enum tensix_access store(struct tensix *tx, struct access *access)
 	} else if (among(addr, SEMAPHORE_BASE, TX_SEMAPHORES, &index)) {
 		own_thread(tx, access);
 		tx_require(tx, value <= 1, "a semaphore takes 0 (post) or 1 (get), not %u", value);
-		tx_semaphore_step(tx, index, !value, 15);
+		tx_semaphore_step(tx, index, !value, SEMAPHORE_LIMIT);
 	} else {
 		tx_require(tx, addr == THREAD_DRAIN || addr == MOP_DRAIN,
 			   "the coprocessor has nothing to write at 0x%08x", addr);

@@ -49,14 +49,13 @@ enum tensix_access {
  * struct tensix_ops - what the coprocessor needs from its tile
  * @l1_written: it has changed @size bytes of L1 at @addr
  * @wake: the access for which @core was told TENSIX_BLOCKED is worth repeating from @cycle on
- * @changed: a semaphore or GPR has changed, so a core that sleeps in a loop of loads from the
- *	coprocessor must look again
+ * @changed: a semaphore, GPR or configuration word has changed, so a core that sleeps in a loop of
+ *	loads from the coprocessor must look again
  * @fault: the access or instruction that @core made or pushed at @pc is refused. Stop that core.
  *	@thread is the coprocessor thread, or -1. The thread drops what the core had queued.
  * @invalidate_icache: empty the instruction cache of each core in @cores (bit = enum tensix_core)
  * @reg_write: the scalar unit stores to a tile register (0xFFB00000 and up, such as a stream's
  *	counter). Returns false if there is none.
- * @reg_read: the same for a load
  */
 struct tensix_ops {
 	void (*l1_written)(void *tile, uint32_t addr, uint32_t size, uint64_t cycle);
@@ -65,7 +64,6 @@ struct tensix_ops {
 	void (*fault)(void *tile, enum tensix_core core, int thread, uint32_t pc, const char *why);
 	void (*invalidate_icache)(void *tile, unsigned int cores);
 	bool (*reg_write)(void *tile, uint32_t addr, uint32_t value, uint64_t cycle);
-	bool (*reg_read)(void *tile, uint32_t addr, uint32_t *value, uint64_t cycle);
 };
 
 /**
@@ -109,7 +107,7 @@ struct tensix *tensix_create(const struct tensix_params *params);
 
 /**
  * tensix_destroy() - free a coprocessor
- * @tx: the coprocessor, or NULL
+ * @tx: the coprocessor
  */
 void tensix_destroy(struct tensix *tx);
 
