@@ -89,7 +89,8 @@ static void handle_signals(void)
 	sigemptyset(&watched);
 	sigaddset(&watched, SIGCHLD);
 	sigaddset(&watched, SIGWINCH);
-	sigprocmask(SIG_BLOCK, &watched, NULL);
+	/* This also unblocks what our parent had blocked, such as the deadline's signal. */
+	sigprocmask(SIG_SETMASK, &watched, NULL);
 	watch(WATCH_SIGNALS, signalfd(-1, &watched, SFD_CLOEXEC));
 
 	deadline_message = text("tt-vm: the deadline of %u s has passed\n", options.deadline);

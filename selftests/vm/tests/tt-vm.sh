@@ -146,7 +146,8 @@ files_survive_suspend() {
 }
 
 deadline_fails() {
-	exits 1 --deadline 1 -- sleep 600 && grep -q deadline err
+	timeout 120 env --block-signal=ALRM "${vm[@]}" --deadline 1 -- sleep 600 2>err
+	[ $? = 1 ] && grep -q deadline err
 }
 
 no_signal_leaves_a_process() {
