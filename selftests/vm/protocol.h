@@ -45,6 +45,7 @@ enum frame_type {
 
 struct start {
 	uint32_t uid;
+	uint32_t umask;
 	uint32_t cards;
 	bool load_driver;
 	bool terminal;		/* standard input and output are one */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The user's side of the command: its arguments, environment, input and terminal. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -33,12 +33,14 @@ void session_send_request(int port, const struct options *options)
 {
 	struct start start = {
 		.uid = options->uid,
+		.umask = umask(0),
 		.cards = options->cards,
 		.load_driver = options->load_driver,
 		.terminal = interactive(),
 		.terminal_stderr = interactive() && isatty(STDERR_FILENO),
 	};
 
+	umask(start.umask);
 	for (const char *const *arg = options->command; *arg; arg++)
 		frame_send_string(port, FRAME_ARGUMENT, *arg);
 	send_environment(port, options);

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,6 +66,7 @@ static __attribute__((noreturn)) void become_command(const struct request *reque
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	setsid();
+	umask(request->start.umask);
 	for (int i = 0; i < 3; i++)
 		dup2(streams[i], i);
 	closefrom(3);

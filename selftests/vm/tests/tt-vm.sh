@@ -9,6 +9,7 @@ build=${TT_BUILD:-$PWD/build}
 work=$(mktemp -d --tmpdir 'tt-vm, a test.XXXXXX')
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
+umask 077
 mkdir -p bin lib
 cp "$build/bin/tt-vm" bin
 cp -Rs "$build/lib/tt-vm" lib
@@ -61,7 +62,8 @@ user_has_default_limits_and_owns_the_folder() {
 	exits 0 --uid 1234 -- sh -ec 'id -u; ulimit -l; grep CapEff /proc/self/status
 		echo kept >made; echo lost >"/tmp/$0"; ! touch /var/tmp/"$0" 2>/dev/null' "${work##*.}" &&
 		[ "$(xargs <out)" = '1234 8192 CapEff: 0000000000000000' ] && [ ! -s err ] &&
-		[ "$(cat made)" = kept ] && [ -O made ] && [ ! -e "/tmp/${work##*.}" ]
+		[ "$(cat made)" = kept ] && [ -O made ] && [ ! -e "/tmp/${work##*.}" ] &&
+		[ "$(stat -c %a made)" = 600 ]
 }
 
 missing_command_exits_127() {
