@@ -14,7 +14,7 @@
 static const char *const complaints[] = {
 	"] WARNING:", "] BUG:", "] watchdog: BUG:", "] kernel BUG", "] Oops:", "] UBSAN:",
 	"] Kernel panic", "] INFO: task", "] INFO: trying to register non-static key",
-	": nobody cared (",
+	": nobody cared (", ": unknown parameter '",
 };
 
 static char lines[KEPT_LINES][LINE_BYTES];

@@ -125,6 +125,10 @@ linux_warning_fails() {
 	drive 1 warn 1 && grep -q 'told to warn' err && grep -q 'Linux complained.*WARNING' err
 }
 
+misspelt_module_option_fails() {
+	drive 1 'work colour=red' 1 && grep -q "complained.*unknown parameter 'colour'" err
+}
+
 linux_panic_fails() {
 	exits 1 -- sh -c 'echo c >/proc/sysrq-trigger' && grep -q 'Kernel panic' err
 }
@@ -177,6 +181,7 @@ tests=(
 	write_to_read_only_page_fails
 	unmapped_read_can_be_allowed
 	linux_warning_fails
+	misspelt_module_option_fails
 	linux_panic_fails
 	dead_card_is_removed_and_fails
 	guest_can_set_card_options
