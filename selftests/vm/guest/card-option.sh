@@ -5,7 +5,7 @@
 # bridge takes it from the last 64 bytes of config space; card 0 is in slot 5.
 set -eu
 
-if [ $# != 2 ] || [ ${#2} -gt 63 ] || [ ! -d /run/tt-vm ]; then
+if [ $# != 2 ] || [ "${1#[0-3]}" ] || [ -z "$1" ] || [ ${#2} -gt 63 ] || [ ! -d /run/tt-vm ]; then
 	echo "usage, as root in tt-vm's guest: /run/tt-vm/card-option CARD NAME=VALUE" >&2
 	exit 2
 fi

@@ -141,8 +141,9 @@ dead_card_is_removed_and_fails() {
 
 guest_can_set_card_options() {
 	exits 1 -- sh -c '/run/tt-vm/card-option 0 chip=blackhole && echo taken
+		/run/tt-vm/card-option -1 chip=blackhole; echo $?
 		/run/tt-vm/card-option 0 colour=red' &&
-		grep -qx taken out && grep -q 'colour=red: there is no such option' err
+		[ "$(xargs <out)" = 'taken 2' ] && grep -q 'colour=red: there is no such option' err
 }
 
 files_survive_suspend() {
