@@ -3,8 +3,6 @@
 #ifndef CARD_TENSIX_FORMATS_H
 #define CARD_TENSIX_FORMATS_H
 
-#include <string.h>
-
 #include "state.h"
 
 enum tx_format {

@@ -140,7 +140,7 @@ uint64_t tx_room_position(const struct tx_thread *th)
 	uint64_t oldest = th->front.push_start[th->front.fifo_slot];
 	uint64_t slots = TX_QUEUE_SLOTS - TX_MAX_EXPANSION;
 
-	return tx_later(oldest, th->tail > slots ? th->tail - slots : 0);
+	return max64(oldest, th->tail > slots ? th->tail - slots : 0);
 }
 
 static void accept(struct tx_thread *th, uint64_t cycle)
@@ -150,7 +150,7 @@ static void accept(struct tx_thread *th, uint64_t cycle)
 	/* Reuse the slots that are in the host's cache. */
 	if (th->head == th->tail)
 		th->origin = th->tail;
-	front->clock = tx_later(front->clock, cycle);
+	front->clock = max64(front->clock, cycle);
 	front->push_start[front->fifo_slot] = th->tail;
 	if (++front->fifo_slot == TX_FIFO_DEPTH)
 		front->fifo_slot = 0;
@@ -167,7 +167,7 @@ bool tx_pass_through(struct tensix *tx, struct tx_thread *th, enum tensix_core c
 
 	if (insn >> 24 <= OP_REPLAY || th->front.record_left || th->head < tx_room_position(th))
 		return false;
-	accept(th, tx_later(cycle, tx->now));
+	accept(th, max64(cycle, tx->now));
 	*tx_op_at(th, th->tail++) = make_op(&th->front, core, pc, insn);
 	if (was_empty)
 		tx_schedule_head(tx, th);

@@ -92,8 +92,8 @@ static const char *insn_name(const struct tensix *tx, uint32_t insn)
 
 void tx_occupy(struct tensix *tx, struct tx_thread *th, enum tx_unit unit, uint64_t until)
 {
-	th->busy_until[unit] = tx_later(th->busy_until[unit], until);
-	tx->units[unit].idle_at = tx_later(tx->units[unit].idle_at, until);
+	th->busy_until[unit] = max64(th->busy_until[unit], until);
+	tx->units[unit].idle_at = max64(tx->units[unit].idle_at, until);
 }
 
 /* For @cycles after this one, the unit accepts the two opcodes only. */
@@ -114,7 +114,7 @@ void tx_schedule_head(struct tensix *tx, struct tx_thread *th)
 	if (th->head == th->tail)
 		th->next = TENSIX_IDLE;
 	else
-		th->next = tx_later(op->arrival, th->resume + op->gap);
+		th->next = max64(op->arrival, th->resume + op->gap);
 }
 
 void tx_retry_blocked(struct tensix *tx)
@@ -141,9 +141,9 @@ void tx_check_waiters(struct tensix *tx)
 		waiter->wake_at = tx->now + wake_delay(waiter);
 		if (waiter->reason != TX_WAIT_IDLE)
 			continue;
-		waiter->wake_at = tx_later(tx->now, th->stores_land);
+		waiter->wake_at = max64(tx->now, th->stores_land);
 		for (int unit = 0; unit < TX_UNITS; unit++)
-			waiter->wake_at = tx_later(waiter->wake_at, th->busy_until[unit]);
+			waiter->wake_at = max64(waiter->wake_at, th->busy_until[unit]);
 	}
 }
 
@@ -173,11 +173,11 @@ static uint64_t passes_at(struct tensix *tx, struct tx_thread *th, const struct 
 	}
 	if (state->reserved_until > tx->now && kind->opcode != state->reserved_for[0] &&
 	    kind->opcode != state->reserved_for[1])
-		at = tx_later(at, state->reserved_until);
+		at = max64(at, state->reserved_until);
 	if (kind->flags & TX_NEEDS_A)
-		at = tx_later(at, tx_src_valid_at(tx, TX_A));
+		at = max64(at, tx_src_valid_at(tx, TX_A));
 	if (kind->flags & TX_NEEDS_B)
-		at = tx_later(at, tx_src_valid_at(tx, TX_B));
+		at = max64(at, tx_src_valid_at(tx, TX_B));
 	return at;
 }
 
@@ -204,7 +204,7 @@ static void issue(struct tensix *tx, struct tx_thread *th)
 
 	tx_occupy(tx, th, unit, now + kind->latency);
 	if (unit <= TX_SCALAR)
-		tx->units[unit].accepts_at = tx_later(tx->units[unit].accepts_at, th->resume);
+		tx->units[unit].accepts_at = max64(tx->units[unit].accepts_at, th->resume);
 	if (kind->flags & TX_POLLED)
 		tx_notify_pollers(tx);
 	th->head++;
@@ -239,7 +239,7 @@ static void report_refusal(struct tensix *tx)
 static void __attribute__((noinline)) issue_until(struct tensix *tx, uint64_t cycle)
 {
 	for (struct tx_thread *th = first_due(tx); th->next <= cycle; th = first_due(tx)) {
-		tx->now = tx_later(tx->now, th->next);
+		tx->now = max64(tx->now, th->next);
 		tx->issuing = th;
 		issue(tx, th);
 	}
@@ -257,7 +257,7 @@ static void issue_and_catch(struct tensix *tx, uint64_t cycle)
 
 void tx_advance(struct tensix *tx, uint64_t cycle)
 {
-	cycle = tx_later(cycle, tx->now);
+	cycle = max64(cycle, tx->now);
 	if (first_due(tx)->next <= cycle)
 		issue_and_catch(tx, cycle);
 	tx->now = cycle;
@@ -280,14 +280,14 @@ bool tx_is_visible(const struct tensix *tx, uint32_t insn)
 /* The earliest that the tile can notice a thread which goes on at @start, or a batch from then. */
 static uint64_t noticed_at(struct tensix *tx, struct tx_thread *th, uint64_t start)
 {
-	uint64_t at = tx_later(th->scanned, th->head);
+	uint64_t at = max64(th->scanned, th->head);
 
 	while (at < th->tail && !tx_is_visible(tx, tx_op_at(th, at)->insn))
 		at++;
 	th->scanned = at;
 	if (at == th->tail)
 		return start + BATCH_CYCLES;
-	return tx_later(start + (at - th->head), tx_op_at(th, at)->arrival);
+	return max64(start + (at - th->head), tx_op_at(th, at)->arrival);
 }
 
 /*
@@ -304,7 +304,7 @@ void tx_plan_next_event(struct tensix *tx)
 
 		start[i] = th->next == TENSIX_IDLE ? first + 1 : th->next;
 		if (th->head != th->tail)
-			event = tx_sooner(event, noticed_at(tx, th, start[i]));
+			event = min64(event, noticed_at(tx, th, start[i]));
 	}
 	for (unsigned int cores = tx->waiting; cores; cores &= cores - 1) {
 		const struct tx_waiter *waiter = &tx->waiters[__builtin_ctz(cores)];
@@ -314,7 +314,7 @@ void tx_plan_next_event(struct tensix *tx)
 		if (at == TENSIX_IDLE && first != TENSIX_IDLE)
 			at = start[th - tx->threads] + (waiter->position - th->head - 1) +
 			     wake_delay(waiter);
-		event = tx_sooner(event, at);
+		event = min64(event, at);
 	}
-	tx->next_event = tx_later(event, tx->now + 1);
+	tx->next_event = max64(event, tx->now + 1);
 }

@@ -239,7 +239,7 @@ static void accumulate_integers(struct tensix *tx, const struct job *job, const 
 	for (int i = 0; i < rows * TX_COLUMNS; i++) {
 		int64_t sum = (int64_t)tx_signed(data[i], tx_magnitude(data[i])) + terms[i];
 
-		data[i] = (sum < 0 ? TX_SIGN : 0) | tx_sooner(sum < 0 ? -sum : sum, INT32_MAX);
+		data[i] = (sum < 0 ? TX_SIGN : 0) | min64(sum < 0 ? -sum : sum, INT32_MAX);
 	}
 	tx_dst_write(tx, job->view, job->dst_row, rows, data);
 }

@@ -194,7 +194,7 @@ static uint64_t trnspsrcb(struct tensix *tx, struct tx_thread *th, uint32_t insn
 
 static void mark_rows(struct tensix *tx, unsigned int first, unsigned int count, bool cleared)
 {
-	if (tx_later(tx->units[TX_PACK].idle_at, tx->units[TX_UNPACK0].idle_at) > tx->now)
+	if (max64(tx->units[TX_PACK].idle_at, tx->units[TX_UNPACK0].idle_at) > tx->now)
 		for (unsigned int row = first; row < first + count; row += TX_BLOCK_ROWS)
 			tx_dst_require_idle(tx, tx_dst_block(tx, false, row), TX_FPU);
 	memset(&tx->dst.cleared[first], cleared, count);

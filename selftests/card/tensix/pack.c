@@ -148,7 +148,7 @@ static uint32_t edge_mask(struct tensix *tx, const uint32_t *field, uint32_t row
 /* The edge mask follows the position in the output face, which part of a row puts out of step. */
 static void mask_edges(struct tensix *tx, struct tx_packer *packer, struct tx_pack_rows *in)
 {
-	unsigned int width = tx_sooner(in->count, TX_COLUMNS), end = packer->column + width;
+	unsigned int width = min64(in->count, TX_COLUMNS), end = packer->column + width;
 	uint32_t row = packer->row, same_row = 0xffff >> packer->column;
 
 	for (unsigned int i = 0; i < in->rows; i++) {
@@ -230,7 +230,7 @@ static uint64_t take_time(struct tensix *tx, struct tx_thread *th, unsigned int 
 {
 	const struct tx_chip *chip = tx->chip;
 	struct tx_unit_state *unit = &tx->units[TX_PACK];
-	uint64_t start = tx_later(tx->now + 1, unit->idle_at);
+	uint64_t start = max64(tx->now + 1, unit->idle_at);
 	uint64_t cycles = (bytes + chip->pack_bytes - 1) / chip->pack_bytes;
 
 	if (tx->packers[0].field[PCK_ACCUMULATE])
@@ -258,8 +258,8 @@ static void write_rows(struct tensix *tx, struct tx_packer *packer, const struct
 	for (unsigned int done = 0; done < all->rows; done += TX_PACK_ROWS) {
 		struct tx_pack_rows in = {
 			.skip = done,
-			.rows = tx_sooner(all->rows, TX_PACK_ROWS),
-			.count = tx_sooner(all->count, TX_PACK_ROWS * TX_COLUMNS),
+			.rows = min64(all->rows, TX_PACK_ROWS),
+			.count = min64(all->count, TX_PACK_ROWS * TX_COLUMNS),
 		};
 
 		memcpy(in.row, all->row + done, in.rows * sizeof(*in.row));
@@ -287,8 +287,8 @@ static uint64_t pacr(struct tensix *tx, struct tx_thread *th, uint32_t insn)
 	packers = select_rows(tx, th, insn, in);
 	for (unsigned int n = 0; n < packers; n++)
 		for (unsigned int i = 0; i < in[n].rows; i++)
-			readable = tx_later(readable,
-					    tx_dst_readable_at(tx, block_of(tx, in[n].row[i])));
+			readable = max64(readable,
+					 tx_dst_readable_at(tx, block_of(tx, in[n].row[i])));
 	if (readable > tx->now)
 		return readable;
 

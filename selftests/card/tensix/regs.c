@@ -95,7 +95,7 @@ void tx_dst_require_idle(struct tensix *tx, const struct tx_dst_block *block, en
 void tx_dst_claim(struct tensix *tx, struct tx_thread *th, struct tx_dst_block *block,
 		  enum tx_unit unit, uint64_t until)
 {
-	th->dst_busy_until = tx_later(th->dst_busy_until, until);
+	th->dst_busy_until = max64(th->dst_busy_until, until);
 	if (unit == TX_PACK) {
 		block->packed = until;
 		return;

@@ -279,16 +279,6 @@ static __always_inline uint32_t tx_bit(uint32_t word, unsigned int n)
 	return word >> n & 1;
 }
 
-static __always_inline uint64_t tx_later(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
-
-static __always_inline uint64_t tx_sooner(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
 static __always_inline struct tx_op *tx_op_at(struct tx_thread *th, uint64_t position)
 {
 	return &th->queue[(position - th->origin) % TX_QUEUE_SLOTS];

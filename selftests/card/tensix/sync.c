@@ -19,10 +19,10 @@ static uint64_t stall_ends(struct tensix *tx, const struct tx_thread *th)
 		conditions &= ~chip->wait_unit[TX_PACK];
 	for (int unit = 0; unit <= TX_SCALAR; unit++)
 		if (conditions & chip->wait_unit[unit])
-			at = tx_later(at, th->busy_until[unit]);
+			at = max64(at, th->busy_until[unit]);
 	for (int source = TX_A; source <= TX_B; source++) {
 		if (conditions & chip->wait_valid[source])
-			at = tx_later(at, tx_src_valid_at(tx, source));
+			at = max64(at, tx_src_valid_at(tx, source));
 		if (conditions & chip->wait_free[source] && tx_unpacker_bank(tx, source)->valid)
 			at = TENSIX_IDLE;
 	}
@@ -44,7 +44,7 @@ uint64_t tx_latch_opens(struct tensix *tx, struct tx_thread *th)
 		if (latch->conditions == WHILE_ZERO ? !value : value >= max)
 			met = TENSIX_IDLE;
 	}
-	return met == TENSIX_IDLE ? met : tx_later(met + 1, latch->earliest);
+	return met == TENSIX_IDLE ? met : max64(met + 1, latch->earliest);
 }
 
 /* A gate forgets its wait as soon as it is met, even if it is unmet again before it matters. */

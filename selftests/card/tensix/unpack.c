@@ -115,7 +115,7 @@ static void locate_input(struct tensix *tx, const struct tx_thread *th, struct t
 	const struct tx_counter *in = th->adc[t->source][0];
 	uint32_t last_x = th->adc[t->source][1][TX_X].value;
 	uint32_t x_dim = get(t, UNP_X_DIM0 + t->context), y_dim = get(t, UNP_Y_DIM);
-	uint32_t z_dim = tx_later(get(t, UNP_Z_DIM), 1);
+	uint32_t z_dim = max64(get(t, UNP_Z_DIM), 1);
 	uint32_t offset = get(t, UNP_OFFSET0 + t->context);
 	uint32_t base = (get(t, UNP_BASE0 + t->context) + offset + 1) * 16;
 	uint64_t data = base, last;
@@ -138,7 +138,7 @@ static void locate_input(struct tensix *tx, const struct tx_thread *th, struct t
 	/* Runs may overlap, and then the last whole one can reach furthest. */
 	last = datum_address(t, t->count - 1);
 	if (t->count > t->run)
-		last = tx_later(last, datum_address(t, t->count - t->count % t->run - 1));
+		last = max64(last, datum_address(t, t->count - t->count % t->run - 1));
 	require_in_l1(tx, (last + t->bits - 1) / 8);
 	if (t->reads_exponents)
 		require_in_l1(tx, t->exponents + ((uint64_t)t->first + t->count - 1) / TX_COLUMNS);
@@ -147,7 +147,7 @@ static void locate_input(struct tensix *tx, const struct tx_thread *th, struct t
 /* SrcA is written in bursts of rows, and silicon drops those of a burst that cross a face. */
 static unsigned int burst_rows(const struct transfer *t)
 {
-	return tx_sooner(tx_later(t->speed / (2 * t->bits), 1), 8);
+	return min64(max64(t->speed / (2 * t->bits), 1), 8);
 }
 
 static void locate_output(struct tensix *tx, const struct tx_thread *th, struct transfer *t)
@@ -321,16 +321,15 @@ TX_VECTORISED static void move_data(struct tensix *tx, const struct transfer *t)
 	uint64_t at = t->data;
 
 	for (uint32_t done = 0; done < t->count; done += BATCH) {
-		unsigned int count = tx_sooner(t->count - done, BATCH);
+		unsigned int count = min64(t->count - done, BATCH);
 
 		for (unsigned int i = 0; i < count; i += t->run, at += 8ULL * t->run_stride)
-			fetch_run(tx->params.l1, at, t->bits, tx_sooner(count - i, t->run),
-				  data + i);
+			fetch_run(tx->params.l1, at, t->bits, min64(count - i, t->run), data + i);
 		if (!t->to_dst)
 			convert_for_src(tx, t, done, count, data);
 		for (unsigned int i = 0; i < count; i += TX_COLUMNS)
 			store_row(tx, t, t->out_row + (done + i) / TX_COLUMNS, data + i,
-				  tx_sooner(count - i, TX_COLUMNS));
+				  min64(count - i, TX_COLUMNS));
 	}
 }
 
@@ -342,12 +341,12 @@ static uint64_t take_time(struct tensix *tx, struct tx_thread *th, const struct 
 	uint64_t start, landed;
 
 	th->resume = tx->now + ADDRESS_CYCLES;
-	other->accepts_at = tx_later(other->accepts_at, th->resume);
-	start = tx_later(tx_later(th->resume, tx->l1_read_free), tx->units[t->source].idle_at);
+	other->accepts_at = max64(other->accepts_at, th->resume);
+	start = max64(max64(th->resume, tx->l1_read_free), tx->units[t->source].idle_at);
 	tx->units[t->source].accepts_at = start;
-	tx->l1_read_free = start + tx_later((bytes + BYTES_PER_CYCLE - 1) / BYTES_PER_CYCLE, 1);
+	tx->l1_read_free = start + max64((bytes + BYTES_PER_CYCLE - 1) / BYTES_PER_CYCLE, 1);
 	/* A throttled unpacker leaves the port to the other for some of its time. */
-	landed = tx_later(tx->l1_read_free, start + bytes / t->speed);
+	landed = max64(tx->l1_read_free, start + bytes / t->speed);
 	tx_occupy(tx, th, (enum tx_unit)t->source, landed);
 	return landed;
 }
@@ -431,7 +430,7 @@ static uint64_t unpacr_nop(struct tensix *tx, struct tx_thread *th, uint32_t ins
 			for (int i = 0; i < TX_COLUMNS; i++)
 				bank->rows[row][i] = fill;
 	}
-	bank->written_at = tx_later(tx->now, tx->units[unit].idle_at) + 1;
+	bank->written_at = max64(tx->now, tx->units[unit].idle_at) + 1;
 	tx_occupy(tx, th, unit, bank->written_at);
 	if (only_gives || tx_bit(insn, 8))
 		hand_over(tx, th, source,

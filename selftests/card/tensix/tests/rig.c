@@ -72,8 +72,7 @@ static bool next_event(struct rig *rig)
 
 	if (event == TENSIX_IDLE)
 		return false;
-	if (event > rig->cycle)
-		rig->cycle = event;
+	rig->cycle = max64(rig->cycle, event);
 	tensix_run(rig->tx, rig->cycle);
 	return true;
 }
