@@ -38,6 +38,21 @@ enum sfpu_opcode {
 	OP_SFPLE = 0x96,
 };
 
+/* The modes of SFPLOAD and SFPSTORE. */
+enum access_mode {
+	AS_CONFIGURED = 0,
+	AS_FP16 = 1,
+	AS_BF16 = 2,
+	AS_FP32 = 3,
+	AS_INT32 = 4,
+	AS_UINT16 = 6,
+	AS_RAW32 = 7,
+	AS_RAW32_SWAPPED = 9,
+	AS_SIGN_MAGNITUDE = 12,
+	AS_LOW_HALF = 14,
+	AS_HIGH_HALF = 15,
+};
+
 /* Bits of the lane configuration. */
 #define SFPU_SWAP_INDICES BIT(2)
 #define SFPU_SWAP_REVERSED BIT(8)
@@ -88,6 +103,15 @@ static __always_inline void sfpu_merge(struct tx_sfpu *sfpu, unsigned int reg,
 static __always_inline void sfpu_require_writable(struct tensix *tx, uint32_t insn)
 {
 	tx_require(tx, sfpu_vd(insn) < SFPU_WRITABLE_REGS, "L%u is a constant", sfpu_vd(insn));
+}
+
+static inline void sfpu_require_all_lanes(struct tensix *tx)
+{
+	uint32_t all = ~0U;
+
+	for (int i = 0; i < TX_LANES; i++)
+		all &= tx->sfpu.enabled[i];
+	tx_require(tx, all, "configuring only some lanes is not supported");
 }
 
 /* Writes the enabled lanes of the instruction's destination. Returns 0, for "done". */

@@ -338,6 +338,8 @@ void tx_step_adc(struct tx_counter *channel, enum tx_axis axis, uint32_t step, b
 /* sfpu.c */
 void tx_sfpu_init(struct tx_sfpu *sfpu);
 void tx_sfpu_seed(struct tx_sfpu *sfpu, uint32_t seed);
+
+/* sfpu_issue.c */
 uint64_t tx_sfpu_issue(struct tensix *tx, struct tx_thread *th, const struct tx_insn *kind,
 		       uint32_t insn);
 
