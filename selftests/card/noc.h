@@ -46,7 +46,8 @@ struct vc_order {
  * @noc: its NoC
  * @queued: how many requests wait in @queue
  * @reading: the weight of its unanswered reads
- * @held_back: the first of @queue is a read that waits for @reading to fall
+ * @packets: how many of its packets exist
+ * @held_back: the first of @queue waits for @reading or @packets to fall
  * @queue: requests in the order in which they were fired
  * @send_free: when the next request can start
  * @receive_free: when the next register write, atomic or acknowledgment is taken
@@ -64,6 +65,7 @@ struct niu {
 	unsigned int noc;
 	unsigned int queued;
 	uint32_t reading;
+	uint32_t packets;
 	bool held_back;
 	struct packet *queue[NIU_BUFFERS];
 	uint64_t send_free;

@@ -21,6 +21,12 @@
 #define READING_MAX (512 * 1024)
 #define READ_WEIGHT_MIN 2048
 
+/*
+ * They also hold it back when this many of its packets are on their way, with a multicast's copies
+ * and the answers. Else a kernel that outruns its receiver would fill the host's memory.
+ */
+#define PACKETS_MAX 2048
+
 #define SIZE_CLASSES 33
 
 static struct packet *free_packets;
@@ -54,8 +60,32 @@ static void drop_payload(struct packet *packet)
 	packet->payload = NULL;
 }
 
+/* The packet's next step is @step, which happens at @where. */
+static void proceed(struct packet *packet, const struct node *where, uint64_t time,
+		    void (*step)(struct packet *packet, uint64_t time))
+{
+	packet->step = step;
+	if (where->tile)
+		tile_schedule(where->tile, &packet->event, time);
+	else
+		event_schedule(&packet->event, time);
+}
+
+static void start(struct packet *packet, uint64_t time);
+
+static void retry_held_back(struct niu *niu, uint64_t time)
+{
+	if (niu->held_back)
+		proceed(niu->queue[0], niu->tile->node, time, start);
+	niu->held_back = false;
+}
+
 static void packet_free(struct packet *packet)
 {
+	struct niu *niu = packet->resets == card.resets ? packet->niu : NULL;
+
+	if (niu && niu->packets-- == PACKETS_MAX)
+		retry_held_back(niu, max64(timeline.now + LOOKAHEAD, niu->tile->time));
 	drop_payload(packet);
 	packet->event.prev = (struct event *)free_packets;
 	free_packets = packet;
@@ -92,20 +122,11 @@ static struct packet *packet_copy(const struct packet *from)
 	*packet = *from;
 	packet->event.run = packet_run;
 	packet->resets = card.resets;
+	if (packet->niu)
+		packet->niu->packets++;
 	if (packet->payload)
 		packet->payload->users++;
 	return packet;
-}
-
-/* The packet's next step is @step, which happens at @where. */
-static void proceed(struct packet *packet, const struct node *where, uint64_t time,
-		    void (*step)(struct packet *packet, uint64_t time))
-{
-	packet->step = step;
-	if (where->tile)
-		tile_schedule(where->tile, &packet->event, time);
-	else
-		event_schedule(&packet->event, time);
 }
 
 /* Now and then, a delay. */
@@ -160,17 +181,7 @@ static bool land_early(struct packet *packet, struct node *node, uint64_t addr, 
 				packet->early, time);
 }
 
-static void start(struct packet *packet, uint64_t time);
-
 /* Responses */
-
-static void read_is_answered(struct niu *niu, uint32_t size, uint64_t time)
-{
-	niu->reading -= max64(size, READ_WEIGHT_MIN);
-	if (niu->held_back)
-		proceed(niu->queue[0], niu->tile->node, time, start);
-	niu->held_back = false;
-}
 
 static void complete(struct packet *packet, uint64_t time)
 {
@@ -186,7 +197,8 @@ static void complete(struct packet *packet, uint64_t time)
 	if (packet->kind == PACKET_READ) {
 		noc_write_target(packet->origin, sender(packet), packet->local,
 				 packet->payload->bytes, packet->size - packet->early, time);
-		read_is_answered(niu, packet->size, time);
+		niu->reading -= max64(packet->size, READ_WEIGHT_MIN);
+		retry_held_back(niu, time);
 	} else if (packet->kind == PACKET_ATOMIC) {
 		noc_write_target(packet->origin, sender(packet), packet->local, &packet->value, 4,
 				 time);
@@ -457,12 +469,12 @@ static void start(struct packet *packet, uint64_t time)
 		timing->request_interval + packet->size * timing->request_interval_per_kib / 1024;
 	struct niu *niu = packet->niu;
 
-	if (packet->kind == PACKET_READ) {
-		niu->held_back = niu->reading >= READING_MAX;
-		if (niu->held_back)
-			return;
+	niu->held_back = niu->packets >= PACKETS_MAX ||
+			 (packet->kind == PACKET_READ && niu->reading >= READING_MAX);
+	if (niu->held_back)
+		return;
+	if (packet->kind == PACKET_READ)
 		niu->reading += max64(packet->size, READ_WEIGHT_MIN);
-	}
 	packet->sent = find_way(packet, cycles, time);
 	packet->departure = reorder(packet, cycles, packet->sent + cycles);
 	niu->send_free = packet->sent + max64(cycles, interval);

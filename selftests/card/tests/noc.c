@@ -195,6 +195,15 @@ TEST_F(card, what_never_passes_a_write_on_its_vc)
 	}
 }
 
+/* Stops the tiles, and returns for how many cycles their packets go on. */
+static uint64_t backlog(uint32_t tiles)
+{
+	uint64_t stopped = now();
+
+	poke(tiles, SOFT_RESET, ALL_HELD);
+	return settle() ? now() - stopped : UINT64_MAX;
+}
+
 TEST_F(card, endless_requests_leave_a_short_backlog)
 {
 	const struct request requests[] = {
@@ -206,15 +215,36 @@ TEST_F(card, endless_requests_leave_a_short_backlog)
 
 	power_on();
 	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
-		uint64_t stopped;
-
 		start_requests(TILE, NIU0, requests[i], UINT32_MAX, 0);
 		libttsim_clock(1000000);
-		poke(TILE, SOFT_RESET, ALL_HELD);
-		stopped = now();
-		ASSERT_TRUE(settle());
-		EXPECT_LT(now() - stopped, 30000);
+		EXPECT_LT(backlog(TILE), 30000);
 	}
+}
+
+/* Each tile's acknowledgment takes the sender a cycle, and a chain is sent faster than that. */
+TEST_F(card, endless_multicasts_leave_a_short_backlog)
+{
+	uint32_t grid = RECTANGLE(TILE, tensix(chip->columns - 1, chip->rows - 1));
+	struct request request = { CTRL_MULTICAST | CTRL_LINKED, grid, TARGET, SOURCE, 4 };
+
+	power_on();
+	start_requests(TILE, NIU0, request, UINT32_MAX, 0);
+	libttsim_clock(10000);
+	EXPECT_LT(50, card_statistic("multicasts"));
+	EXPECT_LT(backlog(TILE), 5000);
+}
+
+/* Both NoCs together deliver them faster than the channel takes them. */
+TEST_F(card, endless_short_writes_leave_a_short_backlog)
+{
+	power_on();
+	for (uint32_t i = 0; i < 24; i++) {
+		struct request request = { CTRL_POSTED, i % 2 ? DRAM0_NOC1 : DRAM0, 0, SOURCE, 4 };
+
+		start_requests(tensix(i % 6, i / 6), i % 2 ? NIU1 : NIU0, request, UINT32_MAX, 0);
+	}
+	libttsim_clock(500000);
+	EXPECT_LT(backlog(RECTANGLE(TILE, tensix(5, 3))), 100000);
 }
 
 #define PICK(...) \
