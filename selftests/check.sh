@@ -6,6 +6,8 @@
 # Plans and runs "make check". Programs that want the same guest share one boot.
 # Documentation/testing.rst describes the variables that it reads.
 set -u
+# The guest inherits it, and there root makes files for another user.
+umask 022
 
 build=$1
 shift
