@@ -126,13 +126,17 @@ void rig_power_on(const char *const *options)
 	libttsim_init();
 }
 
-const char *messages(void)
+/* Whether the model has printed @words since the last call. */
+static bool printed(const char *words)
 {
-	static char text[4096];
-	ssize_t length = pread(message_file, text, sizeof(text) - 1, 0);
+	char text[4096] = "";
 
-	text[length < 0 ? 0 : length] = '\0';
-	return text;
+	require(pread(message_file, text, sizeof(text) - 1, 0) >= 0, "pread");
+	require(!ftruncate(message_file, 0) && !lseek(message_file, 0, SEEK_SET), "ftruncate");
+	if (strstr(text, words))
+		return true;
+	printf("# expected a refusal with \"%s\", and got \"%s\"\n", words, text);
+	return false;
 }
 
 uint32_t tensix(unsigned int column, unsigned int row)
@@ -176,7 +180,7 @@ bool read_is_fatal(uint64_t addr, const char *words)
 	if (!child)
 		_exit(bar_read(addr) & 0);
 	waitpid(child, &status, 0);
-	return WIFEXITED(status) && WEXITSTATUS(status) == 1 && strstr(messages(), words);
+	return printed(words) && WIFEXITED(status) && WEXITSTATUS(status) == 1;
 }
 
 /* Aims a window of 2 MiB at a tile or a rectangle, and returns where @addr then is. */
@@ -376,8 +380,7 @@ bool transfer(struct request request)
 
 bool refused(uint32_t tile, const char *words)
 {
-	if (!finished(tile) && strstr(messages(), words))
-		return true;
-	printf("# expected a refusal with \"%s\", and got \"%s\"\n", words, messages());
-	return false;
+	bool stopped = !finished(tile);
+
+	return printed(words) && stopped;
 }

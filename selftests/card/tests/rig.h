@@ -93,9 +93,6 @@ extern unsigned int interrupts;
 #define power_on(...) rig_power_on((const char *const[]){ "powered", "1", ##__VA_ARGS__, NULL })
 void rig_power_on(const char *const *options);
 
-/* What the model has printed. */
-const char *messages(void);
-
 uint32_t host_word(uint32_t addr);
 uint64_t now(void);
 uint64_t aim(uint32_t tile, uint64_t addr, unsigned int ordering);
