@@ -267,10 +267,11 @@ timer_t test_interrupt_often(void)
 {
 	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
 	struct itimerspec often = { { 0, 2000000 }, { 0, 2000000 } };
+	struct sigaction action = { .sa_handler = ignore };
 	timer_t timer;
 
-	if (sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = ignore }, NULL) ||
-	    timer_create(CLOCK_MONOTONIC, &event, &timer) || timer_settime(timer, 0, &often, NULL))
+	if (sigaction(SIGUSR1, &action, NULL) || timer_create(CLOCK_MONOTONIC, &event, &timer) ||
+	    timer_settime(timer, 0, &often, NULL))
 		err(1, "cannot start a timer");
 	return timer;
 }

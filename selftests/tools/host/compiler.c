@@ -218,9 +218,10 @@ TEST_F(compiler, bad_usage_or_source_exits_2_and_loses_nothing)
 /* Put a compiler first on the PATH that leaves a mark and runs the real one. */
 static void wrap_compiler(const char *comment)
 {
+	static const char script[] = ": >ran\nPATH=${PATH#*:} exec ${0##*/} \"$@\"\n";
+
 	test_write_text("riscv64-unknown-elf-gcc",
-			test_format("#!/bin/sh\n# %s\n: >ran\nPATH=${PATH#*:} exec ${0##*/} \"$@\"\n",
-				    comment));
+			test_format("#!/bin/sh\n# %s\n%s", comment, script));
 	chmod("riscv64-unknown-elf-gcc", 0700);
 }
 
