@@ -95,6 +95,8 @@ struct tt_waiting {
 	char message[DRM_TT_ERROR_SIZE];
 };
 
+STAILQ_HEAD(tt_watcher_list, tt_watcher);
+
 struct tt_queue {
 	struct tt_object object;
 	uint32_t handle;
@@ -108,7 +110,7 @@ struct tt_queue {
 	 * job with a wait whose answer nobody will read, or 0.
 	 */
 	uint64_t unread_seq;
-	STAILQ_HEAD(, tt_watcher) watchers;	/* of tt_wait_fd(), oldest first */
+	struct tt_watcher_list watchers;	/* of tt_wait_fd(), oldest first */
 	struct tt_batch scratch;	/* for tt_run() and transfers */
 	struct tt_buffer *bounce;	/* for memory that cannot be pinned */
 

@@ -60,7 +60,7 @@ static void put_label(struct trace *trace, const char *what, uint32_t pid, uint3
 /* The members that all events of one name share, ending inside their "args". */
 static char *describe(struct trace *trace, const struct tt_profile_name *name)
 {
-	json_object *strings[] = {
+	struct json_object *strings[] = {
 		new_text(name->text), new_text(name->program), new_text(name->file),
 	};
 	const char *quoted[3];
