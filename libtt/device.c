@@ -44,6 +44,12 @@ static bool is_our_driver(int fd)
 	return ours;
 }
 
+/* Slurm leaves other jobs' nodes in sight, and bars them by cgroup. A mode gives EACCES. */
+static bool is_barred(const char *node)
+{
+	return faccessat(AT_FDCWD, node, R_OK | W_OK, AT_EACCESS) && errno == EPERM;
+}
+
 /* Opening may wake a card or be forbidden, so ask sysfs, unless a container has none. */
 static bool is_card(const char *node)
 {
@@ -52,10 +58,7 @@ static bool is_card(const char *node)
 	bool ours;
 	int fd;
 
-	if (stat(node, &status) || !S_ISCHR(status.st_mode))
-		return false;
-	/* Slurm leaves other jobs' nodes in sight, and bars them by cgroup. A mode gives EACCES. */
-	if (faccessat(AT_FDCWD, node, R_OK | W_OK, AT_EACCESS) && errno == EPERM)
+	if (stat(node, &status) || !S_ISCHR(status.st_mode) || is_barred(node))
 		return false;
 	snprintf(link, sizeof(link), "/sys/dev/char/%u:%u/device/driver", major(status.st_rdev),
 		 minor(status.st_rdev));
@@ -162,7 +165,10 @@ static int open_by_name(struct tt_device *dev, const char *name)
 			       name);
 
 	count = find_cards(&nodes);
-	if (!count)
+	if (!count && nodes.gl_pathc && is_barred(nodes.gl_pathv[0]))
+		ret = tt_fail(-ENODEV,
+			      "this process's cgroup allows no card: under Slurm, ask for one with --gres");
+	else if (!count)
 		ret = tt_fail(-ENODEV, "no card found in /dev/accel: is the " DRIVER_NAME
 			      " driver loaded and bound? tt-vm provides a virtual card");
 	else if (*end)

@@ -40,3 +40,7 @@ mkdir /run/devices/job
 echo "c $(cat /sys/class/accel/accel0/dev) rwm" >/run/devices/job/devices.deny
 echo $$ >/run/devices/job/cgroup.procs
 inside ./gelu
+
+# As in a job that asked for none.
+echo "c $(cat /sys/class/accel/accel1/dev) rwm" >/run/devices/job/devices.deny
+inside ./gelu 2>&1 | grep 'cgroup allows no card'
