@@ -30,7 +30,7 @@ static void spread(struct area area, u32 src, u32 step, u32 dst, u32 size)
 			noc_write(BUFFER, NIU_WRITE, src + done * step, area.first, dst + done,
 				  min(size - done, NOC_MAX_PACKET));
 		else
-			noc_write(BUFFER, NIU_MULTICAST, src + done * step,
+			noc_write(BUFFER, DISPATCH_MULTICAST, src + done * step,
 				  noc_rectangle(0, area.first, area.last), dst + done,
 				  min(size - done, NOC_MAX_PACKET));
 		niu_wait(BUFFER);

@@ -60,7 +60,7 @@ HW_INLINE void aim_chunk(struct chunk *chunk, u32 where)
 	u32 first = NOC_NODE(params->noc_x[x0], params->noc_y[y0]);
 	u32 last = NOC_NODE(params->noc_x[x1], params->noc_y[y1]);
 
-	chunk->ctrl = first == last ? NIU_WRITE : NIU_MULTICAST;
+	chunk->ctrl = first == last ? NIU_WRITE : DISPATCH_MULTICAST;
 	for (u32 noc = 0; noc < NUM_NOCS; noc++)
 		chunk->nodes[noc] = first == last ? first : noc_rectangle(noc, first, last);
 	chunk->tiles = (x1 - x0 + 1) * (y1 - y0 + 1);

@@ -36,6 +36,12 @@
 #define TRISC2_BUFFER		NIU_BUFFER(0, 3)
 #define NCRISC_BUFFER		NIU_BUFFER(1, 3)
 
+/*
+ * Kernels have the other virtual channel for multicasts. Two that meet on one can hang the NoC, and
+ * a kernel that hangs inside a chain would keep out the multicasts that reset it.
+ */
+#define DISPATCH_MULTICAST	(NIU_MULTICAST_ON(5) | NIU_CTRL_ACK)
+
 /* Transaction ids. Posted writes that nobody waits for may have any. */
 #define ID_FETCH		1
 #define NUM_FETCH_IDS		8
