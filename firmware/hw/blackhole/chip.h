@@ -78,10 +78,10 @@ static inline __attribute__((always_inline)) void dcache_invalidate(void)
 /* Keep later loads behind the one that gave @loaded. The fence that must follow does that. */
 #define load_complete(loaded)	((void)(loaded))
 
-/* Set this core's CSR_CONFIG_* bits. */
+/* Set CSR_CONFIG_* bits of this core, by csrrs: its timer for merging stores is not 0 at reset. */
 static inline void core_configure(uint32_t bits)
 {
-	__asm__ volatile(".insn i 0x73, 1, zero, %0, %1" : : "r"(bits), "i"(CSR_CONFIG) : "memory");
+	__asm__ volatile(".insn i 0x73, 2, zero, %0, %1" : : "r"(bits), "i"(CSR_CONFIG) : "memory");
 }
 
 /* The reset PCs are in one region with the soft reset, so stores to them keep their order. */
