@@ -31,7 +31,7 @@
 #define NIU_CTRL_RESERVE_PATH	(1 << 8)
 #define NIU_CTRL_VC(n)		(1 << 7 | (n) << 13)
 #define NIU_CTRL_LOOPBACK	(1 << 17)
-#define NIU_CTRL_RESERVED	(7 << 10 | 0x1ff << 18)
+#define NIU_CTRL_RESERVED	(7 << 10 | 0x1ff << 18 | 1U << 31)
 
 /* Whole values of NIU_CTRL. Add NIU_CTRL_ACK to a posted one to have it acknowledged. */
 #define NIU_READ		(NIU_CTRL_VC(1) | NIU_CTRL_ACK)

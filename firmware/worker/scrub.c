@@ -62,7 +62,7 @@ void niu_close_chain(u32 noc)
 			continue;
 		/* A power-on value can look like that, but a multicast's addresses are in L1. */
 		if ((reg_read(buffer + NIU_TARG_MID) | reg_read(buffer + NIU_RET_MID)) &
-		    NIU_MID_ADDRESS)
+		    NIU_MID_ADDRESS || reg_read(buffer + NIU_TARG_LO) >= L1_SIZE)
 			continue;
 		reg_write(buffer + NIU_CTRL, NIU_MULTICAST_POSTED);
 		niu_set_targ(buffer, env.node, env.sink);

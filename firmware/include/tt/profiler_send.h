@@ -13,9 +13,6 @@
 /* The transaction id of records, whose counters are theirs alone. */
 #define NIU_ID_RECORDS		14
 
-/* Hardware changes the other bits. */
-#define NIU_CTRL_DEFINED	0x3e1ff
-
 /* A write changes the command buffer up to here. Not every chip has all of those registers. */
 #define TT_BORROWED_WORDS	(NIU_LENGTH / 4 + 1)
 #define TT_IS_BORROWED(word)	((word) >= NIU_PACKET_TAG / 4 || (word) % 3 < NIU_ADDRESS_WORDS)
@@ -50,7 +47,7 @@ HW_INLINE void tt_send_begin(struct tt_borrowed *borrowed, uint32_t noc, uint32_
 /* Give the buffer back, and wait only until the writes have left L1. */
 HW_INLINE void tt_send_end(struct tt_borrowed *borrowed, uint32_t noc)
 {
-	borrowed->words[NIU_CTRL / 4] &= NIU_CTRL_DEFINED;
+	borrowed->words[NIU_CTRL / 4] &= ~NIU_CTRL_RESERVED;
 	niu_wait(borrowed->buffer);
 #pragma GCC unroll 16
 	for (uint32_t i = 0; i < TT_BORROWED_WORDS; i++)
