@@ -83,7 +83,8 @@ static void __noreturn __cold report_fault(u32 kind, u32 pc, const u32 detail[TT
 	clock_wait(FAULT_GRACE_CYCLES);
 	if (first_faulted_core() == env.core) {
 		cores_hold((BIT(TT_NUM_CORES) - 1) & ~BIT(env.core));
-		niu_close_chain(0);
+		for (u32 noc = 0; noc < NUM_NOCS; noc++)
+			niu_close_chain(noc);
 		tell_dispatcher(LAUNCH_STREAM(running_slot()), COUNT_FAULT);
 	}
 	halt();

@@ -364,6 +364,8 @@ void scrub_tile(void)
 		niu_settle(noc);
 		for (u32 n = 0; n < NIU_NUM_BUFFERS; n++) {
 			reg_write(NIU_BUFFER(noc, n) + NIU_CTRL, 0);
+			/* A tag's other bits would make a report write L1 or feed a stream too. */
+			reg_write(NIU_BUFFER(noc, n) + NIU_PACKET_TAG, 0);
 			niu_clear_extras(NIU_BUFFER(noc, n));
 		}
 	}
