@@ -363,12 +363,18 @@ static inline bool feed_is_pending(u32 ticket)
 	return ticket - feeder.credit - 1 < feeder.sent - feeder.credit;
 }
 
-/* Have the queue's next launch wait for @ticket too. */
+/*
+ * Have the queue's next launch wait for @ticket too. What its last launch did not wait for may land
+ * after the tiles have prepared the next, and a core that guesses a jump can cache the old code
+ * meanwhile. So they must prepare again when the order comes.
+ */
 static inline void queue_needs(struct queue *queue, u32 ticket)
 {
-	if (feed_is_pending(ticket) &&
-	    (!feed_is_pending(queue->ticket) || reached(ticket, queue->ticket)))
-		queue->ticket = ticket;
+	if (!feed_is_pending(ticket) ||
+	    (feed_is_pending(queue->ticket) && reached(queue->ticket, ticket)))
+		return;
+	queue->ticket = ticket;
+	queue->foretold = 0;
 }
 
 /* reset.c */

@@ -127,6 +127,6 @@ noinline enum staging image_load(struct queue *queue, const struct tt_cmd_launch
 	if (!granted && !may_load_early(queue, cmd, mask))
 		return STAGE_LATER;
 	load(cmd, mask);
-	queue->ticket = feed_ticket();
+	queue_needs(queue, feed_ticket());
 	return STAGED;
 }

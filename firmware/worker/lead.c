@@ -265,6 +265,9 @@ noinline void __noreturn __hot lead_tile(void)
 		if (unlikely((what & ORDER_NAME) != name)) {
 			if (what & ORDER_PULL)
 				pull_command(what, order->where);
+			/* The foretold image may have landed after the caches were invalidated. */
+			if (name && next.program_id != tile_mailbox->running.program_id)
+				next.program_id = 0;
 			name = what & ORDER_NAME;
 			prepare(name, lane);
 			signal_ready();

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Launches, copies and resets, with the prefetcher and the dispatcher together and apart. */
+#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,8 @@
 
 #define NUM_QUEUES	6
 #define TILE(x, y)	((struct tt_rect){ x, y, 1, 1 })
+/* As in worker/order.h, which only a tile can compile. */
+#define ORDER_FORETOLD	2
 
 /* What the probes' logs must hold if each tile ran its launches in the order of their queueing. */
 static struct probe_log expected[TT_MAX_GRID][TT_MAX_GRID][TT_NUM_CORES];
@@ -457,6 +460,38 @@ TEST_F(card, no_tile_starts_before_all_have_finished)
 			for (x = next.x; x < next.x + next.width; x++)
 				ASSERT_GT((s32)(rig_log(x, y, TT_TRISC1).time - ended), 0);
 	}
+}
+
+/* Whether tile (0, 0) runs @second as it prepared it on finishing @first. */
+static bool runs_as_foretold(struct rig_queue *queue, const struct tt_cmd_launch *first,
+			     const struct tt_cmd_launch *second)
+{
+	u32 lanes = rig.header.mailbox + offsetof(struct tt_mailbox, launches), what = 0;
+
+	rig_launch(queue, &(struct rig_launch){ .tiles = TILE(0, 0), .program = first });
+	rig_launch(queue, &(struct rig_launch){
+		.tiles = TILE(0, 0), .program = second, .action = PROBE_SPIN, .actors = 1,
+		.value = 200000,
+	});
+	rig_end(queue);
+	rig_ring(queue);
+	rig_run(100000);
+	for (u32 lane = 0; lane < TT_LAUNCH_LANES; lane++)
+		what |= rig_read(rig_node(0, 0), lanes + lane * sizeof(struct tt_launch_order));
+	if (!what || !RIG_AWAIT(rig_has_ended(queue)))
+		errx(1, "the second launch did not run");
+	return what & ORDER_FORETOLD;
+}
+
+/* Preparing invalidates the instruction caches. No model guesses jumps, so look at the order. */
+TEST_F(card, tiles_prepare_again_for_code_that_lands_late)
+{
+	const struct tt_cmd_launch *first = &self->programs[0], *in_its_place = &self->programs[1];
+	struct tt_cmd_launch elsewhere = rig_program(0x10000, 0, 0);
+
+	EXPECT_FALSE(runs_as_foretold(self->queues, first, &elsewhere));
+	EXPECT_TRUE(runs_as_foretold(self->queues, first, &elsewhere));
+	EXPECT_FALSE(runs_as_foretold(self->queues, first, in_its_place));
 }
 
 TEST_F(card, a_fault_is_reported_for_its_own_job)
