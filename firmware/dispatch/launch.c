@@ -151,12 +151,19 @@ HW_INLINE u32 take_slot(struct queue *queue, u32 before, u32 gate)
 	return index;
 }
 
-HW_INLINE void send(const struct queue *queue, u32 index, u32 members, u32 tiles, u32 before,
+/* Returns what send() must wait for: until this store lands, the counter says done. */
+HW_INLINE u32 set_counter(u32 index, u32 tiles)
+{
+	stream_set(LAUNCH_STREAM(index), COUNT_DONE - tiles);
+	return reg_read(STREAM_REG(LAUNCH_STREAM(index), STREAM_RECEIVED));
+}
+
+HW_INLINE void send(const struct queue *queue, u32 index, u32 members, u32 read_back, u32 before,
 		    u32 gate)
 {
 	u32 ticket = unlikely(feed_is_pending(queue->ticket)) ? queue->ticket : feeder.credit;
 
-	stream_set(LAUNCH_STREAM(index), COUNT_DONE - tiles);
+	load_complete(read_back);
 	link_send_here(&sequencer, MSG_LAUNCH, 0, index | members << 8, before | gate << 8, ticket);
 }
 
@@ -193,7 +200,7 @@ HW_INLINE void order(struct queue *queue, const struct tt_cmd_launch *cmd, u32 b
 	u32 image = cmd->image_l1, image_size = cmd->image_size;
 	u32 offset = queue->offered, command = queue->command + offset;
 	u32 what = command | queue->id << ORDER_QUEUE_SHIFT, index = take_slot(queue, before, gate);
-	u32 size = HEADER_SIZE(header.cmd), next = 0, where;
+	u32 size = HEADER_SIZE(header.cmd), next = 0, where, read_back;
 	struct slot *slot = &slots[index];
 
 	slot->image_start = image;
@@ -216,8 +223,9 @@ HW_INLINE void order(struct queue *queue, const struct tt_cmd_launch *cmd, u32 b
 		slot->flags = SLOT_PULLS;
 		queue->lends = true;
 	}
+	read_back = set_counter(index, (header.tiles >> 16 & 0xff) * (header.tiles >> 24));
 	write_order(index, 0, what, where);
-	send(queue, index, 1, (header.tiles >> 16 & 0xff) * (header.tiles >> 24), before, gate);
+	send(queue, index, 1, read_back, before, gate);
 
 	if (next > offset + size) {
 		launch_add_end(queue, queue_command(queue, offset + size));
@@ -311,7 +319,7 @@ static void send_group(struct queue *queue, const struct group *group)
 	scratch->slot_members[index][count] = 0;
 	slot->tiles.members = scratch->slot_members[index];
 
-	send(queue, index, count, tiles, NO_SLOT, NO_SLOT);
+	send(queue, index, count, set_counter(index, tiles), NO_SLOT, NO_SLOT);
 	queue->mask = 0;
 	queue->group_size = 0;
 	queue->group_complete = false;

@@ -41,6 +41,12 @@ HW_INLINE void reg_write(uint32_t addr, uint32_t value)
 	*(volatile uint32_t *)addr = value;
 }
 
+/* Keep later volatile accesses, to whatever region, behind the load that gave @loaded. */
+HW_INLINE void load_complete(uint32_t loaded)
+{
+	__asm__ volatile("addi zero, %0, 0" : : "r"(loaded));
+}
+
 /*
  * Wait until this core's stores to L1 have arrived, given the whole word that it stored last.
  * Without this, a store to a register, such as the one that fires a NoC write, can overtake them.

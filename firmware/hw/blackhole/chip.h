@@ -75,9 +75,6 @@ static inline __attribute__((always_inline)) void dcache_invalidate(void)
 	__asm__ volatile("fence" : : : "memory");
 }
 
-/* Keep later loads behind the one that gave @loaded. The fence that must follow does that. */
-#define load_complete(loaded)	((void)(loaded))
-
 /* Set CSR_CONFIG_* bits of this core, by csrrs: its timer for merging stores is not 0 at reset. */
 static inline void core_configure(uint32_t bits)
 {

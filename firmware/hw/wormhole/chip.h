@@ -93,15 +93,10 @@ __asm__(".ifndef .Lnarrow_stores_wait\n"
 /* For a variable of a service tile that private RAM has no room for. It still begins as zero. */
 #define __bulky			__attribute__((__section__(".bulky")))
 
+/* A fence orders nothing here. */
 static inline __attribute__((always_inline)) void dcache_invalidate(void)
 {
 	__asm__ volatile("" : : : "memory");
-}
-
-/* Keep later loads behind the one that gave @loaded. A fence orders nothing here. */
-static inline __attribute__((always_inline)) void load_complete(uint32_t loaded)
-{
-	__asm__ volatile("addi zero, %0, 0" : : "r"(loaded) : "memory");
 }
 
 static inline void core_configure(uint32_t bits __attribute__((unused)))
@@ -116,7 +111,7 @@ static inline void reset_pcs_publish(void)
 {
 	for (uint32_t i = 0; i < 3; i++)
 		*(volatile uint32_t *)TILE_NCRISC_PC_ENABLE = 1;
-	load_complete(*(volatile uint32_t *)TILE_CONFIG(0));
+	__asm__ volatile("addi zero, %0, 0" : : "r"(*(volatile uint32_t *)TILE_CONFIG(0)));
 }
 
 static inline void tile_ungate_dst(void)
