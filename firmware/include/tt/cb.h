@@ -170,17 +170,19 @@ TT_INLINE void cb_push_back(u32 cb, u32 pages)
 	if (!TT_CB_PRODUCES)
 		return;
 
+	/* Stores to the pages must land before the count, by whichever way that goes. */
+	u32 settling = tt_l1_settle_begin();
 	struct tt_cb_state *state = tt_cb(cb);
 	u16 pushed = state->pushed + pages;
 
 	tt_check_cb_move(cb, TT_CB_BACK, pages, state->pushed);
 	state->pushed = pushed;
 	state->back = tt_cb_step(state, state->back, pages);
+	tt_l1_settle_end(settling);
 	if (TT_IS_PACK) {
 		tt_tensix_store_reg_after(STREAM_REG(cb, STREAM_RECEIVED), pushed);
 		tt_pack_restart(cb);
 	} else {
-		tt_l1_settle();
 		reg_write(STREAM_REG(cb, STREAM_RECEIVED), pushed);
 	}
 }
@@ -211,6 +213,11 @@ TT_INLINE void cb_pop_front(u32 cb, u32 pages)
 {
 	if (!TT_CB_CONSUMES)
 		return;
+	/*
+	 * Loads from the pages must end before the count rises. A fence sees to that, and so do the
+	 * seven or more instructions from here to the store, which a core cannot have in flight.
+	 */
+	dcache_invalidate();
 
 	struct tt_cb_state *state = tt_cb(cb);
 	u16 popped = state->popped + pages;
@@ -218,13 +225,11 @@ TT_INLINE void cb_pop_front(u32 cb, u32 pages)
 	tt_check_cb_move(cb, TT_CB_FRONT, pages, state->popped);
 	state->popped = popped;
 	state->front = tt_cb_step(state, state->front, pages);
-	if (TT_IS_UNPACK) {
+	__asm__ volatile("" : : : "memory");
+	if (TT_IS_UNPACK)
 		tt_tensix_store_reg_after(STREAM_REG(cb, STREAM_ACKED), popped);
-	} else {
-		/* The fence completes the loads from the pages. */
-		dcache_invalidate();
+	else
 		reg_write(STREAM_REG(cb, STREAM_ACKED), popped);
-	}
 }
 
 /**

@@ -134,7 +134,7 @@ TT_INLINE void tt_remote_cb_acknowledge(struct tt_remote_cb_state *state, u32 un
 {
 	struct tt_remote_cb_link *link = &state->links[state->link];
 
-	/* Only what was sent is acknowledged. The fence also completes loads from the pages. */
+	/* Only what was sent is acknowledged. This load also ends after those from the pages. */
 	tt_remote_cb_wait(&link->sent, link->acked + units, TT_WAIT_REMOTE_CB_DATA);
 	tt_remote_cb_credit(&link->acked, link->peer, units, noc);
 }
