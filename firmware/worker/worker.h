@@ -68,9 +68,11 @@ void tell_dispatcher(u32 stream, u32 addend);
 /* lead.c */
 void __noreturn lead_tile(void);
 
-/* scrub.c */
+/* settle.c */
 void niu_close_chain(u32 noc);
 void niu_settle(u32 noc);
+
+/* scrub.c */
 void scrub_tile(void);
 void __noreturn scrub_serve(u32 trisc);
 
