@@ -32,7 +32,6 @@ struct tt_fw_header {
 	u32 mailbox;		/* struct tt_mailbox on every worker */
 	u32 code_base;		/* on workers, program images go from here... */
 	u32 heap_base;		/* ...to here, and the rest of L1 is for buffers */
-	u32 parts[20];		/* the firmware's own table of contents */
 };
 
 #define TT_MAX_GRID		16

@@ -49,10 +49,9 @@
 struct tt_noc_counts {
 	u32 reads;
 	u32 write_acks;
-	u32 writes;
-	u32 posted_writes;
+	u32 pad0[2];
 	u32 atomics;
-	u32 pad[3];
+	u32 pad1[3];
 };
 
 /* Each core has its own, in private RAM. A node is a NoC position, x | y << 6. */

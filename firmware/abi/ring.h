@@ -97,7 +97,7 @@ struct tt_segment {
 };
 
 /*
- * Any alignment and size. The destination is DRAM, L1 or segments, and only one
+ * Any alignment and size. The destination is DRAM, L1 or the host, and only one
  * side has bytes after the command. It has ended when its data has landed.
  */
 struct tt_cmd_copy {

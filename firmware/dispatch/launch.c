@@ -96,7 +96,6 @@ struct header {
 };
 
 #define HEADER_SIZE(cmd)	((cmd) >> 16)
-#define HEADER_FLAGS(cmd)	((cmd) >> 8 & 0xff)
 /* The type, whether it is in a group, and the bits of the size that must be 0. */
 #define HEADER_KIND(cmd)	((cmd) & (0xff | TT_CMD_GROUP << 8 | (TT_CMD_ALIGN - 1) << 16))
 #define HEADER_IS_END(cmd)	(((cmd) & ~(0xff << 8)) == (TT_CMD_END | TT_CMD_ALIGN << 16))

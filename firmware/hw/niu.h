@@ -61,8 +61,6 @@
 #define NIU_ATOMIC_RESPONSES	0x200
 #define NIU_WRITE_ACKS		0x204	/* one for each receiver */
 #define NIU_READ_RESPONSES	0x208
-#define NIU_WRITES_SENT		0x228
-#define NIU_POSTED_WRITES_SENT	0x22c
 #define NIU_OUTSTANDING(id)	(0x240 + 4 * (id))	/* 8 bits: not yet answered */
 #define NIU_OUTGOING(id)	(0x280 + 4 * (id))	/* writes still reading their source */
 
@@ -122,11 +120,6 @@ HW_INLINE void niu_set_ret(uint32_t buffer, uint32_t node, uint64_t addr)
 }
 
 /* Change only the node, where the address was and stays below 4 GiB. */
-HW_INLINE void niu_move_targ(uint32_t buffer, uint32_t node)
-{
-	niu_move_node((volatile uint32_t *)(buffer + NIU_TARG_LO), node);
-}
-
 HW_INLINE void niu_move_ret(uint32_t buffer, uint32_t node)
 {
 	niu_move_node((volatile uint32_t *)(buffer + NIU_RET_LO), node);

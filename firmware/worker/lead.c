@@ -103,13 +103,9 @@ static noinline void share_nocs(void)
 
 		counts[TT_BRISC].reads = niu_counter(noc, NIU_READ_RESPONSES);
 		counts[TT_BRISC].write_acks = niu_counter(noc, NIU_WRITE_ACKS);
-		counts[TT_BRISC].writes = niu_counter(noc, NIU_WRITES_SENT);
-		counts[TT_BRISC].posted_writes = niu_counter(noc, NIU_POSTED_WRITES_SENT);
 		counts[TT_BRISC].atomics = niu_counter(noc, NIU_ATOMIC_RESPONSES);
 		counts[TT_NCRISC].reads = 0;
 		counts[TT_NCRISC].write_acks = 0;
-		counts[TT_NCRISC].writes = 0;
-		counts[TT_NCRISC].posted_writes = 0;
 		counts[TT_NCRISC].atomics = 0;
 	}
 	/* NCRISC is started through a register. */
