@@ -2,7 +2,6 @@
 /* Compile and link each unit in a process of its own, and gather the results. */
 #include <ar.h>
 #include <err.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,7 +101,7 @@ static uint32_t make_image(const struct unit *unit, const char *object, const ch
 
 	compile(unit, object);
 	link_image(unit, object, linked);
-	elf = open_elf(linked, ELF_C_READ);
+	elf = open_elf(linked);
 	need = measure_stack(elf);
 	elf_end(elf);
 	if (need.least > stack_size(unit))

@@ -69,8 +69,7 @@ extern const char *const core_names[TT_NUM_CORES];
 int build(const struct job *job, struct result *result);
 
 /* image.c */
-Elf *open_elf(const char *path, Elf_Cmd command);
-const char *section_name(Elf *elf, Elf_Scn *section);
+Elf *open_elf(const char *path);
 Elf_Scn *find_section(Elf *elf, const char *name);
 bool needs_preparing(const char *object, size_t *pointers);
 void finish_image(const struct unit *unit, const char *path);

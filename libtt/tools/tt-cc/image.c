@@ -26,16 +26,16 @@ struct sizes {
 	uint32_t code, constants, data, zeroed, total;
 };
 
-Elf *open_elf(const char *path, Elf_Cmd command)
+Elf *open_elf(const char *path)
 {
-	Elf *elf = elf_begin(open(path, O_RDWR | O_CLOEXEC), command, NULL);
+	Elf *elf = elf_begin(open(path, O_RDONLY | O_CLOEXEC), ELF_C_READ, NULL);
 
 	if (!elf || !elf32_getehdr(elf))
 		errx(EXIT_FAILED, "cannot read the compiler's output: %s", elf_errmsg(-1));
 	return elf;
 }
 
-const char *section_name(Elf *elf, Elf_Scn *section)
+static const char *section_name(Elf *elf, Elf_Scn *section)
 {
 	return elf_strptr(elf, elf32_getehdr(elf)->e_shstrndx, elf32_getshdr(section)->sh_name);
 }
@@ -95,7 +95,7 @@ static void count_pointer(const struct relocation *relocation, void *count)
 /* Tell whether an object has variables or pointers, and give a bound for the latter. */
 bool needs_preparing(const char *object, size_t *pointers)
 {
-	Elf *elf = open_elf(object, ELF_C_READ);
+	Elf *elf = open_elf(object);
 	bool variables = false;
 
 	*pointers = 0;
@@ -218,7 +218,7 @@ static struct sizes measure(Elf *elf)
 
 void finish_image(const struct unit *unit, const char *path)
 {
-	Elf *elf = open_elf(path, ELF_C_READ);
+	Elf *elf = open_elf(path);
 	struct sizes sizes = measure(elf);
 
 	if (sizes.total > TT_KERNEL_CODE_SIZE)

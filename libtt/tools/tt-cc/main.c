@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* tt-cc: compile a kernel. This file has the command line and the output files. */
 #include <err.h>
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +12,22 @@
 #include "cc.h"
 
 const struct chip chips[NUM_CHIPS] = {
-	{ "blackhole", DRM_TT_ARCH_BLACKHOLE, 0xb140, "rv32im_zicsr_zba_zbb", true, false,
-	  { 8192, 8192, 4096, 4096, 4096 } },
-	{ "wormhole", DRM_TT_ARCH_WORMHOLE, 0x401e, "rv32im", false, true,
-	  { 4096, 4096, 2048, 2048, 2048 } },
+	{
+		.name = "blackhole",
+		.arch = DRM_TT_ARCH_BLACKHOLE,
+		.pci_device = 0xb140,
+		.march = "rv32im_zicsr_zba_zbb",
+		.extensions = true,
+		.private_ram = { 8192, 8192, 4096, 4096, 4096 },
+	},
+	{
+		.name = "wormhole",
+		.arch = DRM_TT_ARCH_WORMHOLE,
+		.pci_device = 0x401e,
+		.march = "rv32im",
+		.loads_pass_stores = true,
+		.private_ram = { 4096, 4096, 2048, 2048, 2048 },
+	},
 };
 
 const char *const core_names[TT_NUM_CORES] = { "brisc", "ncrisc", "trisc0", "trisc1", "trisc2" };
