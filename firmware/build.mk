@@ -7,8 +7,7 @@ FW_CHIPS := blackhole wormhole
 FW_CHIP_blackhole := -DTT_CHIP=0xb140
 FW_CHIP_wormhole := -DTT_CHIP=0x401e
 FW_ARCH_blackhole := -march=rv32im_zba_zbb
-# A load there can pass a wider store that covers it, so the compiler must not make such stores.
-FW_ARCH_wormhole := -march=rv32im -fno-store-merging
+FW_ARCH_wormhole := -march=rv32im
 # Linking with the plain string picks the 32-bit libgcc.
 FW_LINK_ARCH := -march=rv32im -mabi=ilp32
 FW_HEADERS := $(wildcard $(addprefix firmware/,*.h abi/*.h hw/*.h hw/*/*.h dispatch/*.h worker/*.h \

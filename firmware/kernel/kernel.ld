@@ -19,7 +19,10 @@ SECTIONS
 		tt_image = .;
 		*(.text.tt_prepare)
 		*(.text.tt_entry)
+		EXCLUDE_FILE(*libgcc.a:*) *(.text .text.*)
+		tt_libgcc = .;
 		*(.text .text.*)
+		tt_libgcc_end = .;
 	} :image
 
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) }

@@ -3,7 +3,7 @@
 #include <stdint.h>
 
 /* One build serves both chips, so it allows for Wormhole's erratum. */
-#include <hw/wormhole/chip.h>
+#include <hw/wormhole/narrow.h>
 
 #include "string.h"
 

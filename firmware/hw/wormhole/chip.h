@@ -67,28 +67,7 @@
 #ifndef __ASSEMBLER__
 #include <stdint.h>
 
-/*
- * Erratum: a load waits only for stores that begin at its own address, so that of a word can miss
- * a byte just stored to it. Have the assembler follow each narrow store with a load that waits.
- */
-__asm__(".ifndef .Lnarrow_stores_wait\n"
-	".set .Lnarrow_stores_wait, 1\n"
-	".macro narrow_store width, value, place, temporary\n"
-	".ifb \\temporary\n"
-	".insn s 0x23, \\width, \\value, \\place\n"
-	".insn i 0x03, \\width, zero, \\place\n"
-	".else\n"
-	"lla \\temporary, \\place\n"
-	"narrow_store \\width, \\value, 0(\\temporary)\n"
-	".endif\n"
-	".endm\n"
-	".macro sb operands:vararg\n"
-	"narrow_store 0, \\operands\n"
-	".endm\n"
-	".macro sh operands:vararg\n"
-	"narrow_store 1, \\operands\n"
-	".endm\n"
-	".endif");
+#include "narrow.h"
 
 /* For a variable of a service tile that private RAM has no room for. It still begins as zero. */
 #define __bulky			__attribute__((__section__(".bulky")))

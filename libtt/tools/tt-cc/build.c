@@ -50,8 +50,6 @@ static void compile(const struct unit *unit, const char *object)
 		    format("-Werror=frame-larger-than=%u", stack_size(unit)),
 		    format("-DTT_CORE=%d", unit->core), format("-DTT_ARCH=%u", unit->chip->arch),
 		    format("-DTT_CHIP=%#x", unit->chip->pci_device));
-	if (unit->chip->loads_pass_stores)
-		strings_add(&argv, "-fno-store-merging");
 	if (unit->l1_stack)
 		strings_add(&argv, "-DTT_L1_STACK=1");
 	/* With -pg, each function lets the library measure the stack. */

@@ -20,7 +20,7 @@ struct chip {
 	uint32_t pci_device;
 	const char *march;
 	bool extensions;	/* it has more than RV32IM */
-	bool loads_pass_stores;	/* even wider ones that cover them */
+	bool loads_pass_stores;	/* see hw/wormhole/narrow.h */
 	uint32_t private_ram[TT_NUM_CORES];
 };
 
@@ -71,6 +71,7 @@ int build(const struct job *job, struct result *result);
 /* image.c */
 Elf *open_elf(const char *path);
 Elf_Scn *find_section(Elf *elf, const char *name);
+uint32_t symbol_value(Elf *elf, const char *name);
 bool needs_preparing(const char *object, size_t *pointers);
 void finish_image(const struct unit *unit, const char *path);
 void print_sizes(const char *source, const struct bytes *file);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The cores have no traps: an instruction that they lack does something else, or hangs. */
+/*
+ * The cores have no traps: an instruction that they lack does something else, or hangs. And on
+ * Wormhole, one that they have can miss a store.
+ */
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <err.h>
@@ -119,11 +122,71 @@ void refuse_at(Elf *elf, uint32_t address, const char *reason)
 	     function_at(&unit, address) ?: "code", reason);
 }
 
+#define OP_LOAD		0x03
+#define OP_AUIPC	0x17
+#define OP_STORE	0x23
+#define RD(word)	((word) >> 7 & 31)
+/* sw zero, -4(sp) and lw zero, -4(sp) */
+#define STORE_BELOW_SP	0xfe012e23
+#define LOAD_BELOW_SP	0xffc12003
+
+/* Whether it has @opcode, and is for a byte or a halfword. */
+static bool is_narrow(uint32_t word, uint32_t opcode)
+{
+	return (word & 0x207f) == opcode;
+}
+
+/* The load to x0 of what @store has stored. */
+static uint32_t load_back(uint32_t store)
+{
+	return (store & 0xfe0ff000) | RD(store) << 20 | OP_LOAD;
+}
+
+/* Whether the load at @index comes just after a wait for all stores. */
+static bool follows_wait(const uint32_t *words, size_t index)
+{
+	index -= index && (words[index - 1] & 0x7f) == OP_AUIPC;
+	return index >= 2 && words[index - 2] == STORE_BELOW_SP &&
+	       words[index - 1] == LOAD_BELOW_SP;
+}
+
+/* libgcc was not assembled with narrow.h, but loads bytes only from a constant table. */
+static bool is_in_libgcc(Elf *elf, uint32_t address)
+{
+	return address >= symbol_value(elf, "tt_libgcc") &&
+	       address < symbol_value(elf, "tt_libgcc_end");
+}
+
+/* Refuse what has got round the macros of hw/wormhole/narrow.h. */
+static void check_narrow_accesses(const struct unit *unit, Elf *elf, uint32_t start,
+				  const uint32_t *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		uint32_t address = start + 4 * i;
+
+		if (is_narrow(words[i], OP_STORE) &&
+		    (i + 1 == count || words[i + 1] != load_back(words[i]))) {
+			if (is_in_libgcc(elf, address))
+				errx(EXIT_USAGE, "%s: long double is not supported on %s",
+				     unit->job->source, unit->chip->name);
+			refuse_at(elf, address,
+				  format("has a store that a load can pass on %s; write it as sb or sh",
+					 unit->chip->name));
+		}
+		if (is_narrow(words[i], OP_LOAD) && RD(words[i]) && !follows_wait(words, i) &&
+		    !is_in_libgcc(elf, address))
+			refuse_at(elf, address,
+				  format("has a load that can pass a store on %s; write it as lb, lbu, lh or lhu",
+					 unit->chip->name));
+	}
+}
+
 void check_instructions(const struct unit *unit, Elf *elf)
 {
 	Elf_Scn *text = find_section(elf, ".text");
 	const Elf_Data *data = elf_getdata(text, NULL);
 	const uint32_t *words = data->d_buf;
+	uint32_t start = elf32_getshdr(text)->sh_addr;
 
 	if (elf32_getehdr(elf)->e_flags & EF_RISCV_RVC)
 		errx(EXIT_USAGE, "%s enables compressed instructions, which the cores lack",
@@ -131,9 +194,11 @@ void check_instructions(const struct unit *unit, Elf *elf)
 	for (size_t i = 0; i < data->d_size / 4; i++) {
 		/* The linker pads with zeros. */
 		if (words[i] && !core_has(unit, words[i]))
-			refuse_at(elf, elf32_getshdr(text)->sh_addr + 4 * i,
+			refuse_at(elf, start + 4 * i,
 				  format("has instruction %#010x (%s), which %s lacks on %s",
 					 words[i], describe(words[i]), core_names[unit->core],
 					 unit->chip->name));
 	}
+	if (unit->chip->loads_pass_stores)
+		check_narrow_accesses(unit, elf, start, words, data->d_size / 4);
 }

@@ -50,6 +50,20 @@ Elf_Scn *find_section(Elf *elf, const char *name)
 	return section;
 }
 
+/* Of a symbol that the linker script defines. */
+uint32_t symbol_value(Elf *elf, const char *name)
+{
+	const Elf_Data *table = elf_getdata(find_section(elf, ".symtab"), NULL);
+	const char *names = elf_getdata(find_section(elf, ".strtab"), NULL)->d_buf;
+	const Elf32_Sym *symbols = table->d_buf;
+
+	for (size_t i = 0; i < table->d_size / sizeof(*symbols); i++) {
+		if (!strcmp(names + symbols[i].st_name, name))
+			return symbols[i].st_value;
+	}
+	errx(EXIT_FAILED, "the linker script does not define %s", name);
+}
+
 static bool is_loaded(Elf *elf, uint32_t index)
 {
 	return index != SHN_UNDEF && index < SHN_LORESERVE &&
