@@ -25,8 +25,8 @@ struct tiles {
 
 struct stream {
 	u32 position;		/* of the next command */
-	u16 filled;		/* the low halves of positions */
-	u16 freed;
+	fast16 filled;		/* at least the low halves of positions */
+	fast16 freed;
 };
 
 struct queue {
@@ -48,23 +48,26 @@ struct queue {
 	 */
 	u32 block_mask;		/* on which tiles; 0 if none */
 	u32 block_ticket;
-	u16 block_left;
-	u16 command;
-	u16 foretold;		/* what its last order named as the next command, or 0 */
+	fast16 block_left;
+	fast16 command;
+	fast16 foretold;	/* what its last order named as the next command, or 0 */
 	/* The block that will take over from it, on the same tiles. */
 	u16 ahead_position;
-	u16 ahead_size;		/* 0 if none */
+	fast16 ahead_size;	/* 0 if none */
 	u8 ahead;		/* a block is named by its first granule */
-	u8 block;
+	fast8 block;
 	u32 ahead_ticket;
 
 	/* Launches from the next command on that the sequencer holds back, and their bytes. */
-	u16 offered;
-	u8 offers;
+	fast16 offered;
+	fast8 offers;
 
-	u8 id;
-	u8 last_slot;
-	u8 copies;
+	fast8 id;
+	fast8 last_slot;
+	fast8 copies;
+	fast8 halted;		/* by a fault or a reset */
+	fast8 barrier;		/* the next command is not independent, whatever it says */
+	fast8 serial;		/* its launches in flight end in order */
 	u8 group_size;		/* members taken from the stream so far */
 
 	bool on : 1;
@@ -72,12 +75,9 @@ struct queue {
 	bool wide : 1;		/* it launches on changing tiles, so blocks go to them all */
 	bool blocked : 1;	/* as the driver was told */
 	bool ready;		/* in the list of those that may be able to move */
-	bool halted;		/* by a fault or a reset */
-	bool barrier;		/* the next command is not independent, whatever it says */
 	bool lends;		/* tiles may still pull a command from its buffer */
 	bool group_complete;
 	bool waiting;		/* in the list of those that wait for tiles */
-	bool serial;		/* its launches in flight end in order */
 };
 
 struct slot {
@@ -85,13 +85,13 @@ struct slot {
 	struct tiles tiles;
 	u32 image_start;
 	u32 image_end;
-	u16 span;		/* of an offer: its bytes, and those of an END that follows */
-	u8 block;
-	u8 flags;		/* SLOT_* */
+	fast16 span;		/* of an offer: its bytes, and those of an END that follows */
+	fast8 block;
+	fast8 flags;		/* SLOT_* */
 	/* Other slots, or NO_SLOT. */
-	u8 before;		/* the launch that it was sent behind */
-	u8 gate;		/* while it is an offer, what it waits for */
-	u8 held;		/* the offer that waits for it */
+	fast8 before;		/* the launch that it was sent behind */
+	fast8 gate;		/* while it is an offer, what it waits for */
+	fast8 held;		/* the offer that waits for it */
 };
 
 #define SLOT_ENDS		BIT(1)	/* an END follows its launch; | END_IRQ */
@@ -142,7 +142,7 @@ extern struct link prefetcher, completer, sequencer, feeder, copier;
 extern u32 grid_mask;
 
 /* The driver hands out the lowest ids first, so those get what private RAM there is. */
-#define NUM_NEAR_QUEUES		(PRIVATE_RAM_LARGE >= 8192 ? TT_MAX_QUEUES : 16)
+#define NUM_NEAR_QUEUES		(PRIVATE_RAM_LARGE >= 8192 ? TT_MAX_QUEUES : 12)
 #define NUM_FAR_QUEUES		(TT_MAX_QUEUES - NUM_NEAR_QUEUES)
 
 extern struct queue near_queues[], far_queues[];

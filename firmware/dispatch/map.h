@@ -17,7 +17,7 @@
 #define PART_MOVER		0x6c00
 #define PART_FEEDER		0x8c00
 #define PART_DISPATCHER		0x9800
-#define PART_WORKER		0x11000
+#define PART_WORKER		0x12000
 
 #define SERVICE_PARAMS_PTR	0x00400
 #define SERVICE_PARAMS		0x00440	/* struct tt_boot_params */

@@ -18,10 +18,10 @@ _Static_assert(SERVICE_ORDERS % RING_SIZE == 0, "");
 
 struct launch {
 	/* Each of these names a slot, or NO_SLOT. */
-	u8 before;		/* on the same tiles, and not done */
-	u8 after;		/* it is watched only when this is done, so they end in order */
-	u8 gate;		/* what it was given to wait for */
-	u8 held;		/* what waits for it */
+	fast8 before;		/* on the same tiles, and not done */
+	fast8 after;		/* it is watched only when this is done, so they end in order */
+	fast8 gate;		/* what it was given to wait for */
+	fast8 held;		/* what waits for it */
 	u32 ticket;
 	u32 orders;
 };

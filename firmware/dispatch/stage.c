@@ -28,7 +28,8 @@ _Static_assert(GROUP_STORES_END + FEEDER_L1_SIZE <= L1_SIZE, "");
 _Static_assert(NUM_GRANULES == 32 && MAX_LAUNCH_SIZE % TT_CMD_ALIGN == 0, "");
 
 static u32 used_granules;
-static u8 block_users[NUM_GRANULES], block_granules[NUM_GRANULES];
+static fast8 block_users[NUM_GRANULES];
+static u8 block_granules[NUM_GRANULES];
 
 /* Returns the first of @count free granules in a row among @pool, or NUM_GRANULES. */
 static u32 find_granules(u32 count, u32 pool)

@@ -66,6 +66,10 @@
 #ifndef __ASSEMBLER__
 #include <stdint.h>
 
+/* For small numbers on a busy path. They may be wider on other chips. */
+typedef uint8_t fast8;
+typedef uint16_t fast16;
+
 /* Private RAM has room for every variable of a service tile. */
 #define __bulky
 

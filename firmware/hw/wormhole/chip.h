@@ -69,6 +69,10 @@
 
 #include "narrow.h"
 
+/* For small numbers on a busy path. A word takes fewer instructions here. */
+typedef uint32_t fast8;
+typedef uint32_t fast16;
+
 /* For a variable of a service tile that private RAM has no room for. It still begins as zero. */
 #define __bulky			__attribute__((__section__(".bulky")))
 
