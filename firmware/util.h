@@ -41,6 +41,24 @@ static inline u32 in_register(u32 value)
 	return value;
 }
 
+/* The compiler can share this load, but not narrow it. */
+static inline u32 whole_word(const void *aligned)
+{
+	u32 word = *(const u32 *)aligned;
+
+	__asm__("" : "+r"(word));
+	return word;
+}
+
+/* A narrow field of an aligned struct. Where those are slow to load, neighbours share a word. */
+#define fast_read(object, field) ({							\
+	const u32 _at = offsetof(typeof(*(object)), field);				\
+	const u8 *_word = (const u8 *)(object) + _at / 4 * 4;				\
+											\
+	sizeof(fast8) == 1 ? (object)->field :						\
+			     (typeof((object)->field))(whole_word(_word) >> _at % 4 * 8); \
+})
+
 /* For words that run freely through 2^32. */
 static inline bool reached(u32 count, u32 goal)
 {

@@ -124,18 +124,18 @@ static void describe_tile(u32 core)
 }
 
 /* Fill in the part of env that changes with each launch. */
-void __hot core_prepare(const struct tt_cmd_launch *cmd)
+void __lead core_prepare(const struct tt_cmd_launch *cmd)
 {
-	u32 common0 = cmd->num_common[0], common1 = cmd->num_common[1];
-	u32 common2 = cmd->num_common[2], args0 = cmd->num_args[0];
-	u32 args1 = cmd->num_args[1], args2 = cmd->num_args[2];
-	u32 num_semaphores = cmd->num_semaphores, semaphores = (u32)(cmd + 1);
+	u32 common0 = fast_read(cmd, num_common[0]), common1 = fast_read(cmd, num_common[1]);
+	u32 common2 = fast_read(cmd, num_common[2]), args0 = fast_read(cmd, num_args[0]);
+	u32 args1 = fast_read(cmd, num_args[1]), args2 = fast_read(cmd, num_args[2]);
+	u32 num_semaphores = fast_read(cmd, num_semaphores), semaphores = (u32)(cmd + 1);
 	const u32 *common = (const u32 *)(semaphores + num_semaphores * TT_SEMAPHORE_STRIDE);
 	const u32 *args = (const u32 *)WORKER_ROW;
 	u32 set = min(env.core, TT_NUM_ARG_SETS - 1), row = args0 + args1 + args2;
 
 	env.tiles = cmd->tiles;
-	env.flags = cmd->cmd.flags & TT_CMD_PROFILE;
+	env.flags = fast_read(cmd, cmd.flags) & TT_CMD_PROFILE;
 	env.program = (const struct tt_program_image *)(cmd->image_l1 & IMAGE_ADDRESS_MASK);
 	env.semaphores = semaphores;
 	env.num_semaphores = num_semaphores;

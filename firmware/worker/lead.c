@@ -116,7 +116,7 @@ static noinline void share_nocs(void)
  * Begin to get ready for an order with @name. Nothing here reads the image, which may not have
  * been sent yet. The other cores prepare meanwhile.
  */
-static void __hot prepare(u32 name, u32 lane)
+static void __lead prepare(u32 name, u32 lane)
 {
 	const struct tt_cmd_launch *cmd = staged_command(name);
 	u32 cores = cmd->core_mask, program_id = cmd->program_id, table = cmd->table_addr;
@@ -239,7 +239,7 @@ HW_INLINE void turn_around(u32 cb_mask, u32 name, u32 lane)
 	records_after_launch();
 }
 
-noinline void __noreturn __hot lead_tile(void)
+noinline void __noreturn __lead lead_tile(void)
 {
 	u32 dispatcher = tile_config->dispatcher, node = env.node, lane = 0, name = 0;
 	u32 report = NIU_BUFFER(noc_between(node, dispatcher), REPORT_BUFFER);

@@ -10,6 +10,9 @@
 
 #define NUM_TRISCS		3
 
+/* For what BRISC runs at every launch. It only fits the instruction cache if it lies together. */
+#define __lead			__hot __attribute__((__section__(".text.hot.lead")))
+
 /* BRISC's word to the other cores, and a count that rises to 0 as their kernels return. */
 #define SIGNAL_REG		STREAM_REG(TT_MAX_CBS, STREAM_SCRATCH)
 #define RUNNING_STREAM		(TT_MAX_CBS + 1)
