@@ -124,6 +124,36 @@ TEST_F(compiler, narrow_stores_are_waited_for_on_wormhole)
 	EXPECT_CONTAINS(output.out, "lh\tzero,0(");
 }
 
+/* The compiler makes the shift a load of the upper half. */
+TEST_F(compiler, narrow_loads_wait_for_stores_on_wormhole)
+{
+	struct test_output output;
+
+	write_kernel("static int word __attribute__((used));",
+		     "word = get_arg_val(0); invalidate_l1_cache(); word = (unsigned int)word >> 16;");
+	ASSERT_EQ(0, cc("k.c", "--chip=wormhole").status);
+	output = test_run("riscv64-unknown-elf-objdump", "-d", "--no-addresses",
+			  "--no-show-raw-insn", "k.elf");
+	EXPECT_CONTAINS(output.out, "\tsw\tzero,-4(sp)\n\tlw\tzero,-4(sp)\n\tlhu\t");
+}
+
+TEST_F(compiler, refuses_narrow_accesses_that_it_cannot_make_safe)
+{
+	write_kernel("static char byte __attribute__((used));", "__asm__(CODE : : : \"a0\");");
+	EXPECT_EXIT(0, "", cc("k.c", "-DCODE=\"lb a0, byte; LHU a0, 2(sp); sb zero, byte, a0\""));
+	EXPECT_EXIT(2, "k.c:4: kernel_main() has a load that can pass a store on wormhole",
+		    cc("k.c", "-DCODE=\".insn i 0x03, 5, a0, 2(sp)\""));
+	EXPECT_EXIT(2, "k.c:4: kernel_main() has a store that a load can pass on wormhole",
+		    cc("k.c", "-DCODE=\".insn s 0x23, 0, a0, 1(sp)\""));
+
+	write_kernel("static volatile NUMBER x;", "x = x * x / 3;");
+	EXPECT_EXIT(0, "", cc("k.c", "-DNUMBER=double"));
+	EXPECT_EXIT(0, "", cc("k.c", "-DNUMBER=long long"));
+	EXPECT_EXIT(0, "", cc("k.c", "-DNUMBER=long double", "--chip=blackhole"));
+	EXPECT_EXIT(2, "long double is not supported on wormhole",
+		    cc("k.c", "-DNUMBER=long double"));
+}
+
 TEST_F(compiler, refuses_what_cannot_be_relocated)
 {
 	write_kernel("static int x __attribute__((used));", "__asm__(\"lui a0, %hi(x)\");");
