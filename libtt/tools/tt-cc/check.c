@@ -170,13 +170,13 @@ static void check_narrow_accesses(const struct unit *unit, Elf *elf, uint32_t st
 				errx(EXIT_USAGE, "%s: long double is not supported on %s",
 				     unit->job->source, unit->chip->name);
 			refuse_at(elf, address,
-				  format("has a store that a load can pass on %s; write it as sb or sh",
+				  format("has a store that a load can pass on %s: use sb or sh",
 					 unit->chip->name));
 		}
 		if (is_narrow(words[i], OP_LOAD) && RD(words[i]) && !follows_wait(words, i) &&
 		    !is_in_libgcc(elf, address))
 			refuse_at(elf, address,
-				  format("has a load that can pass a store on %s; write it as lb, lbu, lh or lhu",
+				  format("has a load that can pass a store on %s: use lb or lh",
 					 unit->chip->name));
 	}
 }

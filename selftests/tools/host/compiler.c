@@ -130,7 +130,7 @@ TEST_F(compiler, narrow_loads_wait_for_stores_on_wormhole)
 	struct test_output output;
 
 	write_kernel("static int word __attribute__((used));",
-		     "word = get_arg_val(0); invalidate_l1_cache(); word = (unsigned int)word >> 16;");
+		     "word = get_arg_val(0); invalidate_l1_cache(); word = (u32)word >> 16;");
 	ASSERT_EQ(0, cc("k.c", "--chip=wormhole").status);
 	output = test_run("riscv64-unknown-elf-objdump", "-d", "--no-addresses",
 			  "--no-show-raw-insn", "k.elf");
