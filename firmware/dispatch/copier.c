@@ -52,7 +52,7 @@ static struct link dispatcher;
 static struct queue queues[TT_MAX_QUEUES];
 static struct mover movers[MAX_MOVERS];
 static u32 all_movers, busy_movers, num_unreported;
-static bool terminating;
+static fast8 terminating;
 
 /* The queues that have pieces to hand out. */
 static struct queue *first, *last;
@@ -166,7 +166,7 @@ static void collect(void)
 	}
 }
 
-static void obey(const struct message *message)
+static noinline void obey(const struct message *message)
 {
 	u32 id = MESSAGE_QUEUE(message->head);
 
