@@ -81,6 +81,7 @@ static void tt_watchdog_find_blocked(struct tt_device *tdev, unsigned long *bloc
 static void tt_watchdog_check_time(struct tt_device *tdev)
 {
 	DECLARE_BITMAP(blocked, TT_MAX_QUEUES) = {};
+	u64 longest_ns = 0;
 	unsigned int slot;
 
 	tt_watchdog_find_blocked(tdev, blocked);
@@ -100,8 +101,9 @@ static void tt_watchdog_check_time(struct tt_device *tdev)
 		else if (tt_sync_overdue(queue))
 			tt_sched_fail(queue, -ECANCELED);
 		else if (job && queue->client)
-			tt_watcher_note_running(queue);
+			longest_ns = max(longest_ns, queue->used_ns);
 	}
+	tt_watcher_note_round(tdev, longest_ns);
 }
 
 static void tt_watchdog_count_hang(struct tt_queue *queue, int error)

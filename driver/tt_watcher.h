@@ -38,7 +38,7 @@ int tt_watcher_add_program(struct tt_call *call, struct tt_program *program,
 void tt_watcher_remove_program(struct tt_program *program);
 
 /* These need job_lock. */
-void tt_watcher_note_running(struct tt_queue *queue);
+void tt_watcher_note_round(struct tt_device *tdev, u64 longest_ns);
 void tt_watcher_note_hang(struct tt_queue *queue, int error);
 
 bool tt_watcher_holds(struct tt_queue *queue);

@@ -27,18 +27,18 @@
 /* While nothing is suspect, the gap doubles up to this, so that a sound job is hardly slowed. */
 #define TT_MAX_GAP_CYCLES	640000
 
-/* Called on each of the watchdog's rounds for a user's job that is running. */
-void tt_watcher_note_running(struct tt_queue *queue)
+/* Called on each of the watchdog's rounds, with the time of the user's job that has run longest. */
+void tt_watcher_note_round(struct tt_device *tdev, u64 longest_ns)
 {
-	struct tt_watcher *watcher = queue->tdev->watcher;
-	unsigned long period = msecs_to_jiffies(TT_SAMPLE_MS);
-	unsigned long elapsed = jiffies - watcher->sample_asked;
+	struct tt_watcher *watcher = tdev->watcher;
 
-	if (queue->used_ns < TT_SLOW_JOB_MS * NSEC_PER_MSEC || elapsed < period ||
-	    xa_empty(&watcher->programs))
+	if (longest_ns < TT_SLOW_JOB_MS * NSEC_PER_MSEC || xa_empty(&watcher->programs)) {
+		watcher->sample_anew = true;
+		return;
+	}
+	if (jiffies - watcher->sample_asked < msecs_to_jiffies(TT_SAMPLE_MS))
 		return;
 
-	watcher->sample_anew |= elapsed > 2 * period;
 	watcher->sample_asked = jiffies;
 	queue_work(tt_cleanup_wq, &watcher->sample);
 }

@@ -37,7 +37,7 @@ struct tt_watcher {
 	struct work_struct save;
 	struct work_struct sample;
 	unsigned long sample_asked;	/* jiffies; under job_lock */
-	bool sample_anew;		/* likewise: no job ran long just before that */
+	bool sample_anew;		/* likewise: a round has since found no slow job */
 
 	struct mutex lock;		/* guards the rest */
 	struct tt_dma_buffer staging;
